@@ -73,7 +73,7 @@ func (b *Bot) autoObstacle(incident *v1alpha1.Incident, offer *v1alpha1.Offer) s
 	}
 	for _, setback := range ledger.SetbacksAt(now) {
 		if setback.Cluster == plan.Cluster && setback.Action == plan.Action {
-			return fmt.Sprintf("%s in this cluster. /diagnose resume lets %s run unasked again", setback.Reason, plan.Action)
+			return fmt.Sprintf("%s in this cluster. /diagnose resume-auto lets %s run unasked again", setback.Reason, plan.Action)
 		}
 	}
 	switch {

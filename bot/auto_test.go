@@ -157,15 +157,21 @@ func TestAFixThatDidNotWorkStopsAutoInTheClusterUntilAPersonLiftsIt(t *testing.T
 	p.putBarePods("ml", "slow", 0, 1)
 	p.deleteAndReopen()
 	p.runFor(time.Minute)
-	p.mustNotice("did not work in this cluster. /diagnose resume")
+	p.mustNotice("did not work in this cluster. /diagnose resume-auto")
 	p.mustHavePatched(1)
 
-	// Lifting a pause lifts nothing else.
+	// Lifting a pause lifts nothing else, even if two people do it.
 	p.must(p.bot.Pause(t.Context(), "U0FIRST"))
 	p.must(p.bot.Resume(t.Context(), "U0FIRST"))
+	p.must(p.bot.Resume(t.Context(), "U0SECOND"))
+	if _, err := p.bot.ResumeAuto(t.Context(), "U0BYSTANDER"); err == nil {
+		t.Error("someone who is no approver resumed auto")
+	}
 	p.runFor(time.Second)
 	p.mustHavePatched(1)
-	p.must(p.bot.Resume(t.Context(), "U0FIRST"))
+	if lifted, err := p.bot.ResumeAuto(t.Context(), "U0FIRST"); err != nil || len(lifted) != 1 {
+		t.Errorf("got %v and lifted %v, want the one stop", err, lifted)
+	}
 	p.runFor(time.Second)
 	p.mustHavePatched(2)
 }

@@ -26,7 +26,7 @@ func (b *Bot) Pause(ctx context.Context, user string) error {
 	return nil
 }
 
-// Resume lifts the pause. Where there is none, it lets auto run again after its setbacks. The error is a sentence for the person.
+// Resume lifts the pause and nothing else, however often it is asked. The error is a sentence for the person.
 func (b *Bot) Resume(ctx context.Context, user string) error {
 	if err := b.mayPause(ctx, user); err != nil {
 		return err
@@ -34,22 +34,35 @@ func (b *Bot) Resume(ctx context.Context, user string) error {
 	if b.Policy.Paused {
 		return errors.New("the configuration pauses changes; take policy.paused out of it")
 	}
-	record := auditRecord{Kind: auditResume, Who: []string{user}, Detail: "lifted the pause"}
 	ended, err := b.pause.End(ctx)
-	if err == nil && !ended {
-		record.Detail = "lifted any stop of auto"
-		err = b.ledger.update(ctx, func(ledger *remediate.Ledger) error {
-			ledger.Setbacks = nil
-			return nil
-		})
-	}
 	if err != nil {
 		return fmt.Errorf("changes may not have resumed: %w", err)
 	}
-	b.audit(ctx, remediate.Origin{}, record)
+	if ended {
+		b.audit(ctx, remediate.Origin{}, auditRecord{Kind: auditResume, Who: []string{user}, Detail: "lifted the pause"})
+	}
 	b.showPause(ctx)
-	b.reconsiderAll()
 	return nil
+}
+
+// Setbacks returns where auto has stopped after a change that did not work. It does no I/O.
+func (b *Bot) Setbacks() []remediate.Setback { return b.ledger.known().SetbacksAt(b.Now()) }
+
+// ResumeAuto lifts every setback, and returns those that it lifted. A pause stays. The error is a sentence for the person.
+func (b *Bot) ResumeAuto(ctx context.Context, user string) (lifted []remediate.Setback, err error) {
+	if err := b.mayPause(ctx, user); err != nil {
+		return nil, err
+	}
+	err = b.ledger.update(ctx, func(ledger *remediate.Ledger) error {
+		lifted, ledger.Setbacks = ledger.SetbacksAt(b.Now()), nil
+		return nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("auto may not have resumed: %w", err)
+	}
+	b.audit(ctx, remediate.Origin{}, auditRecord{Kind: auditResume, Who: []string{user}, Detail: "lifted any stop of auto"})
+	b.reconsiderAll()
+	return lifted, nil
 }
 
 func (b *Bot) mayPause(ctx context.Context, user string) error {

@@ -8,6 +8,8 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/unstick-bot/unstick/bot"
+	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/remediate"
 )
 
 // The values of Access. Approvers are served under each, and see everything.
@@ -47,7 +49,8 @@ const usage = `/diagnose                     what is stuck, worst first
 /diagnose incidents           open incidents
 /diagnose report              the last seven days
 /diagnose status              how Unstick itself is doing
-/diagnose pause               stop all changes, until /diagnose resume`
+/diagnose pause               stop all changes, until /diagnose resume
+/diagnose resume-auto         let auto run again after a fix that did not work`
 
 func help(text string) *message {
 	m := &message{fallback: text}
@@ -72,6 +75,8 @@ func (d *desk) command(ctx context.Context, command *slack.SlashCommand) *messag
 		return d.restraint(d.bot.Pause(ctx, command.UserID))
 	case resumeTopic:
 		return d.restraint(d.bot.Resume(ctx, command.UserID))
+	case resumeAutoTopic:
+		return d.resumeAuto(ctx, command.UserID)
 	}
 	return d.answer(ctx, asker{command.UserID, command.ChannelID}, r)
 }
@@ -82,7 +87,30 @@ func (d *desk) restraint(err error) *message {
 	if err != nil {
 		return failure(err)
 	}
-	return notice(restraintOf(d.bot))
+	text := restraintOf(d.bot)
+	if stopped := d.bot.Setbacks(); len(stopped) > 0 {
+		text += " Auto stays stopped for " + listSetbacks(stopped) + ". /diagnose resume-auto lifts that."
+	}
+	return notice(text)
+}
+
+func (d *desk) resumeAuto(ctx context.Context, user string) *message {
+	switch lifted, err := d.bot.ResumeAuto(ctx, user); {
+	case err != nil:
+		return failure(err)
+	case len(lifted) == 0:
+		return notice("No fix has stopped auto. " + restraintOf(d.bot))
+	default:
+		return notice("Auto is no longer stopped for " + listSetbacks(lifted) + ". " + restraintOf(d.bot))
+	}
+}
+
+func listSetbacks(setbacks []remediate.Setback) string {
+	var each []string
+	for _, setback := range setbacks {
+		each = append(each, setback.Action+" in "+setback.Cluster+" ("+setback.Reason+")")
+	}
+	return diagnose.List(each)
 }
 
 func restraintOf(b *bot.Bot) string {

@@ -10,11 +10,14 @@ import (
 	"time"
 
 	"github.com/slack-go/slack"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unstick-bot/unstick/bot"
 	"github.com/unstick-bot/unstick/diagnose"
 	standin "github.com/unstick-bot/unstick/internal/standin/slack"
+	"github.com/unstick-bot/unstick/k8s"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+	"github.com/unstick-bot/unstick/remediate"
 )
 
 func TestEachPersonIsToldOfTheirOwnNamespaces(t *testing.T) {
@@ -86,6 +89,24 @@ func TestOnlyApproversPauseAndResume(t *testing.T) {
 	o.waitFor("the pause", func() bool { return o.bot.Restraint() != "" })
 	o.ask(approver, lobby, "resume")
 	o.waitFor("the end of the pause", func() bool { return o.bot.Restraint() == "" })
+}
+
+func TestAStopOfAutoIsLiftedOnlyByItsOwnWord(t *testing.T) {
+	o := newOffice(t, func(o *office, options *bot.Options) {
+		stored, err := k8s.NewDocument[remediate.Ledger](options.Home, options.Namespace, "unstick-ledger")
+		o.must(err)
+		_, err = stored.Update(t.Context(), func(ledger *remediate.Ledger) error {
+			ledger.Setbacks = []remediate.Setback{{Cluster: "prod", Action: "label-node", Reason: "change r1 did not work", Until: metav1.NewTime(o.now().Add(time.Hour))}}
+			return nil
+		})
+		o.must(err)
+	})
+	o.says(o.ask(shopper, shopChannel, "resume-auto").PlainText(), "only an approver")
+	for range 2 {
+		o.says(o.ask(approver, lobby, "resume").PlainText(), "Auto stays stopped for label-node in prod (change r1 did not work)", "/diagnose resume-auto")
+	}
+	o.says(o.ask(approver, lobby, "resume-auto").PlainText(), "no longer stopped for label-node in prod")
+	o.says(o.ask(approver, lobby, "resume-auto").PlainText(), "No fix has stopped auto")
 }
 
 func TestWhatIsSharedIsWhatTheChannelMaySeeAndTheAskerRead(t *testing.T) {

@@ -29,6 +29,8 @@ const (
 	reportTopic    topic = "report"
 	pauseTopic     topic = "pause"
 	resumeTopic    topic = "resume"
+	// resumeAutoTopic is a word of its own, so that nobody lifts auto's stop by saying resume twice.
+	resumeAutoTopic topic = "resume-auto"
 )
 
 // request is a parsed /diagnose. Buttons carry one as JSON.
@@ -61,7 +63,7 @@ func parseRequest(text string) (request, error) {
 	if n := len(words); n >= 2 && words[n-2] == "in" && r.Namespace == "" {
 		words, r.Namespace = words[:n-2], words[n-1]
 	}
-	topics := []topic{helpTopic, incidentsTopic, statusTopic, reportTopic, pauseTopic, resumeTopic}
+	topics := []topic{helpTopic, incidentsTopic, statusTopic, reportTopic, pauseTopic, resumeTopic, resumeAutoTopic}
 	if len(words) > 0 && !pasted && slices.Contains(topics, topic(words[0])) {
 		r.Topic, err = topic(words[0]), r.checkTopic(words)
 	} else {
