@@ -2,6 +2,8 @@
 package sendonce
 
 import (
+	"errors"
+	"net"
 	"net/http"
 	"time"
 )
@@ -25,4 +27,10 @@ func Through(next http.RoundTripper, timeout time.Duration) *http.Client {
 		Timeout: timeout, Transport: Transport{next},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
+}
+
+// NeverSent reports whether a request failed before any of it could reach the server, so that it is safe to make again.
+func NeverSent(err error) bool {
+	network, is := errors.AsType[*net.OpError](err)
+	return is && (network.Op == "dial" || network.Op == "proxyconnect")
 }
