@@ -15,14 +15,17 @@ const fuseDriver = "gcsfuse.csi.storage.gke.io"
 
 // bucketMountRefused explains a Cloud Storage FUSE volume that is turned away.
 func bucketMountRefused(facts *Facts, v *podVolume) []Finding {
+	if v.driver() != fuseDriver && v.driver() != "" {
+		return nil
+	}
 	failure := v.said.with("FailedMount").where(func(event *state.Event) bool {
-		return state.ParseBucketError(event.Message).Fault != "" || message.MountFault(event.Message) != message.Slow
+		return state.ParseBucketError(event.Message).Fault != "" || facts.mountFault(event.Message) != message.Slow
 	}).latest("FailedMount")
 	if failure == nil {
 		return nil
 	}
 	refusal := state.ParseBucketError(failure.Message)
-	if v.driver() != fuseDriver && (v.driver() != "" || refusal.Bucket == "") {
+	if v.driver() == "" && refusal.Bucket == "" {
 		return nil
 	}
 	reader := &bucketReader{

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -13,7 +15,7 @@ import (
 // awsGroup is an Auto Scaling group, with what it would launch.
 type awsGroup struct {
 	cloud.AWSGroup
-	members candidates
+	members []*corev1.Node
 	node    NewNode
 }
 
@@ -21,7 +23,7 @@ type awsGroup struct {
 func (g *awsGroup) ref() state.Ref {
 	name := g.NodeGroup()
 	if len(g.members) > 0 {
-		name = cmp.Or(name, groupOf(g.members[0].Node))
+		name = cmp.Or(name, groupOf(g.members[0]))
 	}
 	return nodeGroupRef(cmp.Or(name, g.Name))
 }
@@ -29,25 +31,31 @@ func (g *awsGroup) ref() state.Ref {
 // awsGroupsOf models each of the cluster's groups: on its own nodes as the autoscaler does, or else on its tags and its type.
 func (f *Facts) awsGroupsOf(u *unplaced) (groups []*awsGroup, known bool) {
 	described, known := f.AWSGroups()
-	byInstance := map[string]candidate{}
-	for _, node := range u.nodes {
-		byInstance[cloud.AWSInstanceID(node.Spec.ProviderID)] = node
-	}
 	for _, description := range described {
-		group := &awsGroup{AWSGroup: description}
-		for _, instance := range group.Instances {
-			if node, joined := byInstance[instance.ID]; joined {
-				group.members = append(group.members, node)
-			}
-		}
+		group := f.awsGroupModels.get(description.Name, func(string) awsGroup { return f.withMembers(description) })
 		if len(group.members) > 0 {
-			group.node = f.newNodeLike(group.members)
+			// The model has left out the members' DaemonSet pods, if those can be seen.
+			f.Has(state.Pods)
 		} else {
 			group.node = f.newNodeOfEmpty(description, u)
 		}
-		groups = append(groups, group)
+		groups = append(groups, &group)
 	}
 	return groups, known
+}
+
+// withMembers finds the group's nodes, and models a new one on them if there are any.
+func (f *Facts) withMembers(description cloud.AWSGroup) awsGroup {
+	group := awsGroup{AWSGroup: description}
+	for _, instance := range group.Instances {
+		if node := f.nodesByInstance()[instance.ID]; node != nil {
+			group.members = append(group.members, node)
+		}
+	}
+	if len(group.members) > 0 {
+		group.node = f.newNodeLike(group.members)
+	}
+	return group
 }
 
 // awsGroupsBlocked finds pods whose Auto Scaling groups cannot launch, or may not grow.
@@ -156,9 +164,16 @@ func failedLaunches(facts *Facts, activities []cloud.AWSActivity) []string {
 func unseenGroupRefused(facts *Facts, u *unplaced, word *autoscalerWord) []Finding {
 	suited := u.suited()
 	for _, failure := range word.failures {
-		if members := suited.inGroup(failure.Group); len(members) > 0 && len(failure.Faults) > 0 {
+		if len(failure.Faults) == 0 {
+			continue
+		}
+		var members []*corev1.Node
+		for _, member := range suited.inGroup(failure.Group) {
+			members = append(members, member.Node)
+		}
+		if len(members) > 0 {
 			launch := refusedLaunch{
-				by: nodeGroupRef(groupOf(members[0].Node)), said: []string{failure.said}, node: new(facts.newNodeLike(members)), inspect: facts.showAutoscalerStatus(),
+				by: nodeGroupRef(groupOf(members[0])), said: []string{failure.said}, node: new(facts.newNodeLike(members)), inspect: facts.showAutoscalerStatus(),
 			}
 			return u.explainedBy(launch.explain(facts, u))
 		}

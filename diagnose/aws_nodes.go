@@ -39,13 +39,13 @@ func bestFirst(models []*corev1.Node, demand *fit.Demand) []*corev1.Node {
 }
 
 // newNodeLike takes one model from each zone.
-func (f *Facts) newNodeLike(members candidates) NewNode {
-	node := NewNode{Type: machineTypeOf(members[0].Node), VCPUs: members[0].Status.Capacity.Cpu().Value()}
+func (f *Facts) newNodeLike(members []*corev1.Node) NewNode {
+	node := NewNode{Type: machineTypeOf(members[0]), VCPUs: members[0].Status.Capacity.Cpu().Value()}
 	modelled := map[string]bool{}
 	for _, member := range members {
-		if zone := state.ZoneOf(member.Node); !modelled[zone] {
+		if zone := state.ZoneOf(member); !modelled[zone] {
 			modelled[zone] = true
-			node.Models = append(node.Models, f.lessDaemons(freshNode(member.Node), member.Name))
+			node.Models = append(node.Models, f.lessDaemons(freshNode(member), member.Name))
 		}
 	}
 	return node

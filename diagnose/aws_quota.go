@@ -46,7 +46,7 @@ func (l refusedLaunch) overQuota(facts *Facts, u *unplaced, refusal message.EC2R
 	bucket := l.bucket(spot)
 	quota := &VCPUQuotaFigures{
 		QuotaFigures: QuotaFigures{Provider: message.AWS, Metric: bucket.Metric(), Limit: refusal.Limit, Unit: "vCPU", Region: id.Region},
-		Code:         bucket.ID.Code, ClusterUses: vCPUsIn(facts.Cluster, bucket), Node: l.node, FromAWS: l.fromAWS,
+		Code:         bucket.ID.Code, ClusterUses: facts.vCPUsByQuota.get(bucket, facts.vCPUsIn), Node: l.node, FromAWS: l.fromAWS,
 		FromNodeClaim: l.by.Kind == state.NodePools.Name,
 	}
 	shown, node := quota.QuotaFigures, "a new node"
@@ -84,8 +84,8 @@ func (l refusedLaunch) bucket(spot bool) cloud.AWSVCPUQuota {
 	return cloud.AWSVCPUQuota{Spot: spot}
 }
 
-func vCPUsIn(cluster *state.Cluster, bucket cloud.AWSVCPUQuota) (vCPUs int64) {
-	for _, node := range cluster.Nodes {
+func (f *Facts) vCPUsIn(bucket cloud.AWSVCPUQuota) (vCPUs int64) {
+	for _, node := range f.Cluster.Nodes {
 		spot := node.Labels[karpenter.CapacityTypeLabel] == "spot" || node.Labels["eks.amazonaws.com/capacityType"] == "SPOT" || node.Labels["node-lifecycle"] == "spot"
 		if cloud.AWSVCPUQuotaOf(machineTypeOf(node), spot) == bucket {
 			vCPUs += node.Status.Capacity.Cpu().Value()

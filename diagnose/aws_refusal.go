@@ -26,7 +26,7 @@ type refusedLaunch struct {
 
 // explain picks one cause. A quota or a full subnet comes before a stockout, since it stays until someone acts.
 func (l refusedLaunch) explain(facts *Facts, u *unplaced) Finding {
-	refusal := message.ParseEC2Refusal(strings.Join(l.said, "\n"))
+	refusal := facts.ec2Refusal(strings.Join(l.said, "\n"))
 	var finding Finding
 	switch {
 	case slices.Contains(refusal.Faults, message.OverQuota):
@@ -44,7 +44,7 @@ func (l refusedLaunch) explain(facts *Facts, u *unplaced) Finding {
 	// Attempts differ only in their names, so one is quoted for each set of faults.
 	quoted := map[string]bool{}
 	for _, said := range l.said {
-		if faults := fmt.Sprint(message.ParseEC2Refusal(said).Faults); !quoted[faults] {
+		if faults := fmt.Sprint(facts.ec2Refusal(said).Faults); !quoted[faults] {
 			quoted[faults] = true
 			finding.Evidence = append(finding.Evidence, said)
 		}

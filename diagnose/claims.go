@@ -91,7 +91,7 @@ func claimMissing(facts *Facts, pod *state.Pod, name, evidence string) Finding {
 			return ephemeralClaimMissing(facts, pod, volume.Name)
 		}
 	}
-	others := slices.DeleteFunc(facts.Cluster.Claims.NamesIn(pod.Namespace), func(other string) bool { return slices.Contains(pod.Claims, other) })
+	others := slices.DeleteFunc(namesOf(facts.claimsIn(pod.Namespace)), func(other string) bool { return slices.Contains(pod.Claims, other) })
 	missing := &ClaimFigures{Claim: name, DidYouMean: nearest(name, others)}
 	finding := Finding{Cause: ClaimMissing, Subject: claim, Figures: missing, Evidence: []string{evidence}}
 	finding.Advice = []Advice{
@@ -212,16 +212,17 @@ func (f *Facts) claimEvents(claim *corev1.PersistentVolumeClaim) events {
 
 // consumersOf returns the suspects that mount the claim, oldest first.
 func (f *Facts) consumersOf(claim *corev1.PersistentVolumeClaim) []*state.Pod {
-	if f.consumers == nil {
-		f.consumers = map[state.Ref][]*state.Pod{}
+	byClaim := f.consumers.get(func() map[state.Ref][]*state.Pod {
+		byClaim := map[state.Ref][]*state.Pod{}
 		for _, pod := range f.suspects() {
 			for _, name := range pod.Claims {
 				ref := state.Claims.Ref(pod.Namespace, name)
-				f.consumers[ref] = append(f.consumers[ref], pod)
+				byClaim[ref] = append(byClaim[ref], pod)
 			}
 		}
-	}
-	return f.consumers[state.Claims.RefTo(claim)]
+		return byClaim
+	})
+	return byClaim[state.Claims.RefTo(claim)]
 }
 
 // aboutClaim starts a finding on what a claim asks for. Claims that are stamped from a template, one for each pod,

@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"fmt"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
@@ -36,7 +35,7 @@ func noClass(facts *Facts, claim *corev1.PersistentVolumeClaim) []Finding {
 		return nil
 	}
 	// An empty name, unlike none, asks for a volume that was made by hand.
-	if claim.Spec.StorageClassName != nil || len(facts.handMadeVolumes(claim)) > 0 {
+	if claim.Spec.StorageClassName != nil || facts.hasHandMadeVolumes(claim) {
 		return []Finding{noMatchingVolume(facts, claim)}
 	}
 	ref, finding := state.Claims.RefTo(claim), facts.aboutClaim(ClaimUnbindable, claim)
@@ -80,7 +79,7 @@ func classMissing(facts *Facts, claim *corev1.PersistentVolumeClaim) []Finding {
 		return nil
 	}
 	// Volumes that were made by hand need no StorageClass object: the name only has to match.
-	if len(facts.handMadeVolumes(claim)) > 0 {
+	if facts.hasHandMadeVolumes(claim) {
 		return []Finding{noMatchingVolume(facts, claim)}
 	}
 	ref, asked := state.Claims.RefTo(claim), claimFigures(claim)
@@ -121,17 +120,15 @@ func classMakesNoVolumes(facts *Facts, claim *corev1.PersistentVolumeClaim) []Fi
 	return nil
 }
 
-// handMadeVolumes returns the volumes of the claim's class that no provisioner made.
-func (f *Facts) handMadeVolumes(claim *corev1.PersistentVolumeClaim) []*corev1.PersistentVolume {
-	return slices.DeleteFunc(f.volumesOfClass(claim), func(volume *corev1.PersistentVolume) bool {
-		return volume.Annotations[volumehelper.AnnDynamicallyProvisioned] != ""
-	})
-}
-
-func (f *Facts) volumesOfClass(claim *corev1.PersistentVolumeClaim) []*corev1.PersistentVolume {
+// hasHandMadeVolumes reports whether the claim's class has a volume that no provisioner made.
+func (f *Facts) hasHandMadeVolumes(claim *corev1.PersistentVolumeClaim) bool {
 	f.Has(state.Volumes)
-	class := volumehelper.GetPersistentVolumeClaimClass(claim)
-	return f.Cluster.Volumes.Where(func(volume *corev1.PersistentVolume) bool {
-		return volumehelper.GetPersistentVolumeClass(volume) == class
+	return f.handMade.get(volumehelper.GetPersistentVolumeClaimClass(claim), func(class string) bool {
+		for _, volume := range f.Cluster.Volumes {
+			if volumehelper.GetPersistentVolumeClass(volume) == class && volume.Annotations[volumehelper.AnnDynamicallyProvisioned] == "" {
+				return true
+			}
+		}
+		return false
 	})
 }

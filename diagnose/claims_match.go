@@ -52,7 +52,7 @@ func namedVolumeUnusable(facts *Facts, claim *corev1.PersistentVolumeClaim) []Fi
 	case !seen:
 		return []Finding{notBoundYet(facts, claim, name)}
 	case volume == nil:
-		asked.DidYouMean = nearest(name, facts.Cluster.Volumes.NamesIn(""))
+		asked.DidYouMean = nearest(name, facts.volumeNames.get(func() []string { return facts.Cluster.Volumes.NamesIn("") }))
 		finding.Summary = fmt.Sprintf("%s asks for volume %s, which does not exist.%s", ref, name, didYouMean(asked.DidYouMean))
 		finding.Advice = []Advice{{"Create that volume, or create the claim again without volumeName. See the volumes:", facts.kubectl("get", "pv")}}
 		return []Finding{finding}
@@ -69,12 +69,32 @@ func namedVolumeUnusable(facts *Facts, claim *corev1.PersistentVolumeClaim) []Fi
 // volumeReady finds a claim for which a volume is there, and only the binding is left.
 func volumeReady(facts *Facts, claim *corev1.PersistentVolumeClaim) []Finding {
 	delayed := fit.WaitsForConsumer(facts.classOf(claim))
-	for _, volume := range facts.volumesOfClass(claim) {
-		if (!delayed || volumehelper.IsVolumeBoundToClaim(volume, claim)) && len(misfitsOf(claim, volume)) == 0 {
+	for _, volume := range facts.unsettledVolumes() {
+		onOffer := volume.Spec.ClaimRef == nil && !delayed || volumehelper.IsVolumeBoundToClaim(volume, claim)
+		if onOffer && sameClass(claim, volume) && len(misfitsOf(claim, volume)) == 0 {
 			return []Finding{notBoundYet(facts, claim, volume.Name)}
 		}
 	}
 	return nil
+}
+
+// unsettledVolumes leaves out each volume that is bound to a claim which is bound too. That is nearly all of them.
+func (f *Facts) unsettledVolumes() []*corev1.PersistentVolume {
+	f.Has(state.Volumes)
+	return f.unsettled.get(func() []*corev1.PersistentVolume {
+		return f.Cluster.Volumes.Where(func(volume *corev1.PersistentVolume) bool {
+			holder := volume.Spec.ClaimRef
+			if holder == nil || volume.Status.Phase != corev1.VolumeBound {
+				return true
+			}
+			claim := f.Cluster.Claims.Get(holder.Namespace, holder.Name)
+			return claim == nil || claim.Status.Phase != corev1.ClaimBound
+		})
+	})
+}
+
+func sameClass(claim *corev1.PersistentVolumeClaim, volume *corev1.PersistentVolume) bool {
+	return volumehelper.GetPersistentVolumeClass(volume) == volumehelper.GetPersistentVolumeClaimClass(claim)
 }
 
 func notBoundYet(facts *Facts, claim *corev1.PersistentVolumeClaim, volume string) Finding {
@@ -119,22 +139,27 @@ func noMatchingVolume(facts *Facts, claim *corev1.PersistentVolumeClaim) Finding
 
 // closestVolume returns the volume that misses by least, or nil. One in use, or of another class and wrong besides, is nobody's hope.
 func closestVolume(facts *Facts, claim *corev1.PersistentVolumeClaim) *corev1.PersistentVolume {
-	facts.Has(state.Volumes)
-	otherClass := func(volume *corev1.PersistentVolume) int {
-		if volumehelper.GetPersistentVolumeClass(volume) == volumehelper.GetPersistentVolumeClaimClass(claim) {
-			return 0
-		}
-		return 1
+	type hope struct {
+		*corev1.PersistentVolume
+		otherClass, misfits int
 	}
-	hopes := facts.Cluster.Volumes.Where(func(volume *corev1.PersistentVolume) bool {
-		return volume.Status.Phase != corev1.VolumeBound && (otherClass(volume) == 0 || len(misfitsOf(claim, volume)) == 1)
-	})
+	var hopes []hope
+	for _, volume := range facts.unsettledVolumes() {
+		if volume.Status.Phase == corev1.VolumeBound {
+			continue
+		}
+		if misfits := len(misfitsOf(claim, volume)); sameClass(claim, volume) {
+			hopes = append(hopes, hope{volume, 0, misfits})
+		} else if misfits == 1 {
+			hopes = append(hopes, hope{volume, 1, misfits})
+		}
+	}
 	if len(hopes) == 0 {
 		return nil
 	}
-	return slices.MinFunc(hopes, func(a, b *corev1.PersistentVolume) int {
-		return cmp.Or(otherClass(a)-otherClass(b), len(misfitsOf(claim, a))-len(misfitsOf(claim, b)), b.Spec.Capacity.Storage().Cmp(*a.Spec.Capacity.Storage()))
-	})
+	return slices.MinFunc(hopes, func(a, b hope) int {
+		return cmp.Or(a.otherClass-b.otherClass, a.misfits-b.misfits, b.Spec.Capacity.Storage().Cmp(*a.Spec.Capacity.Storage()))
+	}).PersistentVolume
 }
 
 // misfitsOf lists why the volume cannot serve the claim, each to follow the volume's name.
@@ -165,8 +190,8 @@ func misfitsOf(claim *corev1.PersistentVolumeClaim, volume *corev1.PersistentVol
 	if volumehelper.CheckVolumeModeMismatches(&claim.Spec, &volume.Spec) {
 		say("has volumeMode %s", ptr.Deref(volume.Spec.VolumeMode, corev1.PersistentVolumeFilesystem))
 	}
-	if class := volumehelper.GetPersistentVolumeClass(volume); class != volumehelper.GetPersistentVolumeClaimClass(claim) && !reserved {
-		say("is %s", ofClass(class))
+	if !sameClass(claim, volume) && !reserved {
+		say("is %s", ofClass(volumehelper.GetPersistentVolumeClass(volume)))
 	}
 	if ptr.Deref(claim.Spec.VolumeAttributesClassName, "") != ptr.Deref(volume.Spec.VolumeAttributesClassName, "") {
 		say("has another volumeAttributesClassName")

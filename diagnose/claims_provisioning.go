@@ -6,7 +6,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	storagev1 "k8s.io/api/storage/v1"
 	volumehelper "k8s.io/component-helpers/storage/volume"
 	"k8s.io/utils/ptr"
 
@@ -36,15 +35,14 @@ func (e events) mostTelling(classify func(string) message.Fault) *state.Event {
 
 // provisioningFailure returns the provisioner's complaint, unless the state shows that it is over.
 func (f *Facts) provisioningFailure(claim *corev1.PersistentVolumeClaim) *state.Event {
-	hasTopology := func(entry storagev1.CSINodeDriver) bool { return len(entry.TopologyKeys) > 0 }
 	holds := func(event *state.Event) bool {
-		if message.ProvisioningFault(event.Message) == message.NoTopology && f.age(event.Last) > startTime {
-			return !slices.ContainsFunc(f.registrations(f.provisionerOf(claim)), hasTopology)
+		if f.provisioningFault(event.Message) == message.NoTopology && f.age(event.Last) > startTime {
+			return !f.presenceOf(f.provisionerOf(claim)).hasTopology
 		}
 		// Whether the class exists has been settled before.
 		return message.MissingClass(event.Message) == ""
 	}
-	return f.claimEvents(claim).with("ProvisioningFailed").where(holds).mostTelling(message.ProvisioningFault)
+	return f.claimEvents(claim).with("ProvisioningFailed").where(holds).mostTelling(f.provisioningFault)
 }
 
 // aboutProvisioner starts a finding that all the claims of a class share.
@@ -69,7 +67,7 @@ func provisioningFailed(facts *Facts, claim *corev1.PersistentVolumeClaim) []Fin
 	case failure == nil:
 		return nil
 	default:
-		fault = message.ProvisioningFault(failure.Message)
+		fault = facts.provisioningFault(failure.Message)
 	}
 	ref, finding := state.Claims.RefTo(claim), facts.aboutProvisioner(claim, fault)
 	finding.Evidence = []string{quoteEvent(failure)}
@@ -115,7 +113,8 @@ func nodeOnItsWay(facts *Facts, claim *corev1.PersistentVolumeClaim, waited time
 	if selected := facts.Cluster.Nodes.Named(claim.Annotations[volumehelper.AnnSelectedNode]); selected != nil {
 		return facts.isNew(selected)
 	}
-	all, starting := len(facts.Cluster.Nodes), len(facts.Cluster.Nodes.Where(facts.isNew))
+	all := len(facts.Cluster.Nodes)
+	starting := facts.startingNodes.get(func() int { return len(facts.Cluster.Nodes.Where(facts.isNew)) })
 	if all == 0 {
 		return waited < patience || len(facts.consumersOf(claim)) == 0
 	}

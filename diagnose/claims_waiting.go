@@ -3,11 +3,9 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	storagev1 "k8s.io/api/storage/v1"
 	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/diagnose/fit"
@@ -156,20 +154,26 @@ func (f *Facts) provisionerOf(claim *corev1.PersistentVolumeClaim) string {
 
 func driverName(driver string) string { return cmp.Or(driver, "the storage driver") }
 
-// registrations returns the driver's entry on each node that it runs on.
-func (f *Facts) registrations(driver string) []storagev1.CSINodeDriver {
+// driverPresence says whether a CSI driver runs on any node, and whether it reports its topology on any.
+type driverPresence struct{ runs, hasTopology bool }
+
+func (f *Facts) presenceOf(driver string) driverPresence {
 	f.Has(state.CSINodes)
-	var entries []storagev1.CSINodeDriver
-	for _, node := range f.Cluster.CSINodes {
-		if i := slices.IndexFunc(node.Spec.Drivers, func(entry storagev1.CSINodeDriver) bool { return entry.Name == driver }); i >= 0 {
-			entries = append(entries, node.Spec.Drivers[i])
+	return f.driversOnNodes.get(driver, func(string) (presence driverPresence) {
+		for _, node := range f.Cluster.CSINodes {
+			for _, entry := range node.Spec.Drivers {
+				if entry.Name == driver {
+					presence.runs = true
+					presence.hasTopology = presence.hasTopology || len(entry.TopologyKeys) > 0
+				}
+			}
 		}
-	}
-	return entries
+		return presence
+	})
 }
 
 func (f *Facts) runsNowhere(driver string) bool {
-	return f.Has(state.CSINodes) && len(f.registrations(driver)) == 0
+	return f.Has(state.CSINodes) && !f.presenceOf(driver).runs
 }
 
 func driverLogAdvice(facts *Facts) Advice {

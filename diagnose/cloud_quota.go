@@ -65,12 +65,14 @@ func (q *QuotaFigures) showCommand() string {
 // region returns the region that the nodes are in, or "".
 func (f *Facts) region() string {
 	f.Has(state.Nodes)
-	for _, node := range f.Cluster.Nodes.Sorted() {
-		if region := node.Labels[corev1.LabelTopologyRegion]; region != "" {
-			return region
+	return f.nodeRegion.get(func() string {
+		for _, node := range f.Cluster.Nodes.Sorted() {
+			if region := node.Labels[corev1.LabelTopologyRegion]; region != "" {
+				return region
+			}
 		}
-	}
-	return ""
+		return ""
+	})
 }
 
 func quotaRef(metric string) state.Ref { return state.Ref{Kind: "Quota", Name: metric} }

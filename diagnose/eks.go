@@ -17,10 +17,8 @@ func (f *Facts) EKS() (id cloud.EKSClusterID, onAWS bool) {
 	if f.Cluster.Coverage(state.Nodes).Sight == state.Unread {
 		f.need(NeedKind{state.Nodes})
 	}
-	if f.eksOfNodes == nil {
-		f.eksOfNodes = new(eksOf(f.Cluster))
-	}
-	return id.Or(f.eksOfNodes.id), f.eksOfNodes.onAWS || id != cloud.EKSClusterID{}
+	nodes := f.eksOfNodes.get(func() eksSite { return eksOf(f.Cluster) })
+	return id.Or(nodes.id), nodes.onAWS || id != cloud.EKSClusterID{}
 }
 
 type eksSite struct {
@@ -90,13 +88,13 @@ func (f *Facts) TrustsAWSGroups() bool {
 
 // nodesByInstance puts every node without a provider id under "".
 func (f *Facts) nodesByInstance() map[string]*corev1.Node {
-	if f.instanceNodes == nil {
-		f.instanceNodes = map[string]*corev1.Node{}
+	return f.instanceNodes.get(func() map[string]*corev1.Node {
+		nodes := map[string]*corev1.Node{}
 		for _, node := range f.Cluster.Nodes.Sorted() {
 			if instance := cloud.AWSInstanceID(node.Spec.ProviderID); instance != "" || node.Spec.ProviderID == "" {
-				f.instanceNodes[instance] = node
+				nodes[instance] = node
 			}
 		}
-	}
-	return f.instanceNodes
+		return nodes
+	})
 }

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -37,20 +35,17 @@ func (f *Facts) gkeOfNodes() (question cloud.AskGKEClusterOf, onGKE bool) {
 	if f.Cloud.EKS != (cloud.EKSClusterID{}) || !f.Has(state.Nodes) {
 		return question, false
 	}
-	if f.gkeProviderID == nil {
-		f.gkeProviderID = new(firstGKEProviderID(f.Cluster.Nodes))
-	}
-	match := gceInstance.FindStringSubmatch(*f.gkeProviderID)
+	match := gceInstance.FindStringSubmatch(f.gkeProviderID.get(f.firstGKEProviderID))
 	if match == nil {
 		return question, false
 	}
 	return cloud.AskGKEClusterOf{Project: match[1], Group: cloud.GCEInstanceGroup{Zone: match[2], Name: match[3] + "grp"}}, true
 }
 
-func firstGKEProviderID(nodes state.Table[*corev1.Node]) (id string) {
+func (f *Facts) firstGKEProviderID() (id string) {
 	var first string
-	for _, node := range nodes {
-		if node.Labels[gkePoolLabel] != "" && (id == "" || node.Name < first) && gceInstance.MatchString(node.Spec.ProviderID) {
+	for _, node := range f.Cluster.Nodes {
+		if gkePoolOf(node) != "" && (id == "" || node.Name < first) && gceInstance.MatchString(node.Spec.ProviderID) {
 			first, id = node.Name, node.Spec.ProviderID
 		}
 	}

@@ -97,10 +97,17 @@ func (f *Facts) poolNodes(cluster *cloud.GKECluster, pool *cloud.GKEPool, zones 
 // GKEPoolMembers returns the pool's nodes in the zone, or in every zone if that is "".
 func (f *Facts) GKEPoolMembers(pool, zone string) []*corev1.Node {
 	f.Has(state.Nodes)
-	return f.Cluster.Nodes.Where(func(node *corev1.Node) bool {
-		return node.Labels[gkePoolLabel] == pool && (zone == "" || state.ZoneOf(node) == zone)
-	})
+	if zone == "" {
+		return f.gkePoolNodes.get(f.Cluster.Nodes, gkePoolOf, pool)
+	}
+	return f.gkeZoneNodes.get(f.Cluster.Nodes, gkePlaceOf, gkePlace{pool, zone})
 }
+
+func gkePoolOf(node *corev1.Node) string { return node.Labels[gkePoolLabel] }
+
+type gkePlace struct{ pool, zone string }
+
+func gkePlaceOf(node *corev1.Node) gkePlace { return gkePlace{gkePoolOf(node), state.ZoneOf(node)} }
 
 func inZone(model *corev1.Node, zone string) *corev1.Node {
 	node := renamed(model, newNodeName)

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/utils/ptr"
-
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose/message"
 )
@@ -50,7 +48,7 @@ func (f *Facts) quotaUse(need cloud.GCPQuotaNeed) *GCPQuotaFigures {
 }
 
 func (q *GCPQuotaFigures) measured(quota cloud.GCEQuota) {
-	q.Limit, q.Used = ptr.To(float64(quota.Limit)), &quota.Usage
+	q.Limit, q.Used = new(float64(quota.Limit)), &quota.Usage
 	q.Confirmed = !quota.Allows(max(1, q.Needed))
 }
 
@@ -79,16 +77,20 @@ func (f *Facts) measureFamily(use *GCPQuotaFigures) {
 	if !known {
 		return
 	}
-	least := cloud.GCEQuota{Limit: info.Limit}
+	least := cloud.GCEQuota{Limit: info.Limit, Usage: f.gkeQuotaUsed.get(use.Key, f.quotaUsedByNodes)}
+	use.Limit, use.Confirmed = new(float64(info.Limit)), !least.Allows(use.Needed)
+}
+
+func (f *Facts) quotaUsedByNodes(key cloud.GCPQuotaKey) (used int64) {
 	for _, node := range f.Cluster.Nodes {
 		machine, _ := cloud.GCEMachineFromName(machineTypeOf(node))
-		for _, need := range (cloud.GCENode{Machine: machine}).QuotaNeeds(cloud.GCERegion{Project: use.Key.Project, Name: use.Key.Region}) {
-			if need.Key == use.Key {
-				least.Usage += need.Amount
+		for _, need := range (cloud.GCENode{Machine: machine}).QuotaNeeds(cloud.GCERegion{Project: key.Project, Name: key.Region}) {
+			if need.Key == key {
+				used += need.Amount
 			}
 		}
 	}
-	use.Limit, use.Confirmed = ptr.To(float64(info.Limit)), !least.Allows(use.Needed)
+	return used
 }
 
 // shortQuotas returns the quotas that are too small for the node, and the one that a message names.

@@ -16,13 +16,12 @@ import (
 
 // workloadsOn returns the pods that a drain has to move. Those still shutting down count.
 func (f *Facts) workloadsOn(node string) []*state.Pod {
-	return f.Cluster.Pods.Where(func(pod *state.Pod) bool {
-		if pod.Node != node || pod.Finished() || pod.Owner.Kind == state.DaemonSets.Name {
-			return false
-		}
+	pods := slices.DeleteFunc(slices.Clone(f.model().PodsOn(node)), func(pod *state.Pod) bool {
 		static := pod.Owner == (state.Ref{}) && strings.HasSuffix(pod.Name, "-"+node)
-		return !static
+		return static || pod.Owner.Kind == state.DaemonSets.Name
 	})
+	slices.SortFunc(pods, func(a, b *state.Pod) int { return a.Ref().Compare(b.Ref()) })
+	return pods
 }
 
 // budgetHold is a pod whose eviction the API refuses.

@@ -20,24 +20,11 @@ type index struct {
 	suspectPods []*state.Pod
 	// nodeLabels holds the values that nodes have for each key.
 	nodeLabels map[string]sets.Set[string]
-	// gkeProviderID is that of the first of GKE's nodes, or "".
-	gkeProviderID *string
-	autoscaler    *message.AutoscalerStatus
-	events        map[state.Ref][]*state.Event
-	shapeOf       map[*state.Pod]*shape
-	claims        map[state.Ref][]Finding
-	karpenter     *karpenterSetting
-	// refusedClaims are the launches that EC2 has refused Karpenter.
-	refusedClaims events
-	// eksOfNodes is what the nodes say of the cluster's place in AWS.
-	eksOfNodes    *eksSite
-	instanceNodes map[string]*corev1.Node
-	// consumers holds the suspects that mount each claim, oldest first.
-	consumers map[state.Ref][]*state.Pod
-	// pulls holds the first reason that any suspect was given for each image of a namespace.
-	pulls map[state.Key]pullAnswer
-	// beingFilled holds the unbound claims that have a GCPDataSource.
-	beingFilled []*corev1.PersistentVolumeClaim
+	autoscaler *message.AutoscalerStatus
+	events     map[state.Ref][]*state.Event
+	shapeOf    map[*state.Pod]*shape
+	claims     map[state.Ref][]Finding
+	lookups
 }
 
 // model returns the cluster indexed for placement. It holds the bound pods only if someone has asked for state.Pods.

@@ -46,21 +46,23 @@ type karpenterWord struct {
 	nominations events
 	// refused is its FailedScheduling event, or nil if there is none since the last nomination.
 	refused *state.Event
+	// refusals are what that event holds against the pools' instance types.
+	refusals []message.PoolRefusal
 }
 
 func (f *Facts) karpenterWordOn(s *shape) karpenterWord {
 	said := f.shapeEvents(s).where(fromKarpenter)
-	return karpenterWord{said.with("Nominated"), said.after(said.latest("Nominated")).latest("FailedScheduling")}
+	word := karpenterWord{nominations: said.with("Nominated"), refused: said.after(said.latest("Nominated")).latest("FailedScheduling")}
+	if word.refused != nil {
+		word.refusals = message.ParsePoolRefusals(word.refused.Message)
+	}
+	return word
 }
 
 func (w karpenterWord) against(pool string) message.PoolRefusal {
-	if w.refused == nil {
-		return message.PoolRefusal{}
-	}
-	refusals := message.ParsePoolRefusals(w.refused.Message)
 	for _, name := range []string{pool, ""} {
-		if i := slices.IndexFunc(refusals, func(r message.PoolRefusal) bool { return r.Pool == name }); i >= 0 {
-			return refusals[i]
+		if i := slices.IndexFunc(w.refusals, func(r message.PoolRefusal) bool { return r.Pool == name }); i >= 0 {
+			return w.refusals[i]
 		}
 	}
 	return message.PoolRefusal{}
@@ -68,10 +70,10 @@ func (w karpenterWord) against(pool string) message.PoolRefusal {
 
 // onUnseenPools returns what Karpenter holds against the pools' types, if the pools were not saved or cannot be read.
 func (w karpenterWord) onUnseenPools(facts *Facts) []message.PoolRefusal {
-	if w.refused == nil || facts.Cluster.Coverage(state.NodePools).Sight != state.Blind {
+	if facts.Cluster.Coverage(state.NodePools).Sight != state.Blind {
 		return nil
 	}
-	return message.ParsePoolRefusals(w.refused.Message)
+	return w.refusals
 }
 
 // needsNewNode reports whether a new node could be of any use to the pod.

@@ -32,24 +32,26 @@ func (f *Facts) launchFailures() events {
 	if f.Cluster.Coverage(state.NodeClaims).Sight != state.Blind {
 		f.Has(state.NodeClaims)
 	}
-	if f.refusedClaims == nil {
-		f.refusedClaims = events{}
-		for _, event := range f.Cluster.Events {
-			// A NodeClaim is in no namespace. An event that gives it one is a tenant's, and not Karpenter's.
-			if event.Object == state.NodeClaims.Ref("", event.Object.Name) && event.Reason == "InsufficientCapacityError" {
-				f.refusedClaims = append(f.refusedClaims, event)
-			}
+	return f.refusedClaims.get(func() events { return refusalsIn(f.Cluster, f.Now) })
+}
+
+func refusalsIn(cluster *state.Cluster, now time.Time) events {
+	var refusals events
+	for _, event := range cluster.Events {
+		// A NodeClaim is in no namespace. An event that gives it one is a tenant's, and not Karpenter's.
+		if event.Object == state.NodeClaims.Ref("", event.Object.Name) && event.Reason == "InsufficientCapacityError" {
+			refusals = append(refusals, event)
 		}
-		for _, claim := range f.Cluster.NodeClaims {
-			if launched := meta.FindStatusCondition(claim.Status.Conditions, "Launched"); launched != nil && launched.Status != metav1.ConditionTrue && launched.Reason != "AwaitingReconciliation" {
-				f.refusedClaims = append(f.refusedClaims, &state.Event{
-					Object: state.NodeClaims.RefTo(claim), Reason: launched.Reason, Message: launched.Message, First: claim.CreationTimestamp.Time, Last: f.Now,
-				})
-			}
-		}
-		f.refusedClaims.newestFirst()
 	}
-	return f.refusedClaims
+	for _, claim := range cluster.NodeClaims {
+		launched := meta.FindStatusCondition(claim.Status.Conditions, "Launched")
+		if launched != nil && launched.Status != metav1.ConditionTrue && launched.Reason != "AwaitingReconciliation" {
+			refusals = append(refusals, &state.Event{
+				Object: state.NodeClaims.RefTo(claim), Reason: launched.Reason, Message: launched.Message, First: claim.CreationTimestamp.Time, Last: now,
+			})
+		}
+	}
+	return refusals.newestFirst()
 }
 
 // launchFailed finds pods for which Karpenter has asked EC2 for a node in vain.
@@ -76,7 +78,8 @@ func launchFailed(facts *Facts, u *unplaced, word karpenterWord, trials []*poolT
 		echoed := slices.ContainsFunc(unseen, func(refusal message.PoolRefusal) bool {
 			return refusal.Pool == poolOfClaim(failure.Object.Name) && refusal.Fault == message.NoTypeFits
 		})
-		return (echoed || t != nil && t.mayShare(failure)) && facts.age(failure.Last) < longestBackoff && u.pod.Created.Sub(failure.Last) < launchRound
+		recent := facts.age(failure.Last) < longestBackoff && u.pod.Created.Sub(failure.Last) < launchRound
+		return recent && (echoed || t != nil && t.mayShare(facts.ec2Refusal(failure.Message)))
 	})
 	if len(failures) == 0 || word.hasMovedOn(facts, failures) {
 		return nodeNeverJoined(facts, u, nominated)
@@ -102,12 +105,11 @@ func launchFailed(facts *Facts, u *unplaced, word karpenterWord, trials []*poolT
 }
 
 // mayShare reports whether a refusal that the pool met for some other pod could be what blocks this one too.
-func (t *poolTrial) mayShare(failure *state.Event) bool {
+func (t *poolTrial) mayShare(refusal message.EC2Refusal) bool {
 	if t.stage != poolAble && (t.exhaustive || t.stage == poolAtLimit) {
 		return false
 	}
-	named := message.ParseEC2Refusal(failure.Message).Types
-	return len(named) == 0 || slices.ContainsFunc(named, func(name string) bool {
+	return len(refusal.Types) == 0 || slices.ContainsFunc(refusal.Types, func(name string) bool {
 		return !t.exhaustive && !t.knows(name) || slices.ContainsFunc(t.Fitting, func(launch *karpenter.Launch) bool { return launch.Type.Name == name })
 	})
 }

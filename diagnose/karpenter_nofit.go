@@ -162,7 +162,7 @@ func (n *NoFitFigures) workings(facts *Facts, t *poolTrial, closest *karpenter.L
 		switch {
 		case closest.Memory.Discovered:
 			source = "as on a real node"
-		case facts.karpenter.vmOverhead == nil:
+		case facts.karpenterSetting().vmOverhead == nil:
 			source += ", the default"
 		}
 		lines = append(lines,
@@ -184,7 +184,7 @@ func (n *NoFitFigures) workings(facts *Facts, t *poolTrial, closest *karpenter.L
 
 // realNodeEvidence sets a real node against the estimate, which is often too low.
 func realNodeEvidence(facts *Facts, n *NoFitFigures, closest *karpenter.Launch) []string {
-	nodes := facts.Cluster.Nodes.Where(func(node *corev1.Node) bool { return machineTypeOf(node) == n.InstanceType })
+	nodes := facts.nodesOfType(n.InstanceType)
 	if n.Memory == nil || len(nodes) == 0 {
 		return nil
 	}

@@ -54,7 +54,6 @@ type karpenterSetting struct {
 	// vmOverhead is nil where the controller could not be seen.
 	vmOverhead *float64
 	daemons    []karpenter.Daemon
-	stocks     map[string]*poolStock
 }
 
 // poolStock is a pool with the types that it was sized from.
@@ -68,22 +67,22 @@ type poolStock struct {
 // stocked sizes a pool's types, once for all pods.
 func (f *Facts) stocked(pool *karpenter.Pool) *poolStock {
 	f.Has(state.Pods, state.DaemonSets)
-	if f.karpenter == nil {
-		f.karpenter = settingOf(f.Cluster)
-	}
-	if f.karpenter.stocks[pool.Name] == nil {
+	return f.poolStocks.get(pool.Name, func(string) *poolStock {
 		f.equip(pool)
 		types, described := f.typesFor(pool)
-		f.karpenter.stocks[pool.Name] = &poolStock{pool.Stock(types), pool, types, described}
-	}
-	return f.karpenter.stocks[pool.Name]
+		return &poolStock{pool.Stock(types), pool, types, described}
+	})
+}
+
+func (f *Facts) karpenterSetting() karpenterSetting {
+	return f.karpenter.get(func() karpenterSetting { return settingOf(f.Cluster) })
 }
 
 // equip adds what the size arithmetic needs.
 func (f *Facts) equip(pool *karpenter.Pool) {
-	pool.Daemons, pool.Discovered = f.karpenter.daemons, map[string]int64{}
+	pool.Daemons, pool.Discovered = f.karpenterSetting().daemons, map[string]int64{}
 	if !pool.AutoMode() {
-		pool.VMOverhead = ptr.Deref(f.karpenter.vmOverhead, karpenter.DefaultVMOverhead)
+		pool.VMOverhead = ptr.Deref(f.karpenterSetting().vmOverhead, karpenter.DefaultVMOverhead)
 	}
 	for _, node := range f.Cluster.Nodes {
 		owner := f.Cluster.NodePools.Named(node.Labels[karpenter.PoolLabel])
@@ -94,7 +93,7 @@ func (f *Facts) equip(pool *karpenter.Pool) {
 	}
 }
 
-func settingOf(cluster *state.Cluster) *karpenterSetting {
+func settingOf(cluster *state.Cluster) karpenterSetting {
 	var controller *state.Pod
 	// Karpenter prefers a live pod to the template, so that injected requests count.
 	newest := map[state.Ref]*state.Pod{}
@@ -106,7 +105,7 @@ func settingOf(cluster *state.Cluster) *karpenterSetting {
 			controller = newerPod(controller, pod)
 		}
 	}
-	setting := &karpenterSetting{stocks: map[string]*poolStock{}}
+	var setting karpenterSetting
 	if deployments := cluster.Deployments.Where(func(w *state.Workload) bool { return w.VMOverhead != nil }); controller != nil {
 		setting.vmOverhead = controller.VMOverhead
 	} else if len(deployments) > 0 {

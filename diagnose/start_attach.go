@@ -19,10 +19,7 @@ func (v *podVolume) attachments(facts *Facts) (here, elsewhere *storagev1.Volume
 		return nil, nil
 	}
 	facts.Has(state.Attachments)
-	ofVolume := func(a *storagev1.VolumeAttachment) bool {
-		return ptr.Deref(a.Spec.Source.PersistentVolumeName, "") == v.boundName
-	}
-	for _, attachment := range facts.Cluster.Attachments.Where(ofVolume) {
+	for _, attachment := range facts.attachmentsByVolume.get(facts.Cluster.Attachments, attachedVolume, v.boundName) {
 		if attachment.Spec.NodeName == v.pod.Node {
 			here = attachment
 		} else if attachment.Status.Attached || attachment.DeletionTimestamp != nil {
@@ -32,13 +29,25 @@ func (v *podVolume) attachments(facts *Facts) (here, elsewhere *storagev1.Volume
 	return here, elsewhere
 }
 
+func attachedVolume(a *storagev1.VolumeAttachment) string {
+	return ptr.Deref(a.Spec.Source.PersistentVolumeName, "")
+}
+
+// attachedNode is "" until the volume is attached.
+func attachedNode(a *storagev1.VolumeAttachment) string {
+	if !a.Status.Attached {
+		return ""
+	}
+	return a.Spec.NodeName
+}
+
 // attachErrors returns the errors since the volume was last attached.
 func (v *podVolume) attachErrors() events {
 	return v.said.after(v.said.latest("SuccessfulAttachVolume")).with("FailedAttachVolume")
 }
 
-func isMultiAttach(event *state.Event) bool {
-	return message.AttachFault(event.Message) == message.MultiAttach
+func (f *Facts) isMultiAttach(event *state.Event) bool {
+	return f.attachFault(event.Message) == message.MultiAttach
 }
 
 // attachFailed explains a volume that does not get attached to the pod's node.
@@ -47,15 +56,15 @@ func attachFailed(facts *Facts, v *podVolume) []Finding {
 	if here != nil && here.Status.Attached {
 		return nil
 	}
-	errors := v.attachErrors().where(func(event *state.Event) bool { return !isMultiAttach(event) })
+	errors := v.attachErrors().where(func(event *state.Event) bool { return !facts.isMultiAttach(event) })
 	// The attachment's own error outlives the events.
 	if here != nil && here.Status.AttachError != nil {
 		errors = slices.Insert(errors, 0, &state.Event{Reason: "VolumeAttachment", Message: here.Status.AttachError.Message})
 	}
-	failure, fault := errors.mostTelling(message.AttachFault), message.Slow
+	failure, fault := errors.mostTelling(facts.attachFault), message.Slow
 	switch {
 	case failure != nil:
-		fault = message.AttachFault(failure.Message)
+		fault = facts.attachFault(failure.Message)
 	case here == nil:
 		return nil
 	}
@@ -116,7 +125,7 @@ func explainAttach(facts *Facts, v *podVolume, volume *VolumeFigures) (string, [
 // cloudAttachLimit explains a node that the scheduler thought had a free volume slot, and the cloud did not.
 func cloudAttachLimit(facts *Facts, v *podVolume, failure *state.Event) Finding {
 	slots := &SlotFigures{Driver: v.driver(), Node: v.pod.Node, Needed: 1, Limit: message.SlotLimit(failure.Message)}
-	slots.Used = len(facts.Cluster.Attachments.Where(func(a *storagev1.VolumeAttachment) bool { return a.Spec.NodeName == v.pod.Node && a.Status.Attached }))
+	slots.Used = len(facts.attachmentsByNode.get(facts.Cluster.Attachments, attachedNode, v.pod.Node))
 	limit := "attached disks"
 	if slots.Limit > 0 {
 		limit = Count(slots.Limit, "attached disk")

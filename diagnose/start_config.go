@@ -105,7 +105,7 @@ type configUse struct {
 // mountedConfigMissing finds a volume whose ConfigMap, Secret or key does not exist.
 func mountedConfigMissing(facts *Facts, v *podVolume) []Finding {
 	use := configUse{pod: v.pod, usedBy: "volume " + v.Name, refs: configOfVolume(v.Volume)}
-	if failure := v.said.with("FailedMount").mostTelling(message.MountFault); failure != nil {
+	if failure := v.said.with("FailedMount").mostTelling(facts.mountFault); failure != nil {
 		use.said = failure.Message
 	}
 	// A kubelet that complains of other things would complain of this too.
@@ -156,7 +156,7 @@ func (u configUse) isAbsent(facts *Facts, name string) bool {
 		return false
 	}
 	// ConfigMaps that were saved from other namespaces say nothing of this one.
-	if len(facts.Cluster.ConfigMaps.NamesIn(u.pod.Namespace)) == 0 {
+	if len(facts.configMapsIn(u.pod.Namespace)) == 0 {
 		return facts.isMissing(state.ConfigMaps, saysPresent)
 	}
 	return facts.isMissing(state.ConfigMaps, u.otherwise)
@@ -180,7 +180,7 @@ func (u configUse) objectMissing(facts *Facts, ref configRef) Finding {
 	subject, workload := state.Ref{Kind: ref.kind, Namespace: u.pod.Namespace, Name: ref.name}, facts.WorkloadOf(u.pod)
 	config := &ConfigFigures{Kind: ref.kind, Name: ref.name, UsedBy: u.usedBy}
 	if ref.kind != secretKind && facts.Has(state.ConfigMaps) {
-		config.DidYouMean = nearest(ref.name, facts.Cluster.ConfigMaps.NamesIn(u.pod.Namespace))
+		config.DidYouMean = nearest(ref.name, namesOf(facts.configMapsIn(u.pod.Namespace)))
 	}
 	return Finding{
 		Cause: ConfigMissing, Subject: subject, Figures: config,

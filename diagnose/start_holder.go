@@ -73,7 +73,7 @@ func findHold(facts *Facts, v *podVolume) *volumeHold {
 		return nil
 	}
 	held := &volumeHold{attachment: elsewhere}
-	if refusals := v.attachErrors().where(isMultiAttach); len(refusals) > 0 {
+	if refusals := v.attachErrors().where(facts.isMultiAttach); len(refusals) > 0 {
 		held.event = refusals[0]
 	}
 	// Some volumes, such as NFS, say ReadWriteOnce and are never attached, so nothing keeps them to one node.

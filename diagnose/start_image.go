@@ -32,7 +32,7 @@ func imagePull(facts *Facts, c *podContainer) []Finding {
 		return nil
 	}
 	said := facts.eventsOf(c.pod.Ref(), c.pod.UID)
-	fault, evidence := pullFault(c, said)
+	fault, evidence := facts.pullFault(c, said)
 	if fault == message.PullUnexplained {
 		if other, told := facts.pullAnswers()[c.imageKey()]; told {
 			fault, evidence = other.fault, other.evidence
@@ -69,27 +69,26 @@ func (c *podContainer) imageKey() state.Key {
 
 // pullAnswers lets a pod whose own events have expired learn the reason from another with the same image.
 func (f *Facts) pullAnswers() map[state.Key]pullAnswer {
-	if f.pulls != nil {
-		return f.pulls
-	}
-	f.pulls = map[state.Key]pullAnswer{}
-	for _, pod := range f.suspects() {
-		for _, c := range containersOf(f, pod) {
-			if _, known := f.pulls[c.imageKey()]; known || !slices.Contains(pullReasons, c.waiting().Reason) {
-				continue
-			}
-			if fault, evidence := pullFault(c, f.eventsOf(pod.Ref(), pod.UID)); fault != message.PullUnexplained {
-				f.pulls[c.imageKey()] = pullAnswer{fault, evidence}
+	return f.pulls.get(func() map[state.Key]pullAnswer {
+		answers := map[state.Key]pullAnswer{}
+		for _, pod := range f.suspects() {
+			for _, c := range containersOf(f, pod) {
+				if _, known := answers[c.imageKey()]; known || !slices.Contains(pullReasons, c.waiting().Reason) {
+					continue
+				}
+				if fault, evidence := f.pullFault(c, f.eventsOf(pod.Ref(), pod.UID)); fault != message.PullUnexplained {
+					answers[c.imageKey()] = pullAnswer{fault, evidence}
+				}
 			}
 		}
-	}
-	return f.pulls
+		return answers
+	})
 }
 
 // pullFault goes by the newest message that gives a reason. Bare back-offs follow it for as long as the pod lives.
-func pullFault(c *podContainer, said events) (fault message.PullFault, evidence string) {
+func (f *Facts) pullFault(c *podContainer, said events) (fault message.PullFault, evidence string) {
 	waiting := c.waiting()
-	fault, evidence = message.ParsePull(waiting.Message), quote("Kubelet", waiting.Message)
+	fault, evidence = f.pullFaults.get(waiting.Message, message.ParsePull), quote("Kubelet", waiting.Message)
 	switch waiting.Reason {
 	case "InvalidImageName":
 		return message.PullInvalidName, evidence
@@ -98,7 +97,10 @@ func pullFault(c *podContainer, said events) (fault message.PullFault, evidence 
 	}
 	for _, event := range said.with("Failed") {
 		vague := fault == message.PullUnexplained || fault == message.PullQueued
-		if told := message.ParsePull(event.Message); vague && told != message.PullUnexplained && strings.Contains(event.Message, `"`+c.spec.Image+`"`) {
+		if !vague || !strings.Contains(event.Message, `"`+c.spec.Image+`"`) {
+			continue
+		}
+		if told := f.pullFaults.get(event.Message, message.ParsePull); told != message.PullUnexplained {
 			fault, evidence = told, quoteEvent(event)
 		}
 	}

@@ -17,12 +17,12 @@ const ownershipReason = "VolumePermissionChangeInProgress"
 func mountFailed(facts *Facts, v *podVolume) []Finding {
 	// A mount that was tried before the disk arrived says nothing of the next try.
 	said := v.said.after(v.said.latest("SuccessfulAttachVolume"))
-	failure := said.with("FailedMount", "FailedMapVolume", ownershipReason).mostTelling(message.MountFault)
+	failure := said.with("FailedMount", "FailedMapVolume", ownershipReason).mostTelling(facts.mountFault)
 	// The rule for configuration has already weighed what is said of the volume's own ConfigMaps and Secrets.
 	if failure == nil || v.isConfig() && len(message.ParseMissingConfig(failure.Message)) > 0 {
 		return nil
 	}
-	fault := message.MountFault(failure.Message)
+	fault := facts.mountFault(failure.Message)
 	if fault == message.DriverMissing {
 		return []Finding{driverMissing(facts, v, MountFailed, failure)}
 	}

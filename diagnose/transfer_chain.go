@@ -63,13 +63,18 @@ func (f *Facts) filledThrough(namespace, name string) *corev1.PersistentVolumeCl
 }
 
 func (f *Facts) claimsBeingFilled() []*corev1.PersistentVolumeClaim {
-	if f.beingFilled == nil {
-		f.beingFilled = f.Cluster.Claims.Where(func(claim *corev1.PersistentVolumeClaim) bool {
+	return f.beingFilled.get(func() []*corev1.PersistentVolumeClaim {
+		seen := f.Cluster.Claims.Where(func(claim *corev1.PersistentVolumeClaim) bool {
 			return claim.Status.Phase != corev1.ClaimBound && claim.UID != "" && state.DataSourceName(claim) != ""
 		})
-		f.beingFilled = append(f.beingFilled, f.outlinesBeingFilled()...)
-	}
-	return f.beingFilled
+		return append(seen, f.outlinesBeingFilled()...)
+	})
+}
+
+func (f *Facts) allTransferPods() []*state.Pod {
+	return f.transferPods.get(func() []*state.Pod {
+		return f.Cluster.Pods.Where(func(pod *state.Pod) bool { return pod.Transfer != nil })
+	})
 }
 
 // outlinesBeingFilled stands in for claims that cannot be seen, as in a cluster-info dump.
@@ -78,7 +83,7 @@ func (f *Facts) outlinesBeingFilled() []*corev1.PersistentVolumeClaim {
 	if f.Cluster.Coverage(state.Claims).Sight != state.Blind {
 		return nil
 	}
-	pods := f.Cluster.Pods.Where(func(pod *state.Pod) bool { return pod.Transfer != nil })
+	pods := f.allTransferPods()
 	if len(pods) == 0 || !f.Has(state.Events) {
 		return nil
 	}
@@ -166,17 +171,21 @@ func (f *Facts) legsOf(claim *corev1.PersistentVolumeClaim) []*leg {
 		}
 		return byClaim[name]
 	}
+	prefix := state.TemporaryClaimPrefix + string(claim.UID)
 	mine := func(namespace, name string) bool {
-		return namespace == claim.Namespace && claim.UID != "" && strings.HasPrefix(name, state.TemporaryClaimPrefix+string(claim.UID))
+		return namespace == claim.Namespace && claim.UID != "" && strings.HasPrefix(name, prefix)
 	}
-	for _, temporary := range f.Cluster.Claims.Where(func(other *corev1.PersistentVolumeClaim) bool { return mine(other.Namespace, other.Name) }) {
+	for _, temporary := range f.claimsIn(claim.Namespace) {
+		if !mine(temporary.Namespace, temporary.Name) {
+			continue
+		}
 		l := legFor(temporary.Name)
 		l.claim = temporary
 		if job := temporary.Annotations[state.TransferJobAnnotation]; job != "" {
 			l.job = state.Jobs.Ref(claim.Namespace, job)
 		}
 	}
-	pods := f.Cluster.Pods.Where(func(pod *state.Pod) bool { return pod.Transfer != nil && mine(pod.Namespace, pod.Transfer.Claim) })
+	pods := slices.DeleteFunc(slices.Clone(f.allTransferPods()), func(pod *state.Pod) bool { return !mine(pod.Namespace, pod.Transfer.Claim) })
 	slices.SortStableFunc(pods, func(a, b *state.Pod) int { return b.Created.Compare(a.Created) })
 	for _, pod := range pods {
 		l := legFor(pod.Transfer.Claim)

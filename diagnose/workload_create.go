@@ -54,10 +54,7 @@ func (f *Facts) attemptOf(workload *state.Workload) *attempt {
 }
 
 func (f *Facts) leavesItToReplicaSets(workload *state.Workload) bool {
-	if workload.Kind != state.Deployments.Name {
-		return false
-	}
-	return len(f.Cluster.ReplicaSets.Where(func(set *state.Workload) bool { return set.Owner == workload.Ref && set.LacksPods() })) > 0
+	return workload.Kind == state.Deployments.Name && slices.ContainsFunc(f.replicaSetsOf(workload.Ref), (*state.Workload).LacksPods)
 }
 
 // stillHolds reports whether a refusal is recent, and no pod has been created since.
@@ -68,7 +65,7 @@ func (f *Facts) stillHolds(workload *state.Workload, refusal *state.Event) bool 
 
 func (f *Facts) podsOwnedBy(workload *state.Workload) []*state.Pod {
 	f.Has(state.Pods)
-	return f.Cluster.Pods.Where(func(pod *state.Pod) bool { return pod.Owner == workload.Ref })
+	return f.podsByOwner.get(f.Cluster.Pods, func(pod *state.Pod) state.Ref { return pod.Owner }, workload.Ref)
 }
 
 func (a *attempt) quoteRefusal() string { return quote("FailedCreate", a.refusal) }

@@ -166,7 +166,7 @@ func injectedUnstated(pod *corev1.Pod, hard corev1.ResourceList, refusal message
 
 // countLags reports whether the pods exist and the controller has yet to count them, so that the quota's use includes them.
 func countLags(facts *Facts, a *attempt) bool {
-	live := slices.DeleteFunc(facts.podsOwnedBy(a.Workload), (*state.Pod).Finished)
+	live := slices.DeleteFunc(slices.Clone(facts.podsOwnedBy(a.Workload)), (*state.Pod).Finished)
 	return len(live) >= int(a.Wanted)
 }
 
@@ -224,8 +224,8 @@ func raisePatch(a *attempt, exceeded []QuotaUse) string {
 
 // isSurge reports whether the pod is a rollout's extra one, with old pods still running.
 func isSurge(facts *Facts, a *attempt) bool {
-	older := func(set *state.Workload) bool { return set.Owner == a.top && set != a.Workload && set.Existing > 0 }
-	return a.top.Kind == state.Deployments.Name && a.Kind != state.Pods.Name && len(facts.Cluster.ReplicaSets.Where(older)) > 0
+	older := func(set *state.Workload) bool { return set != a.Workload && set.Existing > 0 }
+	return a.top.Kind == state.Deployments.Name && a.Kind != state.Pods.Name && slices.ContainsFunc(facts.replicaSetsOf(a.top), older)
 }
 
 func resourcesUnstated(facts *Facts, a *attempt, quota state.Ref, unstated []message.Unstated) Finding {
