@@ -111,10 +111,11 @@ linters:
             - github.com/unstick-bot/unstick/internal/gather
             - github.com/unstick-bot/unstick/remediate
             - github.com/unstick-bot/unstick/bot
+            - github.com/unstick-bot/unstick/internal/redact
             - github.com/unstick-bot/unstick/internal/sendonce
           deny:
             - pkg: github.com/unstick-bot/unstick
-              desc: bot imports only k8s, cloud, diagnose, gather and remediate
+              desc: bot imports only k8s, cloud, diagnose, gather, remediate and redact
         bot-core:
           list-mode: lax
           files: ["${config-path}/bot/*.go", "!$test"]

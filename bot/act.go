@@ -4,13 +4,45 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
+	"sync"
 	"time"
 
-	"github.com/unstick-bot/unstick/diagnose"
+	"golang.org/x/sync/semaphore"
+
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/remediate"
 )
+
+// actorsPerCluster bounds how many of a cluster's incidents have a fix being checked or written at once.
+const actorsPerCluster = 4
+
+// actOnEach acts on queued incidents until the context ends. A cluster that does not answer holds up only its own.
+// The queue gives out a name once until it is done, so there is at most one goroutine for each incident.
+func (b *Bot) actOnEach(ctx context.Context) {
+	var acting sync.WaitGroup
+	defer acting.Wait()
+	byCluster := map[string]*semaphore.Weighted{}
+	for {
+		name, closed := b.toAct.next()
+		if closed || ctx.Err() != nil {
+			return
+		}
+		var cluster string
+		if incident := b.Incident(name); incident != nil {
+			cluster = incident.Spec.Cluster
+		}
+		if byCluster[cluster] == nil {
+			byCluster[cluster] = semaphore.NewWeighted(actorsPerCluster)
+		}
+		actors := byCluster[cluster]
+		acting.Go(func() {
+			if actors.Acquire(ctx, 1) == nil {
+				defer actors.Release(1)
+				b.workOn(ctx, b.toAct, name, "cannot act on the incident", b.act)
+			}
+		})
+	}
+}
 
 // act takes the next step that an incident's approvals and receipts call for, if any.
 // The incident only says where to look: all that a write rests on comes from the ledger and from live reads.
@@ -67,8 +99,7 @@ func (b *Bot) squareWithLedger(ctx context.Context, incident *v1alpha1.Incident)
 	if err != nil {
 		return nil, nil, err
 	}
-	incident = b.incidents.Get(incident.Name)
-	return incident, b.ledger.known(), nil
+	return b.incidents.Get(incident.Name), b.ledger.known(), nil
 }
 
 // advance looks once at what has come of a change. It returns when to look again, or 0 if the change has ended.
@@ -87,117 +118,15 @@ func (b *Bot) advance(ctx context.Context, entry *remediate.Entry) (time.Duratio
 	return 0, nil
 }
 
-// shelve freezes an incident whose cluster has left the configuration. A watcher thaws it if the cluster comes back.
-func (b *Bot) shelve(ctx context.Context, incident *v1alpha1.Incident) error {
-	if incident.Status.Ending != nil {
-		return nil
-	}
-	return b.update(ctx, incident.Name, func(incident *v1alpha1.Incident) error {
-		incident.Status.Frozen = sentence("Cluster " + incident.Spec.Cluster + " is no longer in the configuration")
-		if len(incident.Status.Approvals) > 0 {
-			nextRound(incident)
-			note(incident, b.Now(), "", "The approval has lapsed, and nothing was changed: the cluster is no longer in the configuration.")
-		}
-		return nil
-	})
-}
-
+// start makes the change, or has the incident say why not.
 func (b *Bot) start(ctx context.Context, incident *v1alpha1.Incident, request remediate.Request) error {
-	refusal := b.objection(incident, &request.Offer)
-	if refusal == nil {
-		// A refusal that comes of shutting down is none: the approval stays for the next leader.
-		if _, err := b.executor.Start(ctx, request); !errors.As(err, &refusal) || ctx.Err() != nil {
-			return err
-		}
+	if refusal := b.objection(incident, &request.Offer); refusal != nil {
+		return b.refuse(ctx, incident, request, refusal)
 	}
-	record := offerRecord(auditRefusal, &request.Offer, []string{remediate.AutoActor}, refusal.Reason)
-	if !request.Consent.Auto {
-		record.Who = approversOf(incident, &request.Offer)
+	_, err := b.executor.Start(ctx, request)
+	// A refusal that comes of shutting down is none: the approval stays for the next leader.
+	if refusal, refused := errors.AsType[*remediate.Refusal](err); refused && ctx.Err() == nil {
+		return b.refuse(ctx, incident, request, refusal)
 	}
-	said := "Refused, and nothing was changed: " + sentence(refusal.Reason)
-	if refusal.Guard == remediate.DryRun {
-		record.Kind, said = auditDryRun, dryRunNote(&request.Offer)
-	}
-	b.audit(ctx, originOf(incident), record)
-	spends := !request.Consent.Auto || !request.Offer.Holds
-	return b.turnDown(ctx, incident, func(incident *v1alpha1.Incident) {
-		if spends {
-			nextRound(incident)
-		}
-		note(incident, b.Now(), "", said)
-		for i, offer := range incident.Spec.Offers {
-			if fresh := refusal.Fresh; fresh != nil && offer.Plan.Action == fresh.Plan.Action {
-				incident.Spec.Offers[i] = b.presenter()(fresh.Offer)
-			}
-		}
-	})
-}
-
-// objection refuses what the executor cannot see: that the incident is frozen, or says something that the ledger does not.
-func (b *Bot) objection(incident *v1alpha1.Incident, offer *v1alpha1.Offer) *remediate.Refusal {
-	switch ledger := b.ledger.known(); {
-	case incident.Status.Frozen != "":
-		return &remediate.Refusal{Guard: remediate.NoLongerRight, Reason: "the incident is frozen. " + incident.Status.Frozen}
-	case offer.Choice != nil && !ledger.Chose(incident.UID, *offer.Choice):
-		return &remediate.Refusal{Guard: remediate.NotApproved, Reason: "the ledger does not show that anyone chose its values; press Edit and give them again"}
-	case offer.Undoes != "" && ownEntry(ledger, incident, offer.Undoes) == nil:
-		return &remediate.Refusal{Guard: remediate.NotAllowed, Reason: "the ledger has no change " + offer.Undoes + " for this Incident; put it back by hand"}
-	}
-	return nil
-}
-
-// turnDown applies a refusal to the incident, unless that has moved on.
-func (b *Bot) turnDown(ctx context.Context, incident *v1alpha1.Incident, refuse func(*v1alpha1.Incident)) error {
-	origin := originOf(incident)
-	err := b.update(ctx, incident.Name, func(incident *v1alpha1.Incident) error {
-		if originOf(incident) == origin {
-			refuse(incident)
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return b.spendVoided(ctx, incident.Name)
-}
-
-// spendVoided takes the approvals of the incident's past rounds out of the ledger, so that turning the Incident back revives none.
-func (b *Bot) spendVoided(ctx context.Context, name string) error {
-	incident := b.incidents.Get(name)
-	voided := func(given remediate.GivenApproval) bool {
-		return given.UID == incident.UID && given.Round < incident.Status.Round
-	}
-	if incident == nil || !slices.ContainsFunc(b.ledger.known().Approvals, voided) {
-		return nil
-	}
-	return b.ledger.update(ctx, func(ledger *remediate.Ledger) error {
-		ledger.Approvals = slices.DeleteFunc(ledger.Approvals, voided)
-		return nil
-	})
-}
-
-func dryRunNote(offer *v1alpha1.Offer) string {
-	return diagnose.Shorten("Dry run, and nothing was changed. "+remediate.WouldHave(offer), maxEntry)
-}
-
-func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }
-
-// dropLapsedApprovals clears approvals that have expired or whose plan is no longer on offer.
-func (b *Bot) dropLapsedApprovals(ctx context.Context, incident *v1alpha1.Incident) error {
-	for _, approval := range incident.Status.Approvals {
-		why, offer := "the plan has changed", offerWith(incident, approval.Digest)
-		if offer != nil {
-			why = b.Policy.Lapsed(approval, offer.Plan.Action, b.Now())
-		}
-		if why == "" {
-			b.toAct.AddAfter(incident.Name, longestPause)
-			continue
-		}
-		b.audit(ctx, originOf(incident), offerRecord(auditRefusal, offer, []string{approval.User}, "the approval has lapsed: "+why))
-		return b.turnDown(ctx, incident, func(incident *v1alpha1.Incident) {
-			nextRound(incident)
-			note(incident, b.Now(), "", "The approval has lapsed, and nothing was changed: "+why+".")
-		})
-	}
-	return nil
+	return err
 }

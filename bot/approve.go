@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +21,8 @@ type Click struct {
 
 // ErrMaybeApproved is an approval that the cluster neither confirmed nor refused. If it was stored, the fix will run.
 var ErrMaybeApproved = errors.New("your approval may or may not have been stored; the card will show it if it was")
+
+var errUnderWay = errors.New("a change is already approved and under way")
 
 // Approve records an approval, which the bot then acts on. The error is a sentence for the person who clicked.
 func (b *Bot) Approve(ctx context.Context, click Click) error {
@@ -63,7 +64,8 @@ func (b *Bot) approve(ctx context.Context, incident *v1alpha1.Incident, click Cl
 	var accepted bool
 	err = b.update(ctx, click.Incident, func(incident *v1alpha1.Incident) error {
 		offer, err := b.offerFor(incident, click)
-		if accepted = err == nil; !accepted {
+		accepted = err == nil
+		if !accepted {
 			return err
 		}
 		incident.Status.Approvals = append(incident.Status.Approvals, given.Approval)
@@ -105,12 +107,13 @@ func approversOf(incident *v1alpha1.Incident, offer *v1alpha1.Offer) (users []st
 	return users
 }
 
+// offerFor returns the offer that the click is for, if it can be approved now.
 func (b *Bot) offerFor(incident *v1alpha1.Incident, click Click) (*v1alpha1.Offer, error) {
 	status := &incident.Status
 	offer := offerWith(incident, click.Digest)
 	switch {
 	case busy(incident) || b.approvedOffer(incident) != nil:
-		return nil, errors.New("a change is already approved and under way")
+		return nil, errUnderWay
 	case offer == nil || click.Round != status.Round:
 		return nil, errors.New("that button is out of date: the plan has changed, or has already been used. The card shows how things stand")
 	case status.Frozen != "":
@@ -125,27 +128,6 @@ func (b *Bot) offerFor(incident *v1alpha1.Incident, click Click) (*v1alpha1.Offe
 		return nil, errors.New(barred)
 	}
 	return offer, nil
-}
-
-// offersOf returns what people can ask for: the fixes, and an undo for each change that stands.
-func offersOf(incident *v1alpha1.Incident) []v1alpha1.Offer {
-	offers := slices.Clone(incident.Spec.Offers)
-	history := remediate.History(incident.Status.Receipts)
-	for _, receipt := range history {
-		if undo, err := history.UndoOf(receipt.ID); err == nil && !receipt.Pending() {
-			offers = append(offers, undo)
-		}
-	}
-	return offers
-}
-
-// offerWith returns the offer whose plan has the digest, or nil.
-func offerWith(incident *v1alpha1.Incident, digest string) *v1alpha1.Offer {
-	offers := offersOf(incident)
-	if i := slices.IndexFunc(offers, func(offer v1alpha1.Offer) bool { return offer.Plan.Digest() == digest }); i >= 0 {
-		return &offers[i]
-	}
-	return nil
 }
 
 // approvedOffer returns the offer that has all its approvals, or nil.
@@ -164,19 +146,4 @@ func (b *Bot) approvedOffer(incident *v1alpha1.Incident) *v1alpha1.Offer {
 func nextRound(incident *v1alpha1.Incident) {
 	incident.Status.Round++
 	incident.Status.Approvals = nil
-}
-
-func (b *Bot) presenter() func(v1alpha1.Offer) v1alpha1.Offer {
-	history, now, paused := b.history(), b.Now(), b.paused()
-	// An automatic hold has its target for a moment. A fix that is approved meanwhile waits for it.
-	forFixes := slices.DeleteFunc(slices.Clone(history), func(receipt v1alpha1.Receipt) bool { return receipt.Pending() && inBackground(&receipt) })
-	return func(offer v1alpha1.Offer) v1alpha1.Offer {
-		counted := forFixes
-		if offer.Holds {
-			counted = history
-		}
-		offer = b.Policy.Present(offer, counted, now)
-		offer.Barred = cmp.Or(paused, offer.Barred)
-		return offer
-	}
 }

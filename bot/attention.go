@@ -3,13 +3,14 @@ package bot
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
-// These record what people ask of an incident, short of a change. Each error is a sentence for the person.
+// These record what people ask of an incident, short of a change, and call them back to it. Each error is a sentence for the person.
 
 var errEnded = errors.New("that incident has ended")
 
@@ -77,4 +78,41 @@ func (b *Bot) RequestTicket(ctx context.Context, name, user string, route *Route
 		}
 		return nil
 	})
+}
+
+// stillStuck does not go by the phase alone, which is worked out only after a step.
+func stillStuck(status *v1alpha1.Progress) bool {
+	return status.Phase == v1alpha1.PhaseStuck && status.ClearedAt == nil && status.Ending == nil
+}
+
+// endSnooze ends one whose time is up, and says so if the problem is still there.
+// While that is in doubt, as between two pods, it waits: nothing else would call if the problem came back.
+func (s *step) endSnooze(incident *v1alpha1.Incident) {
+	status := &incident.Status
+	inDoubt := status.ClearedAt != nil && status.Ending == nil
+	if status.Snooze == nil || !s.reached(status.Snooze.Until.Time) || inDoubt {
+		return
+	}
+	status.Snooze = nil
+	if status.Ending == nil {
+		call(incident, s.at, "", "The snooze is over, and this is still stuck.")
+	}
+}
+
+// remind calls once on each route that wants it, for an incident on which nobody has done anything.
+func (s *step) remind(incident *v1alpha1.Incident) {
+	status := &incident.Status
+	attended := status.Acknowledged != nil || status.Snooze != nil || slices.ContainsFunc(status.Timeline, func(entry v1alpha1.Entry) bool {
+		return entry.User != "" && !entry.At.Before(&status.OpenedAt)
+	})
+	if attended || !stillStuck(status) || status.Storm || status.Frozen != "" {
+		return
+	}
+	for _, audience := range s.routes.Audiences(incident) {
+		route := audience.Route
+		if after := route.RemindAfter.Duration; after > 0 && !slices.Contains(status.Reminded, route.Name) && s.reached(status.OpenedAt.Add(after)) {
+			status.Reminded = append(status.Reminded, route.Name)
+			call(incident, s.at, route.Name, "Still stuck, and nobody has acknowledged it in "+diagnose.Span(after)+". This is the only reminder.")
+		}
+	}
 }

@@ -2,13 +2,13 @@ package bot
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate"
 )
 
@@ -17,7 +17,7 @@ func TestAFindingThatComesAndGoesSaysSoOnce(t *testing.T) {
 	for i := range 8 {
 		p.putJobPod(fmt.Sprint("job", i), "20", "")
 		p.runFor(45 * time.Second)
-		p.deletePod("ci", fmt.Sprint("job", i, "-pod"))
+		p.remove(state.Pods, "ci", fmt.Sprint("job", i, "-pod"))
 		p.runFor(30 * time.Second)
 	}
 	if timeline := p.mustHaveIncidents(1)[0].Status.Timeline; len(timeline) != 1 {
@@ -28,7 +28,7 @@ func TestAFindingThatComesAndGoesSaysSoOnce(t *testing.T) {
 func TestASnoozeThatEndsBetweenTwoPodsStillCalls(t *testing.T) {
 	p := newPodBot(t)
 	p.must(p.bot.Snooze(t.Context(), p.opened().Incident, "U0ANYONE", 10*time.Second))
-	p.deletePod("ml", "job")
+	p.remove(state.Pods, "ml", "job")
 	p.runFor(30 * time.Second)
 	p.putPod("", "Pending")
 	p.runFor(time.Second)
@@ -55,7 +55,7 @@ func TestAnOldIncidentThatGrowsTenfoldCallsOnce(t *testing.T) {
 		p.runFor(time.Second)
 		p.now = p.now.Add(time.Hour)
 		for i := range 9 {
-			p.deletePod("shop", fmt.Sprint("later", i))
+			p.remove(state.Pods, "shop", fmt.Sprint("later", i))
 		}
 		p.runFor(time.Second)
 	}
@@ -86,18 +86,6 @@ func TestAnIncidentLeavesItsDigestWhenItGetsADeadline(t *testing.T) {
 	s.advance(incident, sighting{same: &remediate.Assessment{Finding: diagnose.Finding{Deadline: &diagnose.Deadline{}}}}, false)
 	if incident.Spec.Deadline == nil || incident.Status.Storm {
 		t.Errorf("got %+v", incident)
-	}
-}
-
-func TestWordsForOtherTeamsNameNoButton(t *testing.T) {
-	r := &redactor{sees: func(string) bool { return false }, isNamespace: func(string) bool { return true }}
-	hidden, reworded := v1alpha1.Diagnosis{Advice: []v1alpha1.Advice{{Command: "kubectl delete pod/x -n bank"}}}, v1alpha1.Diagnosis{}
-	r.diagnosis(&hidden)
-	r.reword(&reworded)
-	for _, advice := range slices.Concat(hidden.Advice, reworded.Advice) {
-		if strings.Contains(advice.Text, "Details") {
-			t.Errorf("a ticket has no such button: %s", advice.Text)
-		}
 	}
 }
 

@@ -55,7 +55,8 @@ func offerRecord(kind auditKind, offer *v1alpha1.Offer, who []string, detail str
 // writeRecord is made before the write is sent, so that no crash leaves a write without one.
 func writeRecord(receipt *v1alpha1.Receipt) auditRecord {
 	record := offerRecord(auditWrite, &receipt.Offer, receipt.By, "")
-	if record.Receipt = receipt.ID; record.Undoes != "" {
+	record.Receipt = receipt.ID
+	if record.Undoes != "" {
 		record.Kind = auditUndo
 	}
 	return record

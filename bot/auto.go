@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
-	"github.com/unstick-bot/unstick/remediate"
 )
 
 // stormLasts is how long after a storm's latest incident has opened auto stays out of the cluster.
@@ -106,27 +105,6 @@ func (b *Bot) noticeChanged(name, notice string) {
 	if changed {
 		b.listeners.tell(name)
 	}
-}
-
-// shown returns an offer as a card is to show it now.
-func (b *Bot) shown(incident *v1alpha1.Incident, offer v1alpha1.Offer) v1alpha1.Offer {
-	if offer.Undoes != "" {
-		offer = b.presenter()(offer)
-	}
-	if offer.Barred != "" {
-		return offer
-	}
-	var notices []string
-	if b.Policy.DryRun {
-		notices = append(notices, "Dry run: nothing is changed, even on approval. "+remediate.WouldHave(&offer))
-	}
-	if b.Policy.IsAuto(offer.Plan.Action) && offer.Undoes == "" && !offer.Holds {
-		if obstacle := b.autoObstacle(incident, &offer); obstacle != "" {
-			notices = append(notices, "Not run automatically, since "+obstacle+".")
-		}
-	}
-	offer.Notice = strings.Join(notices, " ")
-	return offer
 }
 
 // attempts keeps a plan that the executor refuses from being tried again at once.

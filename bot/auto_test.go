@@ -5,8 +5,6 @@ import (
 	"testing"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/remediate"
 )
@@ -37,48 +35,11 @@ func newAutoBot(t *testing.T) *podBot {
 	return p
 }
 
-func (p *podBot) first() *v1alpha1.Incident { return p.bot.incidents.All()[0] }
-
-// tamper changes the first incident as anyone with the right to update it could.
-func (p *podBot) tamper(change func(*v1alpha1.Incident)) {
-	p.t.Helper()
-	p.must(p.bot.incidents.Update(p.t.Context(), p.first().Name, func(incident *v1alpha1.Incident) error {
-		change(incident)
-		return nil
-	}))
-}
-
-// duplicate stores a copy of the first incident.
-func (p *podBot) duplicate(change func(*v1alpha1.Incident)) *v1alpha1.Incident {
-	p.t.Helper()
-	copied := p.first().DeepCopy()
-	copied.ObjectMeta = metav1.ObjectMeta{Name: "z-copy"}
-	change(copied)
-	p.must(p.bot.incidents.Create(p.t.Context(), copied))
-	return p.bot.incidents.Get(copied.Name)
-}
-
-func (p *podBot) actOn(incident *v1alpha1.Incident) {
-	p.t.Helper()
-	p.must(p.bot.act(p.t.Context(), incident))
-}
-
 func (p *podBot) mustNotice(phrase string) {
 	p.t.Helper()
 	if notice := p.bot.shown(p.first(), p.first().Spec.Offers[0]).Notice; !strings.Contains(notice, phrase) {
 		p.t.Fatalf("the card's notice is %q, want it to say %q", notice, phrase)
 	}
-}
-
-// deleteAndReopen deletes the incident by hand, restarts the bot, and runs until it has opened another.
-func (p *podBot) deleteAndReopen() {
-	p.t.Helper()
-	p.must(p.bot.incidents.Delete(p.t.Context(), p.first()))
-	p.restart()
-	_, err := p.bot.ledger.read(p.t.Context())
-	p.must(err)
-	p.runFor(settleToOpen + time.Second)
-	tellPeople(p.t, p.bot)
 }
 
 func TestAutoHoldsBackAndSaysWhy(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
@@ -21,24 +20,6 @@ import (
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/remediate"
 )
-
-// Options are what a bot is made of.
-type Options struct {
-	// Home is the cluster that holds the Incidents, in Namespace.
-	Home      *k8s.Client
-	Namespace string
-	Clusters  []*remediate.Cluster
-	Policy    *remediate.Policy
-	Alerting  Alerting
-	Routes    Routes
-	Notifiers []Notifier
-	// Directory is nil where there is no Slack.
-	Directory Directory
-	// Fence is nil where no other replica could take over.
-	Fence remediate.Fence
-	Log   *zap.Logger
-	Now   func() time.Time
-}
 
 // Bot serves one term of leadership.
 type Bot struct {

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"go.uber.org/zap"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unstick-bot/unstick/diagnose"
@@ -35,18 +34,9 @@ func newHookBot(t *testing.T) *hookBot {
 
 // restart makes a bot that knows only what the Incidents hold. It reads past its caches, which run on the real clock.
 func (h *hookBot) restart() {
-	var err error
-	h.bot, err = New(Options{
-		Home: h.Cluster.Kube, Namespace: "unstick", Clusters: []*remediate.Cluster{h.Cluster}, Policy: h.policy, Log: zap.NewNop(), Now: h.Now,
-		Alerting: Alerting{GracePeriod: time.Hour, ResolveAfter: time.Minute}, Routes: Routes{{Name: "default"}},
-	})
-	h.Must(err)
-	h.bot.toAct = newQueue()
-	h.t.Cleanup(h.bot.toAct.ShutDown)
+	h.bot = loadedBot(h.t, h.Cluster, h.policy, Alerting{GracePeriod: time.Hour, ResolveAfter: time.Minute})
 	cached := &h.bot.watchers[0].cached
 	cached.Source, cached.Cloud = h.Cluster.Live.Source, h.Cluster.Live.Cloud
-	_, err = h.bot.incidents.Load(h.t.Context())
-	h.Must(err)
 }
 
 // runFor makes a pass whenever the watcher asks for one, and no sooner, until the time is up.

@@ -69,11 +69,11 @@ func (in *inquiry) details(finding *remediate.Assessment) Details {
 	details := Details{Diagnosis: in.describe(finding, in.bot.presenter())}
 	details.Offers = details.Diagnosis.Offers
 	r := in.redactorOf(&v1alpha1.Diagnosis{Cause: string(finding.Cause), Workloads: finding.Workloads})
-	if worded, found := finding.WordedFor(r.sees); found {
+	if worded, found := finding.WordedFor(r.Sees); found {
 		details.Figures = diagnose.Arithmetic(worded.Figures)
 	}
 	for i := range details.Figures {
-		details.Figures[i].Value = r.text(details.Figures[i].Value)
+		details.Figures[i].Value = r.Text(details.Figures[i].Value)
 	}
 	return details
 }

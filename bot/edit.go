@@ -39,7 +39,7 @@ func (b *Bot) editable(ctx context.Context, name, user string) (*v1alpha1.Incide
 func (b *Bot) checkForm(incident *v1alpha1.Incident) error {
 	switch {
 	case pendingReceipt(incident) != nil || b.approvedOffer(incident) != nil:
-		return errors.New("a change is already approved and under way")
+		return errUnderWay
 	case incident.Spec.Form == nil || incident.Status.ClearedAt != nil:
 		return errors.New("there is nothing to edit now. The card shows how things stand")
 	case incident.Status.Frozen != "":

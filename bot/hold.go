@@ -57,9 +57,9 @@ func routine(incident *v1alpha1.Incident, receipt *v1alpha1.Receipt) bool {
 	})
 }
 
-// dropSpentHolds keeps repeated holds from filling the incident. The longest timeout that one can start is two hours.
+// dropSpentHolds keeps repeated holds from filling the incident.
 func dropSpentHolds(incident *v1alpha1.Incident, now time.Time) {
 	incident.Status.Receipts = slices.DeleteFunc(incident.Status.Receipts, func(receipt v1alpha1.Receipt) bool {
-		return inBackground(&receipt) && now.Sub(receipt.StartedAt.Time) > 2*time.Hour
+		return inBackground(&receipt) && now.Sub(receipt.StartedAt.Time) > remediate.KeepHolds
 	})
 }

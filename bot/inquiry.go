@@ -9,6 +9,7 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/internal/gather"
+	"github.com/unstick-bot/unstick/internal/redact"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate"
@@ -179,15 +180,15 @@ func (in *inquiry) describe(finding *remediate.Assessment, present func(v1alpha1
 		return diagnosis
 	}
 	r := in.redactorOf(&diagnosis)
-	if worded, found := finding.WordedFor(r.sees); found {
+	if worded, found := finding.WordedFor(r.Sees); found {
 		diagnosis.Wordings = []v1alpha1.Wording{wordingOf(worded)}
 	}
 	diagnosis = *diagnosis.DeepCopy()
-	r.diagnosis(&diagnosis)
+	r.Diagnosis(&diagnosis)
 	return diagnosis
 }
 
-func (in *inquiry) redactorOf(diagnosis *v1alpha1.Diagnosis) *redactor {
+func (in *inquiry) redactorOf(diagnosis *v1alpha1.Diagnosis) *redact.Redactor {
 	cause := diagnose.Cause(diagnosis.Cause)
 	return in.redactor(diagnosis, func(namespace string) bool { return in.sees(namespace, cause) })
 }

@@ -13,23 +13,6 @@ import (
 	"github.com/unstick-bot/unstick/remediate"
 )
 
-// newFixedBot has an incident whose approved fix has worked.
-func newFixedBot(t *testing.T) *podBot {
-	p := newPodBot(t)
-	p.must(p.bot.Approve(t.Context(), p.opened()))
-	p.runFor(time.Second)
-	p.putPod("big", "Running")
-	p.runFor(time.Second)
-	p.only(v1alpha1.PhaseFixed)
-	return p
-}
-
-// clickLast presses the incident's last button, which is Undo where there is one.
-func (p *podBot) clickLast(incident *v1alpha1.Incident) error {
-	offers := offersOf(incident)
-	return p.bot.Approve(p.t.Context(), Click{Incident: incident.Name, Round: incident.Status.Round, Digest: offers[len(offers)-1].Plan.Digest(), User: "U0FIRST"})
-}
-
 func TestAnEditedIncidentCausesNoWrite(t *testing.T) {
 	t.Run("an approval is written in", func(t *testing.T) {
 		p := newPodBot(t)
@@ -176,9 +159,7 @@ func TestLimitsOutliveTheIncidentAndTheProcess(t *testing.T) {
 }
 
 func TestAnIncidentDeletedInMidChangeAllowsNoRepeat(t *testing.T) {
-	p := newPodBot(t)
-	p.must(p.bot.Approve(t.Context(), p.opened()))
-	p.runFor(time.Second)
+	p := newVerifyingBot(t)
 	// The node reads as if the write were still on its way.
 	p.putNode("", "")
 	p.deleteAndReopen()

@@ -1,9 +1,7 @@
 package bot
 
 import (
-	"context"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"os"
 	"strings"
@@ -11,155 +9,12 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"go.uber.org/zap"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unstick-bot/unstick/diagnose"
-	"github.com/unstick-bot/unstick/internal/gather"
-	"github.com/unstick-bot/unstick/internal/standin/kube"
-	"github.com/unstick-bot/unstick/k8s"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
-	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate"
 )
-
-const grace, resolveAfter = 5 * time.Minute, 2 * time.Minute
-
-// podBot runs the bot's loops by hand, on a clock of its own. A pod has just begun to wait for a label that the one node lacks.
-type podBot struct {
-	t       *testing.T
-	server  *kube.Server
-	cluster *remediate.Cluster
-	policy  *remediate.Policy
-	now     time.Time
-	bot     *Bot
-}
-
-func newPodBot(t *testing.T) *podBot {
-	t.Helper()
-	p := &podBot{t: t, server: kube.New(), now: time.Now().Truncate(time.Second), policy: &remediate.Policy{Approvers: []string{"U0FIRST", "U0SECOND"}}}
-	t.Cleanup(p.server.Close)
-	client, err := k8s.Connect(p.server.KubeconfigFile(t), "")
-	p.must(err)
-	p.cluster = &remediate.Cluster{Kube: client, Live: gather.Gatherer{ClusterName: "test", Now: p.clock, Source: gather.Live(client)}}
-	p.putNode("", "")
-	p.putPod("", "Pending")
-	p.restart()
-	return p
-}
-
-func (p *podBot) clock() time.Time { return p.now }
-
-func (p *podBot) must(err error) {
-	p.t.Helper()
-	if err != nil {
-		p.t.Fatal(err)
-	}
-}
-
-const wantedLabel, reserved = "cloud.google.com/compute-class: fast", "taints: [{key: reserved, effect: NoSchedule}]"
-
-func (p *podBot) putNode(labels, spec string) {
-	p.must(p.server.Apply(fmt.Sprintf(`{apiVersion: v1, kind: Node, metadata: {name: big, labels: {%s}, creationTimestamp: "2020-01-01T00:00:00Z"},
-  spec: {%s}, status: {allocatable: {cpu: "8", pods: "10"}, conditions: [{type: Ready, status: "True"}]}}`, labels, spec)))
-}
-
-func (p *podBot) putPod(node, phase string) {
-	p.must(p.server.Apply(fmt.Sprintf(`{apiVersion: v1, kind: Pod, metadata: {name: job, namespace: ml},
-  spec: {nodeName: %q, nodeSelector: {%s}, containers: [{name: main}]},
-  status: {phase: %s, conditions: [{type: PodScheduled, lastTransitionTime: %q}]}}`, node, wantedLabel, phase, p.now.Format(time.RFC3339))))
-}
-
-// restart makes a bot that knows only what the Incidents hold.
-func (p *podBot) restart() {
-	var err error
-	p.bot, err = New(Options{
-		Home: p.cluster.Kube, Namespace: "unstick", Clusters: []*remediate.Cluster{p.cluster}, Policy: p.policy, Log: zap.NewNop(), Now: p.clock,
-		Alerting: Alerting{GracePeriod: grace, ResolveAfter: resolveAfter}, Routes: Routes{{Name: "default"}},
-	})
-	p.must(err)
-	p.bot.toAct = newQueue()
-	p.t.Cleanup(p.bot.toAct.ShutDown)
-	_, err = p.bot.incidents.Load(p.t.Context())
-	p.must(err)
-}
-
-// runFor makes a pass whenever the watcher asks for one. Each sees every kind, as from a watch that is up to date.
-func (p *podBot) runFor(span time.Duration) {
-	p.t.Helper()
-	patchesSeen := -1
-	for end := p.now.Add(span); p.now.Before(end); {
-		// Reading is most of a test's time, and only a fix changes the cluster meanwhile.
-		if patches := p.patches(); patches != patchesSeen {
-			p.bot.watchers[0].cached.Source, patchesSeen = p.saved(), patches
-		}
-		pause, err := p.bot.watchers[0].pass(p.t.Context())
-		p.must(err)
-		for _, incident := range p.bot.incidents.All() {
-			p.must(p.bot.act(p.t.Context(), incident))
-		}
-		p.now = p.now.Add(min(pause, end.Sub(p.now)))
-	}
-}
-
-func (p *podBot) saved() gather.Source { return gather.Saved(p.readAll(p.t.Context())) }
-
-func (p *podBot) readAll(ctx context.Context) *state.Cluster {
-	cluster := &state.Cluster{}
-	for _, kind := range state.Kinds {
-		cluster.Adopt(kind, p.cluster.Kube.Read(ctx, kind, ""))
-	}
-	return cluster
-}
-
-func (p *podBot) only(want v1alpha1.Phase) *v1alpha1.Incident {
-	p.t.Helper()
-	all := p.bot.incidents.All()
-	if len(all) != 1 || all[0].Status.Phase != want {
-		described, _ := json.Marshal(all)
-		p.t.Fatalf("want one incident that is %s, got %s", want, described)
-	}
-	return all[0]
-}
-
-// opened runs until the incident has opened, and returns the click of its Approve button.
-func (p *podBot) opened() Click {
-	p.t.Helper()
-	p.runFor(grace + time.Second)
-	incident := p.only(v1alpha1.PhaseStuck)
-	return Click{Incident: incident.Name, Round: incident.Status.Round, Digest: incident.Spec.Offers[0].Plan.Digest(), User: "U0FIRST"}
-}
-
-func (p *podBot) mustRefuse(click Click, reason string) {
-	p.t.Helper()
-	if err := p.bot.Approve(p.t.Context(), click); err == nil || !strings.Contains(err.Error(), reason) {
-		p.t.Fatalf("the click got %v, want a refusal that says %q", err, reason)
-	}
-}
-
-// patches counts the writes that have reached the node.
-func (p *podBot) patches() (count int) {
-	for _, write := range p.server.Writes() {
-		if strings.Contains(write.Path, "/nodes") {
-			count++
-		}
-	}
-	return count
-}
-
-func (p *podBot) mustHavePatched(want int) {
-	p.t.Helper()
-	if got := p.patches(); got != want {
-		p.t.Fatalf("%d writes reached the node, want %d", got, want)
-	}
-}
-
-func (p *podBot) mustHaveSaid(phrase string) {
-	p.t.Helper()
-	if timeline := fmt.Sprint(p.bot.incidents.All()[0].Status.Timeline); !strings.Contains(timeline, phrase) {
-		p.t.Fatalf("want %q in the timeline: %s", phrase, timeline)
-	}
-}
 
 func TestTheGracePeriodRunsFromTheSymptomAcrossRestarts(t *testing.T) {
 	p := newPodBot(t)

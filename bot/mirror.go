@@ -46,12 +46,12 @@ func showEntry(incident *v1alpha1.Incident, entry *remediate.Entry, now time.Tim
 		shown.Outcome = v1alpha1.Writing
 	}
 	if shown.Outcome != receipt.Outcome && !receipt.Pending() {
-		if receipt.Outcome != v1alpha1.Held || !routine(incident, receipt) {
-			note(incident, now, "", remediate.Conclusion(receipt))
-		}
-		if receipt.RevertedAt != nil {
+		switch {
+		case receipt.RevertedAt != nil:
 			shown.RevertedAt = stamp(receipt.RevertedAt.Time)
-			incident.Status.Timeline[len(incident.Status.Timeline)-1].Calls = true
+			call(incident, now, "", remediate.Conclusion(receipt))
+		case receipt.Outcome != v1alpha1.Held || !routine(incident, receipt):
+			note(incident, now, "", remediate.Conclusion(receipt))
 		}
 		if receipt.Outcome == v1alpha1.Fixed {
 			incident.Status.ClearedAt = stamp(receipt.EndedAt.Time)

@@ -39,7 +39,8 @@ func (b *Bot) advanceOrphans(ctx context.Context, of *watcher, due map[string]ti
 		if incident := b.incidents.Get(entry.Incident); incident != nil && incident.UID == entry.UID {
 			continue
 		}
-		if next[id] = due[id]; b.Now().Before(due[id]) {
+		if b.Now().Before(due[id]) {
+			next[id] = due[id]
 			continue
 		}
 		pause, err := b.advance(ctx, &entry)

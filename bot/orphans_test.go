@@ -11,14 +11,6 @@ import (
 	"github.com/unstick-bot/unstick/remediate"
 )
 
-// newVerifyingBot has made a change whose effect has yet to be seen.
-func newVerifyingBot(t *testing.T) *podBot {
-	p := newPodBot(t)
-	p.must(p.bot.Approve(t.Context(), p.opened()))
-	p.runFor(time.Second)
-	return p
-}
-
 func TestAChangeInAClusterThatLeftTheConfigurationEnds(t *testing.T) {
 	for name, follow := range map[string]func(*podBot){
 		"with its Incident": func(p *podBot) {

@@ -39,23 +39,6 @@ func (p *podBot) putJobPod(job, cpu, node string) {
 		job, cpu, node, p.now.Format(time.RFC3339), map[bool]string{true: "Pending", false: "Succeeded"}[node == ""])))
 }
 
-func (p *podBot) deletePod(namespace, name string) {
-	pods, err := p.cluster.Kube.Objects(state.Pods, namespace)
-	p.must(err)
-	pod, err := pods.Get(p.t.Context(), name)
-	p.must(err)
-	p.must(pods.Delete(p.t.Context(), pod))
-}
-
-func (p *podBot) mustHaveIncidents(want int) []*v1alpha1.Incident {
-	p.t.Helper()
-	all := p.bot.Incidents()
-	if len(all) != want {
-		p.t.Fatalf("got %d incidents, want %d: %v", len(all), want, all)
-	}
-	return all
-}
-
 func calls(incident *v1alpha1.Incident) (texts []string) {
 	for _, entry := range incident.Status.Timeline {
 		if entry.Calls {
@@ -74,7 +57,7 @@ func TestShortLivedJobsBehindOneCauseAreOneIncidentOnTime(t *testing.T) {
 		}
 		p.runFor(45 * time.Second)
 		for _, name := range []string{"build", "test"} {
-			p.deletePod("ci", fmt.Sprint(name, i, "-pod"))
+			p.remove(state.Pods, "ci", fmt.Sprint(name, i, "-pod"))
 		}
 		p.runFor(10 * time.Second)
 	}

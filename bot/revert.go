@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/remediate"
@@ -39,14 +40,7 @@ type standingChange struct {
 // watchReverts notices changes that something else has put back, until the context ends.
 func (w *watcher) watchReverts(ctx context.Context) {
 	watch := &revertWatch{watcher: w}
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(revertRoundEvery):
-			watch.round(ctx)
-		}
-	}
+	wait.UntilWithContext(ctx, watch.round, revertRoundEvery)
 }
 
 func (r *revertWatch) round(ctx context.Context) {
@@ -115,8 +109,7 @@ func (r *revertWatch) check(ctx context.Context, change standingChange) error {
 		own := remediate.History(incident.Status.Receipts)
 		if receipt := own.Find(change.receipt.ID); receipt != nil && own.Stands(receipt) {
 			receipt.RevertedAt = stamp(r.bot.Now())
-			note(incident, r.bot.Now(), "", revertNews(receipt, back))
-			incident.Status.Timeline[len(incident.Status.Timeline)-1].Calls = true
+			call(incident, r.bot.Now(), "", revertNews(receipt, back))
 		}
 		return nil
 	})

@@ -14,9 +14,7 @@ import (
 
 // labelled has the bot label the node, on approval, and runs until the incident has ended.
 func labelled(t *testing.T) (*podBot, *revertWatch) {
-	p := newPodBot(t)
-	p.must(p.bot.Approve(t.Context(), p.opened()))
-	p.runFor(time.Second)
+	p := newVerifyingBot(t)
 	p.putPod("big", "Running")
 	p.runFor(2 * resolveAfter)
 	if outcome := LastReceipt(p.only(v1alpha1.PhaseResolved)).Outcome; outcome != v1alpha1.Fixed {
@@ -26,17 +24,9 @@ func labelled(t *testing.T) (*podBot, *revertWatch) {
 }
 
 func (p *podBot) reverts() []v1alpha1.Entry {
-	return slices.DeleteFunc(slices.Clone(p.bot.incidents.All()[0].Status.Timeline), func(entry v1alpha1.Entry) bool {
+	return slices.DeleteFunc(slices.Clone(p.first().Status.Timeline), func(entry v1alpha1.Entry) bool {
 		return !strings.HasPrefix(entry.Text, "Reverted")
 	})
-}
-
-func (p *podBot) deleteNode() {
-	nodes, err := p.cluster.Kube.Objects(state.Nodes, "")
-	p.must(err)
-	node, err := nodes.Get(p.t.Context(), "big")
-	p.must(err)
-	p.must(nodes.Delete(p.t.Context(), node))
 }
 
 func TestARevertIsToldOnceThoughTheIncidentHasEnded(t *testing.T) {
@@ -62,9 +52,9 @@ func TestARevertIsToldOnceThoughTheIncidentHasEnded(t *testing.T) {
 func TestWhatIsNoRevert(t *testing.T) {
 	tests := map[string]func(*podBot){
 		"another value":  func(p *podBot) { p.putNode("cloud.google.com/compute-class: slow", "") },
-		"a deleted node": func(p *podBot) { p.deleteNode() },
+		"a deleted node": func(p *podBot) { p.remove(state.Nodes, "", "big") },
 		"a new node of the same name": func(p *podBot) {
-			p.deleteNode()
+			p.remove(state.Nodes, "", "big")
 			p.putNode("", "")
 		},
 		"a node that cannot be read": func(p *podBot) {

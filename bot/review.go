@@ -81,7 +81,8 @@ func reviewOf(incidents []*v1alpha1.Incident, span time.Duration, now time.Time)
 		}
 		i, known := byFinding[incident.Spec.FindingID]
 		if !known {
-			i, review.Problems = len(review.Problems), append(review.Problems, Problem{})
+			i = len(review.Problems)
+			review.Problems = append(review.Problems, Problem{})
 			byFinding[incident.Spec.FindingID] = i
 		}
 		problem := &review.Problems[i]
@@ -108,6 +109,6 @@ func reopenings(incident *v1alpha1.Incident, from time.Time) int {
 func inPlace(history remediate.History) []v1alpha1.Receipt {
 	return slices.DeleteFunc(slices.Clone(history), func(receipt v1alpha1.Receipt) bool {
 		_, err := history.UndoOf(receipt.ID)
-		return err != nil || receipt.Pending() || receipt.RevertedAt != nil
+		return err != nil || receipt.Pending()
 	})
 }

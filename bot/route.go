@@ -123,7 +123,8 @@ func (r Routes) routings(cluster *state.Cluster, diagnosis *v1alpha1.Diagnosis, 
 		route := r.For(placeIn(cluster, diagnosis.Cluster, namespace), diagnose.Cause(diagnosis.Cause))
 		i := slices.IndexFunc(routings, func(routing v1alpha1.Routing) bool { return routing.Route == route.Name })
 		if i < 0 {
-			i, routings = len(routings), append(routings, v1alpha1.Routing{Route: route.Name})
+			i = len(routings)
+			routings = append(routings, v1alpha1.Routing{Route: route.Name})
 		}
 		if namespace != "" {
 			routings[i].Namespaces = append(routings[i].Namespaces, namespace)

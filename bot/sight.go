@@ -98,7 +98,9 @@ func (s Sight) SeesCluster(cluster string) bool {
 		if s.routes.Has(route.Name) {
 			return true
 		}
-		if route.Clusters = nil; route.MatchesAll() {
+		// A route that takes all of this cluster leaves nothing for those after it.
+		route.Clusters = nil
+		if route.MatchesAll() {
 			break
 		}
 	}
@@ -115,7 +117,8 @@ func (b *Bot) locate(cluster, namespace string) location {
 	found := location{Place: Place{Cluster: cluster, Namespace: namespace}, mayExist: true}
 	if w, err := b.watcherOf(cluster); err == nil {
 		object, mayExist := w.cache.Namespace(namespace)
-		if found.mayExist = mayExist; object != nil {
+		found.mayExist = mayExist
+		if object != nil {
 			found.held, found.NamespaceLabels = true, object.Labels
 		}
 	}

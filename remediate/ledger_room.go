@@ -14,8 +14,8 @@ import (
 const (
 	// maxLedgerBytes leaves pending entries room to grow within a ConfigMap's 1 MiB.
 	maxLedgerBytes = 768 << 10
-	// keepHolds is the longest timeout that a hold can start.
-	keepHolds = 2 * time.Hour
+	// KeepHolds is the longest timeout that a hold can start.
+	KeepHolds = 2 * time.Hour
 )
 
 var errLedgerFull = errors.New("the ledger is full of changes that limits are still counted from; wait for those under way to end, or shorten the cooldowns")
@@ -24,7 +24,7 @@ var errLedgerFull = errors.New("the ledger is full of changes that limits are st
 // It never forgets one that a hold, a budget, a cooldown or a ceiling is counted from.
 func (l *Ledger) makeRoom(policy *Policy, now time.Time) error {
 	l.Entries = slices.DeleteFunc(l.Entries, func(entry Entry) bool {
-		return entry.Receipt.Offer.Holds && !entry.Receipt.Pending() && now.Sub(entry.Receipt.StartedAt.Time) > keepHolds
+		return entry.Receipt.Offer.Holds && !entry.Receipt.Pending() && now.Sub(entry.Receipt.StartedAt.Time) > KeepHolds
 	})
 	excess := encodedSize(l) - maxLedgerBytes
 	if excess <= 0 {

@@ -11,7 +11,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/unstick-bot/unstick/internal/gather"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate"
 )
 
@@ -125,4 +127,26 @@ func TestOnlyAClearAnswerMeansThatAnApprovalWasNotStored(t *testing.T) {
 			t.Errorf("after status %d: got %v", status, err)
 		}
 	}
+}
+
+func TestAPanicInARuleFreezesTheIncidentThatItTouches(t *testing.T) {
+	p := newPodBot(t)
+	p.opened()
+	p.putPod("big", "Pending")
+	for range 3 {
+		cluster := p.readAll(t.Context())
+		// Every rule that reads events panics on this one, so the pod gets no finding.
+		cluster.Events = state.Table[*state.Event]{{Name: "broken"}: nil}
+		p.bot.watchers[0].cached.Source = gather.Saved(cluster)
+		_, err := p.bot.watchers[0].pass(t.Context())
+		p.must(err)
+		p.now = p.now.Add(resolveAfter)
+	}
+	if status := p.first().Status; status.Ending != nil || !strings.Contains(status.Frozen, "Unstick has a bug") {
+		t.Fatalf("want the incident frozen by the bug, got %+v", status)
+	}
+
+	p.putPod("big", "Running")
+	p.runFor(2 * resolveAfter)
+	p.only(v1alpha1.PhaseResolved)
 }

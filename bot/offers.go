@@ -1,0 +1,68 @@
+package bot
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+	"github.com/unstick-bot/unstick/remediate"
+)
+
+// offersOf returns what people can ask for: the fixes, and an undo for each change that stands.
+func offersOf(incident *v1alpha1.Incident) []v1alpha1.Offer {
+	offers := slices.Clone(incident.Spec.Offers)
+	history := remediate.History(incident.Status.Receipts)
+	for _, receipt := range history {
+		if undo, err := history.UndoOf(receipt.ID); err == nil && !receipt.Pending() {
+			offers = append(offers, undo)
+		}
+	}
+	return offers
+}
+
+// offerWith returns the offer whose plan has the digest, or nil.
+func offerWith(incident *v1alpha1.Incident, digest string) *v1alpha1.Offer {
+	offers := offersOf(incident)
+	if i := slices.IndexFunc(offers, func(offer v1alpha1.Offer) bool { return offer.Plan.Digest() == digest }); i >= 0 {
+		return &offers[i]
+	}
+	return nil
+}
+
+// presenter returns Policy.Present, with the history and the pause as they stand now.
+func (b *Bot) presenter() func(v1alpha1.Offer) v1alpha1.Offer {
+	history, now, paused := b.history(), b.Now(), b.paused()
+	// An automatic hold has its target for a moment. A fix that is approved meanwhile waits for it.
+	forFixes := slices.DeleteFunc(slices.Clone(history), func(receipt v1alpha1.Receipt) bool { return receipt.Pending() && inBackground(&receipt) })
+	return func(offer v1alpha1.Offer) v1alpha1.Offer {
+		counted := forFixes
+		if offer.Holds {
+			counted = history
+		}
+		offer = b.Policy.Present(offer, counted, now)
+		offer.Barred = cmp.Or(paused, offer.Barred)
+		return offer
+	}
+}
+
+// shown returns an offer as a card is to show it now.
+func (b *Bot) shown(incident *v1alpha1.Incident, offer v1alpha1.Offer) v1alpha1.Offer {
+	if offer.Undoes != "" {
+		offer = b.presenter()(offer)
+	}
+	if offer.Barred != "" {
+		return offer
+	}
+	var notices []string
+	if b.Policy.DryRun {
+		notices = append(notices, "Dry run: nothing is changed, even on approval. "+remediate.WouldHave(&offer))
+	}
+	if b.Policy.IsAuto(offer.Plan.Action) && offer.Undoes == "" && !offer.Holds {
+		if obstacle := b.autoObstacle(incident, &offer); obstacle != "" {
+			notices = append(notices, "Not run automatically, since "+obstacle+".")
+		}
+	}
+	offer.Notice = strings.Join(notices, " ")
+	return offer
+}

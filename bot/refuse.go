@@ -1,0 +1,120 @@
+package bot
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+	"github.com/unstick-bot/unstick/remediate"
+)
+
+// objection refuses what the executor cannot see: that the incident is frozen, or says something that the ledger does not.
+func (b *Bot) objection(incident *v1alpha1.Incident, offer *v1alpha1.Offer) *remediate.Refusal {
+	switch ledger := b.ledger.known(); {
+	case incident.Status.Frozen != "":
+		return &remediate.Refusal{Guard: remediate.NoLongerRight, Reason: "the incident is frozen. " + incident.Status.Frozen}
+	case offer.Choice != nil && !ledger.Chose(incident.UID, *offer.Choice):
+		return &remediate.Refusal{Guard: remediate.NotApproved, Reason: "the ledger does not show that anyone chose its values; press Edit and give them again"}
+	case offer.Undoes != "" && ownEntry(ledger, incident, offer.Undoes) == nil:
+		return &remediate.Refusal{Guard: remediate.NotAllowed, Reason: "the ledger has no change " + offer.Undoes + " for this Incident; put it back by hand"}
+	}
+	return nil
+}
+
+// refuse audits a refusal and tells the incident. It spends the approvals, unless what was refused is an automatic hold.
+func (b *Bot) refuse(ctx context.Context, incident *v1alpha1.Incident, request remediate.Request, refusal *remediate.Refusal) error {
+	record := offerRecord(auditRefusal, &request.Offer, []string{remediate.AutoActor}, refusal.Reason)
+	if !request.Consent.Auto {
+		record.Who = approversOf(incident, &request.Offer)
+	}
+	said := "Refused, and nothing was changed: " + sentence(refusal.Reason)
+	if refusal.Guard == remediate.DryRun {
+		record.Kind, said = auditDryRun, dryRunNote(&request.Offer)
+	}
+	b.audit(ctx, originOf(incident), record)
+	automaticHold := request.Consent.Auto && request.Offer.Holds
+	return b.turnDown(ctx, incident, func(incident *v1alpha1.Incident) {
+		if !automaticHold {
+			nextRound(incident)
+		}
+		note(incident, b.Now(), "", said)
+		for i, offer := range incident.Spec.Offers {
+			if fresh := refusal.Fresh; fresh != nil && offer.Plan.Action == fresh.Plan.Action {
+				incident.Spec.Offers[i] = b.presenter()(fresh.Offer)
+			}
+		}
+	})
+}
+
+// turnDown applies a refusal to the incident, unless that has moved on.
+func (b *Bot) turnDown(ctx context.Context, incident *v1alpha1.Incident, refuse func(*v1alpha1.Incident)) error {
+	origin := originOf(incident)
+	err := b.update(ctx, incident.Name, func(incident *v1alpha1.Incident) error {
+		if originOf(incident) == origin {
+			refuse(incident)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return b.spendVoided(ctx, incident.Name)
+}
+
+// spendVoided takes the approvals of the incident's past rounds out of the ledger, so that turning the Incident back revives none.
+func (b *Bot) spendVoided(ctx context.Context, name string) error {
+	incident := b.incidents.Get(name)
+	voided := func(given remediate.GivenApproval) bool {
+		return given.UID == incident.UID && given.Round < incident.Status.Round
+	}
+	if incident == nil || !slices.ContainsFunc(b.ledger.known().Approvals, voided) {
+		return nil
+	}
+	return b.ledger.update(ctx, func(ledger *remediate.Ledger) error {
+		ledger.Approvals = slices.DeleteFunc(ledger.Approvals, voided)
+		return nil
+	})
+}
+
+func dryRunNote(offer *v1alpha1.Offer) string {
+	return diagnose.Shorten("Dry run, and nothing was changed. "+remediate.WouldHave(offer), maxEntry)
+}
+
+func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }
+
+// dropLapsedApprovals clears approvals that have expired or whose plan is no longer on offer.
+func (b *Bot) dropLapsedApprovals(ctx context.Context, incident *v1alpha1.Incident) error {
+	for _, approval := range incident.Status.Approvals {
+		why, offer := "the plan has changed", offerWith(incident, approval.Digest)
+		if offer != nil {
+			why = b.Policy.Lapsed(approval, offer.Plan.Action, b.Now())
+		}
+		if why == "" {
+			b.toAct.AddAfter(incident.Name, longestPause)
+			continue
+		}
+		b.audit(ctx, originOf(incident), offerRecord(auditRefusal, offer, []string{approval.User}, "the approval has lapsed: "+why))
+		return b.turnDown(ctx, incident, func(incident *v1alpha1.Incident) {
+			nextRound(incident)
+			note(incident, b.Now(), "", "The approval has lapsed, and nothing was changed: "+why+".")
+		})
+	}
+	return nil
+}
+
+// shelve freezes an incident whose cluster has left the configuration. A watcher thaws it if the cluster comes back.
+func (b *Bot) shelve(ctx context.Context, incident *v1alpha1.Incident) error {
+	if incident.Status.Ending != nil {
+		return nil
+	}
+	return b.update(ctx, incident.Name, func(incident *v1alpha1.Incident) error {
+		incident.Status.Frozen = sentence("Cluster " + incident.Spec.Cluster + " is no longer in the configuration")
+		if len(incident.Status.Approvals) > 0 {
+			nextRound(incident)
+			note(incident, b.Now(), "", "The approval has lapsed, and nothing was changed: the cluster is no longer in the configuration.")
+		}
+		return nil
+	})
+}
