@@ -32,7 +32,7 @@ func (c *channel) keptCard(delivery bot.Delivery) kept {
 			return change(&status.Cards[i])
 		})
 	}
-	return kept{Card: cardIn(&delivery.Incident.Status, c.id), id: string(delivery.Incident.UID), clusters: []string{delivery.Incident.Spec.Cluster}, record: record}
+	return kept{Card: cardIn(&delivery.Incident.Status, c.id), id: string(delivery.Incident.UID), record: record}
 }
 
 // cardChore returns the next step toward a card that shows the incident and a thread that holds its history, or nil.
@@ -68,7 +68,10 @@ func (c *channel) cardChore(incident *v1alpha1.Incident) *chore {
 	switch {
 	case card.Timestamp == "":
 		todo.isNewCard = todo.urgency == forNews
-		todo.do = func(ctx context.Context) error { return c.postFirst(ctx, card, shown, todo.urgency != forDeadline) }
+		if todo.urgency != forDeadline {
+			todo.announces = []string{incident.Spec.Cluster}
+		}
+		todo.do = func(ctx context.Context) error { return c.postFirst(ctx, card, shown) }
 	case routed && status.Ending == nil && c.longDismissed(card.Card, incident):
 		todo.gate = nil
 		todo.do = func(ctx context.Context) error {
@@ -88,6 +91,9 @@ func (c *channel) cardChore(incident *v1alpha1.Incident) *chore {
 		var calls calling
 		if !callsFor(delivery, c.id, untold[len(next):]).loud {
 			calls = callsFor(delivery, c.id, next)
+		}
+		if calls.loud {
+			todo.announces = []string{incident.Spec.Cluster}
 		}
 		todo.do = func(ctx context.Context) error {
 			return c.postReply(ctx, card, historyOf(next, calls), next[len(next)-1].Number)

@@ -10,6 +10,7 @@ import (
 	"github.com/slack-go/slack"
 	"go.uber.org/zap"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/util/workqueue"
 
 	"github.com/unstick-bot/unstick/bot"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -21,6 +22,7 @@ type incidents interface {
 	Incident(name string) *v1alpha1.Incident
 	DeliveryOf(*v1alpha1.Incident) bot.Delivery
 	Report(bot.Destination)
+	Fenced(context.Context) (context.Context, context.CancelFunc, error)
 }
 
 // channelSources are what every channel works from.
@@ -29,15 +31,13 @@ type channelSources struct {
 	routes bot.Routes
 	store  digestStore
 	storm  bot.Storm
-	now    func() time.Time
 }
 
 // channel keeps one Slack channel in step with the incidents, a call at a time and the most urgent first.
 // Each call is worked out from how things stand then, so changes that come faster than Slack's limits are sent as one.
 type channel struct {
-	*Notifier
+	*poster
 	channelSources
-	id    string
 	posts *gate
 	digester
 
@@ -45,17 +45,14 @@ type channel struct {
 	stale sets.Set[string]
 	wake  chan struct{}
 
-	// chores and rests are keyed by an incident's name or a digest's id.
+	// chores are keyed by an incident's name or a digest's id, and so are the ends of their rests after a failure.
 	chores   map[string]*chore
-	rests    map[string]backoff
+	rests    map[string]time.Time
+	backoff  workqueue.TypedRateLimiter[string]
 	reviewed time.Time
-	// outage is set while Slack itself is in doubt.
-	outage  backoff
+	// probeAt is set while Slack itself is in doubt.
+	probeAt time.Time
 	failure string
-	// doubted holds when this replica began to look for each lost post.
-	doubted map[string]time.Time
-	// announced holds, by cluster, when its last few cards and digests were posted.
-	announced map[string][]time.Time
 }
 
 // chore is the next call for one card or digest.
@@ -66,6 +63,8 @@ type chore struct {
 	blocks int
 	// isNewCard is set for a card that a digest could stand in for.
 	isNewCard bool
+	// announces names the clusters about which it calls on the channel.
+	announces []string
 	// gate is nil where no limit of Slack's is near.
 	gate      *gate
 	notBefore time.Time
@@ -85,16 +84,21 @@ const (
 
 const (
 	// reviewEvery catches what changes with time alone, such as a cooldown that bars an undo.
-	reviewEvery  = time.Minute
+	reviewEvery = time.Minute
+
+	// A rest doubles with each failure in a row.
+	shortestRest = 250 * time.Millisecond
 	longestRest  = time.Minute
 	longestProbe = 15 * time.Second
+	// outageKey counts the failures of Slack itself.
+	outageKey = "outage"
 )
 
-func (n *Notifier) newChannel(id string, sources channelSources) *channel {
+func (n *Notifier) newChannel(id string, sources channelSources, now func() time.Time) *channel {
 	return &channel{
-		Notifier: n, channelSources: sources, id: id, posts: newPostGate(), digester: newDigester(),
-		stale: sets.New[string](), wake: make(chan struct{}, 1), chores: map[string]*chore{}, rests: map[string]backoff{}, doubted: map[string]time.Time{},
-		announced: map[string][]time.Time{},
+		poster: n.newPoster(id, now, sources.from.Fenced), channelSources: sources, posts: newPostGate(), digester: newDigester(),
+		stale: sets.New[string](), wake: make(chan struct{}, 1), chores: map[string]*chore{}, rests: map[string]time.Time{},
+		backoff: workqueue.NewTypedItemExponentialFailureRateLimiter[string](shortestRest, longestRest),
 	}
 }
 
@@ -125,10 +129,10 @@ func (c *channel) step(ctx context.Context) (pause time.Duration) {
 	}()
 	now := c.now()
 	c.plan(now)
-	if c.outage.pause > 0 {
-		if now.Before(c.outage.until) {
-			return c.outage.until.Sub(now)
-		}
+	if now.Before(c.probeAt) {
+		return c.probeAt.Sub(now)
+	}
+	if !c.probeAt.IsZero() {
 		c.probe(ctx)
 		return 0
 	}
@@ -171,14 +175,14 @@ func (c *channel) plan(now time.Time) {
 	}
 	if len(stale) > 0 {
 		c.foldCrowd()
-		c.planDigests(now)
 	}
+	c.replanDigests(stale, now)
 	for key := range c.rests {
 		if c.chores[key] == nil {
-			delete(c.rests, key)
+			c.endRest(key)
 		}
 	}
-	if len(c.rests) == 0 && c.outage.pause == 0 {
+	if len(c.rests) == 0 && c.probeAt.IsZero() {
 		c.failure = ""
 	}
 }
@@ -191,9 +195,9 @@ func (c *channel) add(todo *chore) {
 
 // pick returns the most urgent chore that can be done now, or else when to look again.
 func (c *channel) pick(now time.Time) (next *chore, soonest time.Time) {
-	soonest = c.reviewed.Add(reviewEvery)
+	soonest = cmp.Or(c.planAt, c.reviewed.Add(reviewEvery))
 	for key, todo := range c.chores {
-		at := latest(todo.notBefore, c.rests[key].until)
+		at := latest(todo.notBefore, c.rests[key])
 		if todo.gate != nil {
 			at = latest(at, todo.gate.opensAt(now))
 		}
@@ -212,55 +216,43 @@ func (c *channel) pick(now time.Time) (next *chore, soonest time.Time) {
 // settle decides what must wait after a failure: all calls of that kind, the whole channel, or the one chore.
 func (c *channel) settle(done *chore, err error) {
 	now := c.now()
-	var limited *slack.RateLimitedError
+	limit, limited := errors.AsType[*slack.RateLimitedError](err)
 	switch {
 	case err == nil:
-		delete(c.rests, done.key)
+		c.endRest(done.key)
+		c.announce(done.announces)
 		return
-	case errors.As(err, &limited):
-		cmp.Or(done.gate, c.posts).hold(now.Add(limited.RetryAfter))
-		c.rests[done.key] = backoff{until: now.Add(limited.RetryAfter)}
+	case limited:
+		cmp.Or(done.gate, c.posts).hold(now.Add(limit.RetryAfter))
+		c.rests[done.key] = now.Add(limit.RetryAfter)
 		return
 	case errors.Is(err, errUnsettled):
-		c.rests[done.key] = c.rests[done.key].afterFailure(now, longestProbe/3)
+		c.rests[done.key] = now.Add(searchEvery)
 		return
 	case closedChannel(errorCode(err)):
 		c.posts.hold(now.Add(longestProbe))
 	case !surelyRefused(err):
-		c.outage = c.outage.afterFailure(now, longestProbe)
+		c.doubtSlack()
 	}
-	c.rests[done.key] = c.rests[done.key].afterFailure(now, longestRest)
-	c.fail(done.key, err)
+	c.rests[done.key] = now.Add(c.backoff.When(done.key))
+	c.failure = explain(c.id, err).Error()
+	c.log.Warn("cannot deliver to Slack", zap.String("channel", c.id), zap.String("about", done.key), zap.String("error", c.failure))
 }
 
-func (c *channel) fail(key string, err error) {
-	c.failure = explain(c.id, err).Error()
-	c.log.Warn("cannot deliver to Slack", zap.String("channel", c.id), zap.String("about", key), zap.String("error", c.failure))
+func (c *channel) endRest(key string) {
+	delete(c.rests, key)
+	c.backoff.Forget(key)
 }
+
+func (c *channel) doubtSlack() { c.probeAt = c.now().Add(min(c.backoff.When(outageKey), longestProbe)) }
 
 // probe asks Slack something harmless. Trying each post in an outage would leave each in doubt, to be searched for afterwards.
 func (c *channel) probe(ctx context.Context) {
 	if _, err := c.api.AuthTestContext(ctx); err != nil {
-		c.outage = c.outage.afterFailure(c.now(), longestProbe)
+		c.doubtSlack()
 		c.failure = err.Error()
 		return
 	}
-	c.outage = backoff{}
-}
-
-func (c *channel) announce(clusters []string) {
-	for _, cluster := range clusters {
-		times := append(c.announced[cluster], c.now())
-		c.announced[cluster] = times[max(0, len(times)-burst):]
-	}
-}
-
-// burstEnds returns when each of the clusters may call on the channel again.
-func (c *channel) burstEnds(clusters []string) (end time.Time) {
-	for _, cluster := range clusters {
-		if times := c.announced[cluster]; len(times) == burst {
-			end = latest(end, times[0].Add(time.Minute))
-		}
-	}
-	return end
+	c.probeAt = time.Time{}
+	c.backoff.Forget(outageKey)
 }

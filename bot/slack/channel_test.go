@@ -83,6 +83,39 @@ func TestAPostThatMayStillTurnUpIsNotMadeAgain(t *testing.T) {
 	w.mustHave(w.runFor(time.Minute), 1)
 }
 
+func TestALeaderThatHasBeenReplacedPostsNothing(t *testing.T) {
+	w := newWorkspace(t)
+	w.open("early", 1)
+	w.runFor(time.Minute)
+	w.replaced = true
+	w.change("early-0", noted(v1alpha1.Entry{Text: "news"}))
+	w.open("late", 1)
+	w.open("many", 20, inStorm)
+	w.runFor(time.Minute)
+	if posts := w.Calls("chat.postMessage"); len(posts) != 1 {
+		t.Fatalf("got %d posts, want only the early card's", len(posts))
+	}
+	w.replaced = false
+	w.restart()
+	w.mustHave(w.Thread(w.mustHave(w.runFor(time.Minute), 3)[0].TS), 1)
+}
+
+func TestWhatCameAndWentIsToldToEachRouteOnce(t *testing.T) {
+	const newChannel = "C0NEW"
+	w := newWorkspace(t)
+	w.open("own", 1, w.end, routedTo("team"))
+	w.open("shared", 1, w.end, routedTo("team", "default"))
+	w.mustSay(w.mustHave(w.runFor(time.Minute), 1)[0], "1 problem came and went")
+	w.mustSay(w.mustHave(w.Messages(teamChannel), 1)[0], "2 problems came and went")
+
+	w.routes[0].Channel = newChannel
+	w.restart(newChannel)
+	w.runFor(time.Minute)
+	if posts := w.Calls("chat.postMessage"); len(posts) != 2 {
+		t.Errorf("got %d posts, want none in the team's new channel", len(posts))
+	}
+}
+
 func TestACardMovesFromAChannelThatIsOutOfReach(t *testing.T) {
 	for name, card := range map[string]v1alpha1.Card{
 		"it was posted there":           {Channel: "C0FORMER", Timestamp: "1.000001", Content: "old"},
@@ -250,4 +283,15 @@ func TestASnoozedIncidentSaysNothing(t *testing.T) {
 	card := w.mustHave(w.Messages(teamChannel), 1)[0]
 	w.mustSay(card, "Snoozed", "[End snooze]")
 	w.mustHave(w.Thread(card.TS), 0)
+}
+
+// BenchmarkAChangeInALargeDigest changes one of a digest's 300 incidents, 50 times a second.
+func BenchmarkAChangeInALargeDigest(b *testing.B) {
+	w := newWorkspace(b)
+	w.open("many", 300, inStorm)
+	w.runFor(time.Minute)
+	for b.Loop() {
+		w.change("many-7", func(incident *v1alpha1.Incident) { incident.Status.Round++ })
+		w.runFor(20 * time.Millisecond)
+	}
 }

@@ -21,7 +21,7 @@ func (n *Notifier) Run(ctx context.Context, b *bot.Bot) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return n.listen(ctx, b) })
 	for _, id := range channelsOf(b) {
-		c := n.newChannel(id, channelSources{b, b.Routes, digests, b.Alerting.Storm, time.Now})
+		c := n.newChannel(id, channelSources{b, b.Routes, digests, b.Alerting.Storm}, time.Now)
 		b.OnChange(c.changed)
 		group.Go(func() error {
 			c.run(ctx)

@@ -21,16 +21,20 @@ const (
 
 // digestOf lays out many incidents: how many, of what causes, and the worst few.
 func (c *channel) digestOf(digest v1alpha1.Digest, members []*v1alpha1.Incident) *message {
-	clusters := sets.New[string]()
-	for _, incident := range members {
-		clusters.Insert(incident.Spec.Cluster)
-	}
-	where := " · " + diagnose.List(sets.List(clusters))
+	where := " · " + diagnose.List(clustersOf(members))
 	slices.SortStableFunc(members, worstFirst)
 	if digest.Kind == v1alpha1.MissedDigest {
 		return c.missedDigest(diagnose.Count(len(digest.Members), "problem")+" came and went"+where, members)
 	}
 	return c.stormDigest(digest, diagnose.Count(len(digest.Members), "problem")+" at once"+where, members)
+}
+
+func clustersOf(incidents []*v1alpha1.Incident) []string {
+	clusters := sets.New[string]()
+	for _, incident := range incidents {
+		clusters.Insert(incident.Spec.Cluster)
+	}
+	return sets.List(clusters)
 }
 
 // worstFirst puts what can be fixed with a button before what cannot.

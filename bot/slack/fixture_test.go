@@ -17,6 +17,7 @@ import (
 
 	"github.com/unstick-bot/unstick/bot"
 	standin "github.com/unstick-bot/unstick/internal/standin/slack"
+	"github.com/unstick-bot/unstick/k8s"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -44,7 +45,7 @@ const teamChannel = "C0TEAM"
 // workspace runs channels against the stand-in, with its rate limits, on a clock of its own. It keeps incidents as the bot would.
 type workspace struct {
 	*standin.Server
-	t        *testing.T
+	t        testing.TB
 	notifier *Notifier
 	channels []*channel
 	routes   bot.Routes
@@ -55,13 +56,15 @@ type workspace struct {
 	// storeFailure is what each write of the digests meets.
 	storeFailure error
 	storeWrites  int
+	// replaced is set while another replica leads.
+	replaced bool
 }
 
 var epoch = time.Date(2027, 1, 1, 3, 0, 0, 0, time.UTC)
 
 func (w *workspace) now() time.Time { return epoch.Add(time.Duration(w.elapsed.Load())) }
 
-func newWorkspace(t *testing.T) *workspace {
+func newWorkspace(t testing.TB) *workspace {
 	t.Helper()
 	w := &workspace{t: t, stored: map[string]*v1alpha1.Incident{}, routes: bot.Routes{
 		{Name: "team", Channel: teamChannel, Mention: []string{"S0TEAM", "U0LEAD"}}, {Name: "default", Channel: standin.ChannelID},
@@ -81,11 +84,11 @@ func newWorkspace(t *testing.T) *workspace {
 }
 
 // restart forgets all but what is stored.
-func (w *workspace) restart(formerChannels ...string) {
+func (w *workspace) restart(otherChannels ...string) {
 	w.notifier = New(Settings{BotToken: standin.BotToken, AppToken: standin.AppToken, Channel: standin.ChannelID, APIURL: w.APIURL()}, zap.NewNop())
 	w.channels = nil
-	for _, id := range append(formerChannels, standin.ChannelID, teamChannel) {
-		w.channels = append(w.channels, w.notifier.newChannel(id, channelSources{w, w.routes, w, bot.Storm{}, w.now}))
+	for _, id := range append(otherChannels, standin.ChannelID, teamChannel) {
+		w.channels = append(w.channels, w.notifier.newChannel(id, channelSources{w, w.routes, w, bot.Storm{}}, w.now))
 	}
 }
 
@@ -99,6 +102,13 @@ func (w *workspace) Report(standing bot.Destination) {
 	if standing.Name == "slack/"+standin.ChannelID {
 		w.standing = standing
 	}
+}
+
+func (w *workspace) Fenced(ctx context.Context) (context.Context, context.CancelFunc, error) {
+	if w.replaced {
+		return nil, nil, k8s.ErrNotLeading
+	}
+	return ctx, func() {}, nil
 }
 
 func (w *workspace) DeliveryOf(incident *v1alpha1.Incident) bot.Delivery {

@@ -14,30 +14,33 @@ import (
 // clockSkew is how far before the recorded intent a lost post is looked for.
 const clockSkew = 15 * time.Minute
 
-// postSettles is how long a post that cannot be found may still turn up.
-const postSettles = callTimeout + 5*time.Second
+// postSettles is how long a post that cannot be found may still turn up, and searchEvery how often it is looked for meanwhile.
+const (
+	postSettles = callTimeout + 5*time.Second
+	searchEvery = postSettles / 8
+)
 
 var errUnsettled = errors.New("a post got no clear answer, and Slack may still be making it")
 
 // findLostPost learns from Slack whether the post that was under way was made.
-func (c *channel) findLostPost(ctx context.Context, k kept) error {
+func (p *poster) findLostPost(ctx context.Context, k kept) error {
 	post := k.id + k.PostingSince.String()
 	// The wait is timed from this replica's first search, since the intent may bear the time of another clock.
-	if c.doubted[post].IsZero() {
-		c.doubted[post] = c.now()
+	if p.doubted[post].IsZero() {
+		p.doubted[post] = p.now()
 	}
-	settled := c.now().Sub(c.doubted[post]) >= postSettles
-	found, err := c.search(ctx, k)
+	settled := p.now().Sub(p.doubted[post]) >= postSettles
+	found, err := p.search(ctx, k)
 	switch {
 	case errorCode(err) == "thread_not_found":
-		delete(c.doubted, post)
+		delete(p.doubted, post)
 		return k.forget(ctx)
 	case err != nil:
 		return err
 	case found == k.Card && !settled:
 		return errUnsettled
 	}
-	delete(c.doubted, post)
+	delete(p.doubted, post)
 	found.PostingSince = nil
 	return k.record(ctx, func(card *v1alpha1.Card) error {
 		*card = found
@@ -46,16 +49,16 @@ func (c *channel) findLostPost(ctx context.Context, k kept) error {
 }
 
 // search reads the channel if the message itself was being posted, and otherwise its thread.
-func (c *channel) search(ctx context.Context, k kept) (v1alpha1.Card, error) {
+func (p *poster) search(ctx context.Context, k kept) (v1alpha1.Card, error) {
 	found := k.Card
-	self, err := c.identity(ctx)
+	self, err := p.identity(ctx)
 	if err != nil {
 		return found, err
 	}
 	oldest := strconv.FormatInt(k.PostingSince.Add(-clockSkew).Unix(), 10)
 	for cursor := ""; ; {
 		var messages []slack.Message
-		if messages, cursor, err = c.page(ctx, k.Timestamp, oldest, cursor); err != nil {
+		if messages, cursor, err = p.page(ctx, k.Timestamp, oldest, cursor); err != nil {
 			return found, err
 		}
 		for _, message := range messages {
@@ -74,16 +77,16 @@ func (c *channel) search(ctx context.Context, k kept) (v1alpha1.Card, error) {
 	}
 }
 
-func (c *channel) page(ctx context.Context, thread, oldest, cursor string) (messages []slack.Message, next string, err error) {
+func (p *poster) page(ctx context.Context, thread, oldest, cursor string) (messages []slack.Message, next string, err error) {
 	const limit = 200
 	if thread != "" {
-		messages, _, next, err = c.api.GetConversationRepliesContext(ctx, &slack.GetConversationRepliesParameters{
-			ChannelID: c.id, Timestamp: thread, Oldest: oldest, Cursor: cursor, Limit: limit, IncludeAllMetadata: true,
+		messages, _, next, err = p.api.GetConversationRepliesContext(ctx, &slack.GetConversationRepliesParameters{
+			ChannelID: p.id, Timestamp: thread, Oldest: oldest, Cursor: cursor, Limit: limit, IncludeAllMetadata: true,
 		})
 		return messages, next, err
 	}
-	history, err := c.api.GetConversationHistoryContext(ctx, &slack.GetConversationHistoryParameters{
-		ChannelID: c.id, Oldest: oldest, Cursor: cursor, Limit: limit, IncludeAllMetadata: true,
+	history, err := p.api.GetConversationHistoryContext(ctx, &slack.GetConversationHistoryParameters{
+		ChannelID: p.id, Oldest: oldest, Cursor: cursor, Limit: limit, IncludeAllMetadata: true,
 	})
 	if err != nil {
 		return nil, "", err

@@ -44,14 +44,3 @@ func latest(a, b time.Time) time.Time {
 	}
 	return a
 }
-
-// backoff is the growing rest after failures in a row.
-type backoff struct {
-	pause time.Duration
-	until time.Time
-}
-
-func (b backoff) afterFailure(now time.Time, longest time.Duration) backoff {
-	pause := min(max(2*b.pause, 250*time.Millisecond), longest)
-	return backoff{pause, now.Add(pause)}
-}

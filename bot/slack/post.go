@@ -14,15 +14,28 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+	"github.com/unstick-bot/unstick/remediate"
 )
 
-// kept is a card or a digest: a message that is posted once and then kept up to date.
+// poster sends messages to one channel, and none of them twice.
+type poster struct {
+	*Notifier
+	id     string
+	now    func() time.Time
+	fenced remediate.Fence
+	// doubted holds when this replica began to look for each lost post.
+	doubted map[string]time.Time
+}
+
+func (n *Notifier) newPoster(id string, now func() time.Time, fenced remediate.Fence) *poster {
+	return &poster{Notifier: n, id: id, now: now, fenced: fenced, doubted: map[string]time.Time{}}
+}
+
+// kept is a card, a digest or a report: a message that is posted once and then kept up to date.
 type kept struct {
 	v1alpha1.Card
 	// id tells it from every other.
 	id string
-	// clusters are those that it is about.
-	clusters []string
 	// record stores what Slack has been told, or is about to be, by compare-and-swap.
 	record func(context.Context, func(*v1alpha1.Card) error) error
 }
@@ -58,37 +71,36 @@ func markOf(metadata slack.SlackMetadata) mark {
 	return mark{id, number}
 }
 
-// postFirst sends the message itself. counts says whether it is one of the few that a minute may have.
-func (c *channel) postFirst(ctx context.Context, k kept, m *message, counts bool) error {
-	return c.post(ctx, k, m, 0, func(card *v1alpha1.Card, timestamp string) {
-		card.Timestamp, card.Content = timestamp, m.hash()
-	}, counts)
+// postFirst sends the message itself.
+func (p *poster) postFirst(ctx context.Context, k kept, m *message) error {
+	return p.post(ctx, k, m, 0, func(card *v1alpha1.Card, timestamp string) { card.Timestamp, card.Content = timestamp, m.hash() })
 }
 
-func (c *channel) postReply(ctx context.Context, k kept, m *message, through int) error {
-	return c.post(ctx, k, m, through, func(card *v1alpha1.Card, _ string) { card.Told = through }, m.loud)
+func (p *poster) postReply(ctx context.Context, k kept, m *message, through int) error {
+	return p.post(ctx, k, m, through, func(card *v1alpha1.Card, _ string) { card.Told = through })
 }
 
 var errCardChanged = errors.New("the card was changed by another replica")
 
 // post stores the intent first, since Slack has no idempotency key.
-func (c *channel) post(ctx context.Context, k kept, m *message, through int, posted func(card *v1alpha1.Card, timestamp string), counts bool) error {
-	began := time.Now()
+func (p *poster) post(ctx context.Context, k kept, m *message, through int, posted func(card *v1alpha1.Card, timestamp string)) error {
 	err := k.record(ctx, func(card *v1alpha1.Card) error {
 		if !apiequality.Semantic.DeepEqual(*card, k.Card) {
 			return errCardChanged
 		}
-		card.PostingSince = &metav1.Time{Time: c.now()}
+		card.PostingSince = &metav1.Time{Time: p.now()}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-
-	// A shutdown lets the post finish and be recorded. A replica that was frozen meanwhile finds its time up, and posts nothing.
-	ctx = context.WithoutCancel(ctx)
-	sending, cancel := context.WithDeadline(ctx, began.Add(callTimeout))
+	// A shutdown lets the post finish and be recorded, and a leader that has been replaced makes none.
+	ctx, cancel, err := p.fenced(ctx)
+	if err != nil {
+		return err
+	}
 	defer cancel()
+
 	options := append(m.options(), slack.MsgOptionMetadata(mark{k.id, through}.metadata()), slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl())
 	if through > 0 {
 		options = append(options, slack.MsgOptionTS(k.Timestamp))
@@ -96,15 +108,12 @@ func (c *channel) post(ctx context.Context, k kept, m *message, through int, pos
 	if m.loud {
 		options = append(options, slack.MsgOptionBroadcast())
 	}
-	_, timestamp, postErr := c.api.PostMessageContext(sending, c.id, options...)
+	_, timestamp, postErr := p.api.PostMessageContext(ctx, p.id, options...)
 	if postErr == nil && timestamp == "" {
 		postErr = errNotSlack
 	}
 	if postErr != nil && !surelyRefused(postErr) && !neverSent(postErr) {
 		return postErr
-	}
-	if postErr == nil && counts {
-		c.announce(k.clusters)
 	}
 	return errors.Join(postErr, k.record(ctx, func(card *v1alpha1.Card) error {
 		card.PostingSince = nil
@@ -117,10 +126,10 @@ func (c *channel) post(ctx context.Context, k kept, m *message, through int, pos
 
 // surelyRefused reports whether Slack answered, and did nothing.
 func surelyRefused(err error) bool {
-	var limited *slack.RateLimitedError
 	switch errorCode(err) {
 	case "":
-		return errors.As(err, &limited)
+		_, limited := errors.AsType[*slack.RateLimitedError](err)
+		return limited
 	case "internal_error", "fatal_error", "request_timeout", "service_unavailable":
 		return false
 	}
@@ -132,8 +141,8 @@ func neverSent(err error) bool {
 	return errors.As(err, &network) && network.Op == "dial"
 }
 
-func (c *channel) edit(ctx context.Context, k kept, m *message) error {
-	_, _, _, err := c.api.UpdateMessageContext(ctx, c.id, k.Timestamp, m.options()...)
+func (p *poster) edit(ctx context.Context, k kept, m *message) error {
+	_, _, _, err := p.api.UpdateMessageContext(ctx, p.id, k.Timestamp, m.options()...)
 	// A message that someone has deleted, or that the workspace no longer lets the bot edit, is posted anew.
 	if slices.Contains([]string{"message_not_found", "edit_window_closed", "cant_update_message"}, errorCode(err)) {
 		return k.forget(ctx)
@@ -148,8 +157,8 @@ func (c *channel) edit(ctx context.Context, k kept, m *message) error {
 }
 
 // link learns the message's address, for tickets and lists.
-func (c *channel) link(ctx context.Context, k kept) error {
-	address, err := c.api.GetPermalinkContext(ctx, &slack.PermalinkParameters{Channel: c.id, Ts: k.Timestamp})
+func (p *poster) link(ctx context.Context, k kept) error {
+	address, err := p.api.GetPermalinkContext(ctx, &slack.PermalinkParameters{Channel: p.id, Ts: k.Timestamp})
 	if errorCode(err) == "message_not_found" {
 		return k.forget(ctx)
 	}

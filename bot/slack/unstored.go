@@ -2,7 +2,6 @@ package slack
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/unstick-bot/unstick/bot"
@@ -11,8 +10,10 @@ import (
 
 // storeIsDown reports whether the digests have been out of reach for about a minute.
 func (c *channel) storeIsDown() bool {
-	for key, rest := range c.rests {
-		if strings.HasPrefix(key, digestPrefix) && rest.pause == longestRest {
+	// The rests between so many failures add up to 64 s.
+	const failures = 9
+	for key := range c.rests {
+		if isDigestKey(key) && c.backoff.NumRequeues(key) >= failures {
 			return c.storeFailure != nil
 		}
 	}

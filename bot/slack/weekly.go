@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/unstick-bot/unstick/bot"
 	"github.com/unstick-bot/unstick/k8s"
@@ -52,78 +53,74 @@ const (
 	weeklyLateness = 24 * time.Hour
 )
 
-// weeklyPoster is a Weekly for one term.
-type weeklyPoster struct {
+// reporter is a Weekly for one term.
+type reporter struct {
 	Weekly
 	bot      *bot.Bot
 	store    *k8s.Document[weeklyPosts]
-	channels []*channel
+	channels []*poster
 	// done is the last time for which every channel is known to have its report.
 	done time.Time
 }
 
 // Run implements bot.Notifier.
 func (w Weekly) Run(ctx context.Context, b *bot.Bot) error {
-	poster, err := w.poster(b)
+	r, err := w.reporter(b)
 	if err != nil {
 		return err
 	}
-	for ctx.Err() == nil {
-		if err := poster.step(ctx); err != nil && ctx.Err() == nil {
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		if err := r.step(ctx); err != nil && ctx.Err() == nil {
 			b.Log.Warn("cannot post the weekly report", zap.Error(err))
 		}
-		select {
-		case <-time.After(weeklyTick):
-		case <-ctx.Done():
-		}
-	}
+	}, weeklyTick)
 	return nil
 }
 
-func (w Weekly) poster(b *bot.Bot) (*weeklyPoster, error) {
+func (w Weekly) reporter(b *bot.Bot) (*reporter, error) {
 	store, err := k8s.NewDocument[weeklyPosts](b.Home, b.Namespace, "unstick-report")
-	poster := &weeklyPoster{Weekly: w, bot: b, store: store}
+	r := &reporter{Weekly: w, bot: b, store: store}
 	for _, id := range b.Channels() {
-		poster.channels = append(poster.channels, w.notifier.newChannel(id, channelSources{now: b.Now}))
+		r.channels = append(r.channels, w.notifier.newPoster(id, b.Now, b.Fenced))
 	}
-	return poster, err
+	return r, err
 }
 
 // step moves each channel toward having this week's report.
-func (p *weeklyPoster) step(ctx context.Context) error {
-	now := p.bot.Now()
-	due := p.schedule.latest(now)
-	if due.Equal(p.done) || now.Sub(due) > weeklyLateness {
+func (r *reporter) step(ctx context.Context) error {
+	now := r.bot.Now()
+	due := r.schedule.latest(now)
+	if due.Equal(r.done) || now.Sub(due) > weeklyLateness {
 		return nil
 	}
-	posts, err := p.store.Read(ctx)
+	posts, err := r.store.Read(ctx)
 	if err != nil {
 		return err
 	}
 	var work []error
-	for _, c := range p.channels {
-		switch k := p.kept(posts, c.id, due); {
+	for _, c := range r.channels {
+		switch k := r.kept(posts, c.id, due); {
 		case k.PostingSince != nil:
 			work = append(work, c.findLostPost(ctx, k))
 		case k.Timestamp == "":
-			work = append(work, explain(c.id, p.post(ctx, c, k)))
+			work = append(work, explain(c.id, r.post(ctx, c, k)))
 		}
 	}
 	if len(work) == 0 {
-		p.done = due
+		r.done = due
 	}
 	return errors.Join(work...)
 }
 
-func (p *weeklyPoster) post(ctx context.Context, c *channel, k kept) error {
-	review, err := p.bot.Review(p.bot.ChannelSight(c.id), bot.Question{})
+func (r *reporter) post(ctx context.Context, c *poster, k kept) error {
+	review, err := r.bot.Review(r.bot.ChannelSight(c.id), bot.Question{})
 	if err != nil {
 		return err
 	}
-	return c.postFirst(ctx, k, reportOf(review, p.bot.Now()), false)
+	return c.postFirst(ctx, k, reportOf(review, r.bot.Now()))
 }
 
-func (p *weeklyPoster) kept(posts weeklyPosts, channel string, due time.Time) kept {
+func (r *reporter) kept(posts weeklyPosts, channel string, due time.Time) kept {
 	cardIn := func(posts weeklyPosts) v1alpha1.Card {
 		if post := posts[channel]; !post.Due.Before(due) {
 			return post.Card
@@ -131,7 +128,7 @@ func (p *weeklyPoster) kept(posts weeklyPosts, channel string, due time.Time) ke
 		return v1alpha1.Card{Channel: channel}
 	}
 	record := func(ctx context.Context, change func(*v1alpha1.Card) error) error {
-		_, err := p.store.Update(ctx, func(posts *weeklyPosts) error {
+		_, err := r.store.Update(ctx, func(posts *weeklyPosts) error {
 			if *posts == nil {
 				*posts = weeklyPosts{}
 			}

@@ -35,9 +35,9 @@ func TestTheWeeklyReportIsPostedOnceThroughLostRepliesAndFailover(t *testing.T) 
 		t.Helper()
 		for range 4 {
 			// Each step is a new leader's.
-			poster, err := weekly.poster(o.bot)
+			reporter, err := weekly.reporter(o.bot)
 			o.must(err)
-			_ = poster.step(t.Context()) // The failures are the test's own.
+			_ = reporter.step(t.Context()) // The failures are the test's own.
 		}
 		for _, channel := range []string{shopChannel, bankChannel, standin.ChannelID} {
 			reports := 0
