@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"github.com/unstick-bot/unstick/diagnose"
-	"github.com/unstick-bot/unstick/internal/gather"
-	"github.com/unstick-bot/unstick/k8s"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
@@ -112,19 +110,6 @@ func firstAction(wanted func(traits) bool) action {
 	return actions[i]
 }
 
-// Cluster is one cluster and the means to read and change it.
-type Cluster struct {
-	// Live reads past every cache.
-	Live   gather.Gatherer
-	Kube   *k8s.Client
-	Clouds *gather.Clients
-	// QuotaContact is the policy's, for the write that sends it.
-	QuotaContact string
-}
-
-// Name is the cluster's configured name.
-func (c *Cluster) Name() string { return c.Live.ClusterName }
-
 type proposal struct {
 	fix *Fix
 	// withheld is a sentence on why the fix would not work.
@@ -141,6 +126,15 @@ type live struct {
 	version string
 	// replacement is what a replacer would create.
 	replacement string
+}
+
+// liveAt reads each of the plan's fields with value, from a target of that version.
+func liveAt(version string, plan v1alpha1.Plan, value func(field string) string) live {
+	target := live{version: version}
+	for _, change := range plan.Changes {
+		target.values = append(target.values, value(change.Field))
+	}
+	return target
 }
 
 func (l live) isBefore(plan v1alpha1.Plan) bool {

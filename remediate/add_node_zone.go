@@ -33,16 +33,20 @@ func (addNodeZone) traits() traits {
 func (addNodeZone) propose(facts *diagnose.Facts, finding *diagnose.Finding, _ *Policy) proposal {
 	stranded, ok := finding.Figures.(*diagnose.ZoneFigures)
 	pods := facts.Unplaced(finding)
-	if !ok || stranded.Split || len(stranded.Volumes) != 1 || len(stranded.Volumes[0].Hosts) > 0 || len(stranded.Volumes[0].Zones) == 0 || len(pods) == 0 {
+	if !ok || stranded.Split || len(stranded.Volumes) != 1 || len(pods) == 0 {
+		return proposal{}
+	}
+	volume := stranded.Volumes[0]
+	if len(volume.Hosts) > 0 || len(volume.Zones) == 0 {
 		return proposal{}
 	}
 	cluster := facts.GKECluster()
 	if cluster == nil || cluster.Autopilot {
 		return proposal{}
 	}
-	options := zoneOptions(facts, cluster, stranded.Volumes[0].Zones, pods[0])
+	options := zoneOptions(facts, cluster, volume.Zones, pods[0])
 	if len(options) == 0 {
-		return proposal{withheld: fmt.Sprintf("No pool that could be extended to %s would take the pod.", diagnose.List(stranded.Volumes[0].Zones))}
+		return proposal{withheld: fmt.Sprintf("No pool that could be extended to %s would take the pod.", diagnose.List(volume.Zones))}
 	}
 	node := slices.MinFunc(options, func(a, b diagnose.GKENode) int { return nodesPerZone(facts, a.Pool) - nodesPerZone(facts, b.Pool) })
 	pool, created := node.Pool, nodesPerZone(facts, node.Pool)

@@ -168,17 +168,17 @@ func TestClustersInOneRegionDoNotAskForAQuotaTogether(t *testing.T) {
 }
 
 func TestAReplacementIsNotFinished(t *testing.T) {
-	edit := func(old, edited string) func(*transferWorld, *v1alpha1.Receipt) {
-		return func(_ *transferWorld, receipt *v1alpha1.Receipt) {
+	edit := func(old, edited string) func(*gcpWorld, *v1alpha1.Receipt) {
+		return func(_ *gcpWorld, receipt *v1alpha1.Receipt) {
 			receipt.Replacement = strings.ReplaceAll(receipt.Replacement, old, edited)
 		}
 	}
-	for name, arrange := range map[string]func(*transferWorld, *v1alpha1.Receipt){
+	for name, arrange := range map[string]func(*gcpWorld, *v1alpha1.Receipt){
 		"if it names another claim":       edit(`"name":"`+populator.Claim+`"`, `"name":"other"`),
 		"if it has another path":          edit(newPath.Path, "gs://private/"),
 		"if it would take over a volume":  edit(`"dataSourceRef"`, `"volumeName":"theirs","dataSourceRef"`),
-		"if its plan changes nothing now": func(_ *transferWorld, receipt *v1alpha1.Receipt) { receipt.Offer.Plan.Changes = nil },
-		"by a leader that has been deposed": func(w *transferWorld, _ *v1alpha1.Receipt) {
+		"if its plan changes nothing now": func(_ *gcpWorld, receipt *v1alpha1.Receipt) { receipt.Offer.Plan.Changes = nil },
+		"by a leader that has been deposed": func(w *gcpWorld, _ *v1alpha1.Receipt) {
 			w.executor.Fence = func(context.Context) (context.Context, context.CancelFunc, error) {
 				return nil, nil, errors.New("not leading")
 			}

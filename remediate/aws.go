@@ -7,6 +7,7 @@ import (
 	"github.com/unstick-bot/unstick/cloud/aws"
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
 // aws returns the client for the cluster's part of AWS.
@@ -23,14 +24,6 @@ func (c *Cluster) aws(ctx context.Context) (*aws.Client, error) {
 	return c.Clouds.AWS(id)
 }
 
-// awsOutcome sorts the error of a write to AWS by what it says about the write.
-func awsOutcome(err error) error {
-	if refusal, refused := errors.AsType[*aws.RefusedError](err); refused {
-		return notWritten{refusal.Err}
-	}
-	return err
-}
-
 // awsGroup reads the named Auto Scaling group, provided that it is the one with the ARN.
 func awsGroup(ctx context.Context, client *aws.Client, name, arn string) (cloud.AWSGroup, error) {
 	group, err := client.Group(ctx, name)
@@ -38,4 +31,19 @@ func awsGroup(ctx context.Context, client *aws.Client, name, arn string) (cloud.
 		return group, errTargetGone
 	}
 	return group, err
+}
+
+// eksTargetID is the TargetID of a plan on a quota.
+func eksTargetID(id cloud.EKSClusterID) string { return id.Region + "/" + id.Name }
+
+// awsFor returns the client for a plan with an eksTargetID, if that is where the cluster still is.
+func (c *Cluster) awsFor(ctx context.Context, plan v1alpha1.Plan) (*aws.Client, error) {
+	client, err := c.aws(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if plan.TargetID != eksTargetID(client.Cluster()) {
+		return nil, errTargetGone
+	}
+	return client, nil
 }

@@ -19,18 +19,18 @@ const (
 
 var fullGroup = aws.Group{Name: "workers", Cluster: eks.Name, Max: 1, InService: []string{"i-01"}}
 
-func refusedByAutoscaler(t *testing.T, why string) *capacityWorld {
+func refusedByAutoscaler(t *testing.T, why string) *eksWorld {
 	w := newCapacityWorld(t)
 	w.waiting(1, "1500m")
 	w.event(firstWorker, "cluster-autoscaler", "NotTriggerScaleUp", "pod didn't trigger scale-up: 1 "+why)
 	return w
 }
 
-func groupAtMax(t *testing.T) *capacityWorld {
+func groupAtMax(t *testing.T) *eksWorld {
 	return refusedByAutoscaler(t, "max node group size reached")
 }
 
-func (w *capacityWorld) mustHaveWritten(want string) {
+func (w *eksWorld) mustHaveWritten(want string) {
 	w.t.Helper()
 	if writes := w.AWS.Writes(); len(writes) != 1 || writes[0].Action+" "+writes[0].Params != want {
 		w.t.Fatalf("got the writes %+v, want only %s", writes, want)
@@ -92,7 +92,7 @@ func vCPURefusal(limit int) string {
 }
 
 // refusedByEC2 has a pool that Karpenter's event says EC2 has refused, and quotas of 32 vCPU.
-func refusedByEC2(t *testing.T, said string) *capacityWorld {
+func refusedByEC2(t *testing.T, said string) *eksWorld {
 	w := newCapacityWorld(t)
 	w.waiting(3, "3")
 	w.pool(testPool{types: "m5.xlarge"})
@@ -147,7 +147,7 @@ func TestAQuotaRequestNever(t *testing.T) {
 }
 
 func TestANamesakesMaximumIsNotRaised(t *testing.T) {
-	w := refusedByAutoscaler(t, "max node group size reached")
+	w := groupAtMax(t)
 	w.AWS.AddGroup(aws.Group{Name: "workers", Cluster: eks.Name, Max: 1, InService: []string{"i-0f"}, InstanceType: "m5.large"})
 	w.mustNotWrite(w.offer(), "another cluster's")
 }

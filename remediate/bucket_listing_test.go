@@ -13,31 +13,31 @@ import (
 )
 
 func TestABucketIsListedOnlyForAnAccountThatMayReadIt(t *testing.T) {
-	bind := func(member, condition string) func(*transferWorld) {
-		return func(w *transferWorld) {
+	bind := func(member, condition string) func(*gcpWorld) {
+		return func(w *gcpWorld) {
 			w.gcp.AddBinding(populator.Bucket, cloud.GCPBinding{Role: cloud.BucketReadRole, Members: []string{member}, Condition: condition})
 		}
 	}
-	allow := func(namespace string) func(*transferWorld) {
-		return func(w *transferWorld) {
+	allow := func(namespace string) func(*gcpWorld) {
+		return func(w *gcpWorld) {
 			w.executor.Policy.Allow.BucketGrants = []diagnose.BucketGrant{{Bucket: populator.Bucket, Namespace: namespace, ServiceAccount: populator.Account}}
 		}
 	}
-	actAs := func(actor string) func(*transferWorld) {
-		return func(w *transferWorld) {
+	actAs := func(actor string) func(*gcpWorld) {
+		return func(w *gcpWorld) {
 			w.impersonate()
 			bind("serviceAccount:"+googleReader, "")(w)
 			w.gcp.AddServiceAccount(googleReader, cloud.GCPBinding{Role: cloud.GCPImpersonationRole, Members: []string{"serviceAccount:" + gcpstandin.WorkloadPool + actor}})
 		}
 	}
 	tests := map[string]struct {
-		prepare func(*transferWorld)
+		prepare func(*gcpWorld)
 		listed  bool
 	}{
-		"nothing lets it":                              {func(*transferWorld) {}, false},
+		"nothing lets it":                              {func(*gcpWorld) {}, false},
 		"the policy names it":                          {bind(readerPrincipal, ""), true},
 		"the policy names it with a condition":         {bind(readerPrincipal, "false"), false},
-		"the policy cannot be read":                    {func(w *transferWorld) { w.gcp.Deny("storage.buckets.getIamPolicy") }, false},
+		"the policy cannot be read":                    {func(w *gcpWorld) { w.gcp.Deny("storage.buckets.getIamPolicy") }, false},
 		"it is allowlisted":                            {allow("ml"), true},
 		"another namespace is allowlisted":             {allow("other"), false},
 		"it may act as an account that reads":          {actAs("[ml/reader]"), true},

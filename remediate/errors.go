@@ -3,6 +3,10 @@ package remediate
 import (
 	"errors"
 	"fmt"
+
+	"github.com/unstick-bot/unstick/cloud/aws"
+	"github.com/unstick-bot/unstick/cloud/gcp"
+	"github.com/unstick-bot/unstick/k8s"
 )
 
 // Refusal means that a guard stopped a change before anything was written.
@@ -46,3 +50,33 @@ type notWritten struct{ error }
 type underWay struct{ operation string }
 
 func (u underWay) Error() string { return "operation " + u.operation + " is under way" }
+
+// kubeOutcome sorts the error of a write to the cluster. One that it returns as it is leaves the write in doubt.
+func kubeOutcome(err error) error {
+	switch {
+	case k8s.IsStale(err):
+		return errStale
+	case k8s.IsRefused(err):
+		return notWritten{err}
+	}
+	return err
+}
+
+// gcpOutcome is kubeOutcome for Google Cloud.
+func gcpOutcome(err error) error {
+	switch {
+	case errors.Is(err, gcp.ErrStale):
+		return errStale
+	case gcp.Refused(err):
+		return notWritten{err}
+	}
+	return err
+}
+
+// awsOutcome is kubeOutcome for AWS, which has no conditional writes.
+func awsOutcome(err error) error {
+	if refusal, refused := errors.AsType[*aws.RefusedError](err); refused {
+		return notWritten{refusal.Err}
+	}
+	return err
+}

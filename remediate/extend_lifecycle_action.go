@@ -1,10 +1,10 @@
 package remediate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/unstick-bot/unstick/cloud/aws"
 	cloud "github.com/unstick-bot/unstick/cloud/state"
@@ -40,7 +40,7 @@ func (e extendLifecycleAction) propose(facts *diagnose.Facts, finding *diagnose.
 	if len(waits) == 0 || len(answerable(waits[0])) == 0 {
 		return proposal{}
 	}
-	shortest := slices.MinFunc(answerable(waits[0]), func(a, b diagnose.HookTimer) int { return int(a.Timeout.Seconds() - b.Timeout.Seconds()) })
+	shortest := slices.MinFunc(answerable(waits[0]), func(a, b diagnose.HookTimer) int { return cmp.Compare(a.Timeout, b.Timeout) })
 	bound := min(shortest.Timeout+policy.termsOf(e).holdFor, shortest.LongestWait())
 	waits = slices.DeleteFunc(waits, func(wait *diagnose.HookWait) bool { return facts.Now.Sub(wait.Began) >= bound })
 	if len(waits) == 0 {
@@ -84,6 +84,3 @@ func (h History) Heartbeats() diagnose.Heartbeats {
 	}
 	return last
 }
-
-// defaultHoldFor is how long past a hook's first timeout heartbeats may go on.
-const defaultHoldFor = time.Hour

@@ -83,11 +83,7 @@ func readGKE(ctx context.Context, cluster *Cluster, plan v1alpha1.Plan, value fu
 	if err != nil {
 		return live{}, err
 	}
-	seen := live{version: target.etag()}
-	for _, change := range plan.Changes {
-		seen.values = append(seen.values, value(target, change.Field))
-	}
-	return seen, nil
+	return liveAt(target.etag(), plan, func(field string) string { return value(target, field) }), nil
 }
 
 // writeGKE starts an operation if the target is as it was read. start returns a notWritten to refuse.

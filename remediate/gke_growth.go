@@ -29,10 +29,12 @@ type growth struct {
 // The first pods get a node even if count is 0, so that a fix shows what the least step takes.
 func (g *growth) add(facts *diagnose.Facts, pods []*state.Pod, count int, like ...diagnose.GKENode) (used int) {
 	first := len(g.batches) == 0
-	if count = min(count, diagnose.MaxNewNodes-g.nodes()); first {
+	count = min(count, diagnose.MaxNewNodes-g.nodes())
+	if first {
 		count = max(count, 1)
 	}
-	g.pods, g.Waiting = append(g.pods, pods...), g.Waiting+len(pods)
+	g.pods = append(g.pods, pods...)
+	g.Waiting += len(pods)
 	if count <= 0 {
 		return 0
 	}
@@ -42,7 +44,8 @@ func (g *growth) add(facts *diagnose.Facts, pods []*state.Pod, count int, like .
 	}
 	var outcome diagnose.Rehearsal
 	g.gaps = append(g.gaps, gapsOf(facts, func(facts *diagnose.Facts) { outcome, used = facts.RehearseOnNew(pods, count, models...) })...)
-	g.Placed, g.Obstacle = g.Placed+outcome.Placed, cmp.Or(g.Obstacle, outcome.Obstacle)
+	g.Placed += outcome.Placed
+	g.Obstacle = cmp.Or(g.Obstacle, outcome.Obstacle)
 	if first || used > 0 {
 		g.batches = append(g.batches, diagnose.GKEBatch{Node: like[0], Count: used})
 	}
@@ -90,7 +93,6 @@ func (g *growth) offer(facts *diagnose.Facts, finding *diagnose.Finding, changed
 				return proposal{withheld: fmt.Sprintf("It would not be enough to %s. %s", fix.Summary, next.Summary)}
 			}
 			fix.Check += " This would come next: " + next.Summary
-		default:
 		}
 	}
 	fix.Reversible, fix.Gaps, fix.Expect = true, g.gaps, expectPlaced(facts, finding, g.pods, g.Placed)

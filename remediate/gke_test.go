@@ -19,7 +19,7 @@ import (
 
 // gkeWorld is a cluster that cannot add a node.
 type gkeWorld struct {
-	*transferWorld
+	*gcpWorld
 	incident gkecapacity.Incident
 }
 

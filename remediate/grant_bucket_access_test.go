@@ -25,7 +25,7 @@ var (
 	smallModel = map[string]uint64{"llama-7b/weights": 13 << 30}
 )
 
-func (w *transferWorld) impersonate() {
+func (w *gcpWorld) impersonate() {
 	w.edit(state.Accounts, populator.Account, googleReader, "metadata", "annotations", "iam.gke.io/gcp-service-account")
 }
 
@@ -103,17 +103,17 @@ func TestAnImpersonatedAccountGetsTheGrantInPlaceOfThePrincipal(t *testing.T) {
 
 func TestAGrantIsRefused(t *testing.T) {
 	tests := map[string]struct {
-		alter  func(*transferWorld, *v1alpha1.Change)
+		alter  func(*gcpWorld, *v1alpha1.Change)
 		reason string
 	}{
-		"for a role that can write": {func(_ *transferWorld, c *v1alpha1.Change) { c.After = "roles/storage.objectAdmin" }, "gives only roles/storage.objectViewer"},
-		"for everyone":              {func(_ *transferWorld, c *v1alpha1.Change) { c.Field = "allUsers for ml/reader" }, "is not service account"},
+		"for a role that can write": {func(_ *gcpWorld, c *v1alpha1.Change) { c.After = "roles/storage.objectAdmin" }, "gives only roles/storage.objectViewer"},
+		"for everyone":              {func(_ *gcpWorld, c *v1alpha1.Change) { c.Field = "allUsers for ml/reader" }, "is not service account"},
 		"for the same name in another project": {
-			func(_ *transferWorld, c *v1alpha1.Change) {
+			func(_ *gcpWorld, c *v1alpha1.Change) {
 				c.Field = strings.Replace(c.Field, gcpstandin.ProjectNumber, "42", 1)
 			}, "the plan has changed",
 		},
-		"while the bucket's settings cannot be read": {func(w *transferWorld, _ *v1alpha1.Change) { w.gcp.Deny("storage.buckets.get") }, "needs the permission storage.buckets.get"},
+		"while the bucket's settings cannot be read": {func(w *gcpWorld, _ *v1alpha1.Change) { w.gcp.Deny("storage.buckets.get") }, "needs the permission storage.buckets.get"},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {

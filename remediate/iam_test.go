@@ -17,45 +17,45 @@ import (
 )
 
 // stuckOnGCP holds, for each action that calls Google Cloud, a world that calls for it.
-var stuckOnGCP = map[string]func(*testing.T) *transferWorld{
+var stuckOnGCP = map[string]func(*testing.T) *gcpWorld{
 	"enable-autoprovisioning":       onGKE(gkecapacity.AutoprovisioningOff()),
 	"raise-autoprovisioning-limits": onGKE(gkecapacity.LimitReached()),
 	"raise-node-group-max":          onGKE(gkecapacity.PoolAtMax()),
 	"add-node-zone":                 onGKE(gkecapacity.VolumeElsewhere()),
-	"request-quota": func(t *testing.T) *transferWorld {
+	"request-quota": func(t *testing.T) *gcpWorld {
 		w := newGKEWorld(t, gkecapacity.RoomInThePool())
 		w.setCPUQuota(12)
-		return w.transferWorld
+		return w.gcpWorld
 	},
-	"grant-bucket-access": func(t *testing.T) *transferWorld {
+	"grant-bucket-access": func(t *testing.T) *gcpWorld {
 		w := newTransferWorld(t, populator.Denied, gcpstandin.Bucket{Objects: smallModel})
 		w.executor.Policy.Allow.BucketGrants = []diagnose.BucketGrant{readerGrant}
 		return w
 	},
-	"restart-transfer": func(t *testing.T) *transferWorld {
+	"restart-transfer": func(t *testing.T) *gcpWorld {
 		return newTransferWorld(t, populator.DiskFull, readable(largeModel))
 	},
 }
 
-func onGKE(incident gkecapacity.Incident) func(*testing.T) *transferWorld {
-	return func(t *testing.T) *transferWorld { return newGKEWorld(t, incident).transferWorld }
+func onGKE(incident gkecapacity.Incident) func(*testing.T) *gcpWorld {
+	return func(t *testing.T) *gcpWorld { return newGKEWorld(t, incident).gcpWorld }
 }
 
 // stuckOnAWS holds the same for AWS, with a world for each way in which the action can go.
-var stuckOnAWS = map[string][]func(*testing.T) *capacityWorld{
+var stuckOnAWS = map[string][]func(*testing.T) *eksWorld{
 	completeHook:           {heldByHook(readyLaunch)},
 	extendHook:             {heldByHook(absentLaunch)},
 	abandonHook:            {heldByHook(absentLaunch)},
 	"widen-nodepool":       {tooSmallPool},
-	"raise-nodepool-limit": {func(t *testing.T) *capacityWorld { return fullPool(t, 1) }},
-	"request-quota":        {func(t *testing.T) *capacityWorld { return refusedByEC2(t, vCPURefusal(32)) }},
+	"raise-nodepool-limit": {func(t *testing.T) *eksWorld { return fullPool(t, 1) }},
+	"request-quota":        {func(t *testing.T) *eksWorld { return refusedByEC2(t, vCPURefusal(32)) }},
 	"raise-node-group-max": {
-		func(t *testing.T) *capacityWorld {
+		func(t *testing.T) *eksWorld {
 			w := groupAtMax(t)
 			w.AWS.AddGroup(fullGroup)
 			return w
 		},
-		func(t *testing.T) *capacityWorld {
+		func(t *testing.T) *eksWorld {
 			w := groupAtMax(t)
 			w.AWS.AddNodeGroup(aws.NodeGroup{Group: fullGroup, UpdateTakes: time.Minute})
 			return w
@@ -63,12 +63,12 @@ var stuckOnAWS = map[string][]func(*testing.T) *capacityWorld{
 	},
 }
 
-func heldByHook(arrange func(*hookWorld)) func(*testing.T) *capacityWorld {
-	return func(t *testing.T) *capacityWorld {
+func heldByHook(arrange func(*eksWorld)) func(*testing.T) *eksWorld {
+	return func(t *testing.T) *eksWorld {
 		w := newHookWorld(t)
 		arrange(w)
 		w.Pass(6 * time.Minute)
-		return &capacityWorld{World: w.World, t: t, policy: w.policy, journal: w.journal}
+		return w
 	}
 }
 

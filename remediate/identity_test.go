@@ -10,7 +10,7 @@ import (
 )
 
 // namesake is a cluster in an account of its own. All that it holds has the same names as in every other.
-func namesake(t *testing.T, uid string, groupMax int) *capacityWorld {
+func namesake(t *testing.T, uid string, groupMax int) *eksWorld {
 	w := groupAtMax(t)
 	w.apply(`{apiVersion: v1, kind: Namespace, metadata: {name: kube-system, uid: %s}}`, uid)
 	group := fullGroup

@@ -67,17 +67,20 @@ func (h History) undone(id string) bool {
 func (h History) holder(offer *v1alpha1.Offer, policy *Policy, now time.Time) *v1alpha1.Receipt {
 	for i := range h {
 		receipt := &h[i]
-		if receipt.Pending() && mayShareQuota(receipt, offer.Plan, now) {
+		if !receipt.Pending() {
+			continue
+		}
+		if mayShareQuota(receipt, offer.Plan, now) {
 			return receipt
 		}
-		if !receipt.Pending() || !sameTarget(receipt.Offer.Plan, offer.Plan) {
+		if !sameTarget(receipt.Offer.Plan, offer.Plan) {
 			continue
 		}
 		// A change that is in place may be undone while its effect is still awaited.
 		if receipt.ID == offer.Undoes && receipt.Outcome == v1alpha1.Verifying {
 			continue
 		}
-		// A command line that was killed never finishes its receipt, so a hold ends when its time is up.
+		// A command line that was killed never finishes its receipt, so its target is let go when its time is up.
 		if a := actionFor(receipt.Offer.Plan); a == nil || now.Before(policy.termsOf(a).deadline(receipt)) {
 			return receipt
 		}
@@ -95,13 +98,12 @@ func (h History) firstValue(plan v1alpha1.Plan, change v1alpha1.Change) string {
 	value := change.Before
 	var earliest time.Time
 	for _, receipt := range h {
-		if !sameTarget(receipt.Offer.Plan, plan) || receipt.Outcome == v1alpha1.Failed || !earliest.IsZero() && !receipt.StartedAt.Time.Before(earliest) {
+		past := changeOf(receipt.Offer.Plan, change.Field)
+		if past == nil || !sameTarget(receipt.Offer.Plan, plan) || receipt.Outcome == v1alpha1.Failed {
 			continue
 		}
-		for _, past := range receipt.Offer.Plan.Changes {
-			if past.Field == change.Field {
-				value, earliest = past.Before, receipt.StartedAt.Time
-			}
+		if earliest.IsZero() || receipt.StartedAt.Time.Before(earliest) {
+			value, earliest = past.Before, receipt.StartedAt.Time
 		}
 	}
 	return value
@@ -111,14 +113,13 @@ func (h History) firstValue(plan v1alpha1.Plan, change v1alpha1.Change) string {
 func (h History) nextID(plan v1alpha1.Plan) string {
 	target := sha256.Sum256(fmt.Appendf(nil, "%q", []string{plan.Target.Kind, plan.Target.Namespace, plan.Target.Name, plan.TargetID}))
 	prefix := fmt.Sprintf("r%x-", target[:4])
-	last := 0
+	var last int64
 	for _, receipt := range h {
 		if suffix, same := strings.CutPrefix(receipt.ID, prefix); same {
-			number, _ := strconv.Atoi(suffix)
-			last = max(last, number)
+			last = max(last, number(suffix))
 		}
 	}
-	return prefix + strconv.Itoa(last+1)
+	return prefix + strconv.FormatInt(last+1, 10)
 }
 
 // sameTarget goes by identity and not by cluster, since two clusters can share a quota or a bucket.

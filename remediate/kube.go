@@ -22,20 +22,5 @@ func readObject[O metav1.Object](ctx context.Context, plan v1alpha1.Plan, get fu
 	if err != nil {
 		return live{}, err
 	}
-	target := live{version: object.GetResourceVersion()}
-	for _, change := range plan.Changes {
-		target.values = append(target.values, value(object, change.Field))
-	}
-	return target, nil
-}
-
-// kubeOutcome sorts the error of a write to the cluster by what it says about the write.
-func kubeOutcome(err error) error {
-	switch {
-	case k8s.IsStale(err):
-		return errStale
-	case k8s.IsRefused(err):
-		return notWritten{err}
-	}
-	return err
+	return liveAt(object.GetResourceVersion(), plan, func(field string) string { return value(object, field) }), nil
 }

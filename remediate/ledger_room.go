@@ -21,7 +21,7 @@ const (
 var errLedgerFull = errors.New("the ledger is full of changes that limits are still counted from; wait for those under way to end, or shorten the cooldowns")
 
 // makeRoom forgets the oldest entries: first those that nothing needs, then those that could be undone or were reverted.
-// It never forgets one that a hold, a budget, a cooldown or a ceiling is counted from.
+// It never forgets one that is under way, or that a heartbeat, a budget, a cooldown or a ceiling is counted from.
 func (l *Ledger) makeRoom(policy *Policy, now time.Time) error {
 	l.Entries = slices.DeleteFunc(l.Entries, func(entry Entry) bool {
 		return entry.Receipt.Offer.Holds && !entry.Receipt.Pending() && now.Sub(entry.Receipt.StartedAt.Time) > KeepHolds

@@ -22,26 +22,26 @@ import (
 // testPool is NodePool apps. Its fields are YAML, without the brackets.
 type testPool struct{ types, limits, used, labels string }
 
-func (w *capacityWorld) pool(p testPool) {
+func (w *eksWorld) pool(p testPool) {
 	w.apply(`{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: apps, uid: pool-1, labels: {%s}}, status: {resources: {%s}},
   spec: {limits: {%s}, template: {spec: {nodeClassRef: {kind: EC2NodeClass, name: default}, requirements: [
     {key: karpenter.sh/capacity-type, operator: In, values: [spot]}, {key: node.kubernetes.io/instance-type, operator: In, values: [%s], minValues: 1}]}}}}`,
 		p.labels, p.used, p.limits, p.types)
 }
 
-func (w *capacityWorld) poolRequiring(requirements string) {
+func (w *eksWorld) poolRequiring(requirements string) {
 	w.apply(`{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: apps, uid: pool-1},
   spec: {template: {spec: {nodeClassRef: {kind: EC2NodeClass, name: default}, requirements: [%s]}}}}`, requirements)
 }
 
-func tooSmallPool(t *testing.T) *capacityWorld {
+func tooSmallPool(t *testing.T) *eksWorld {
 	w := newCapacityWorld(t)
 	w.waiting(1, "3")
 	w.pool(testPool{types: "m5.large"})
 	return w
 }
 
-func fullPool(t *testing.T, pods int) *capacityWorld {
+func fullPool(t *testing.T, pods int) *eksWorld {
 	w := newCapacityWorld(t)
 	w.waiting(pods, "1500m")
 	w.pool(testPool{types: "m5.large", limits: "cpu: 8, memory: 32Gi", used: "cpu: 8, memory: 30Gi"})

@@ -78,6 +78,8 @@ const (
 	// A hook of five minutes takes 24 heartbeats an hour.
 	defaultHoldBudget = 240
 	defaultCooldown   = 10 * time.Minute
+	// defaultHoldFor is how long past a hook's first timeout heartbeats may go on.
+	defaultHoldFor = time.Hour
 )
 
 // terms are an action's policy with the defaults filled in.

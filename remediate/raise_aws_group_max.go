@@ -1,7 +1,6 @@
 package remediate
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -132,7 +131,10 @@ func (a raiseAWSGroupMax) write(ctx context.Context, cluster *Cluster, plan v1al
 	}
 	if plan.Target.Kind == managedGroupKind {
 		update, err := client.SetNodeGroupMax(ctx, plan.Target.Name, int32(maximum))
-		return cmp.Or[error](awsOutcome(err), underWay{update})
+		if err != nil {
+			return awsOutcome(err)
+		}
+		return underWay{update}
 	}
 	return awsOutcome(client.SetGroupMax(ctx, plan.Target.Name, int32(maximum)))
 }

@@ -95,7 +95,8 @@ func (a raiseNodePoolLimit) propose(facts *diagnose.Facts, finding *diagnose.Fin
 		}
 		units := (usage.Used + usage.Added + field.unit() - 1) / field.unit()
 		change := v1alpha1.Change{Field: field.String(), Before: field.value(usage.Limit), After: strconv.FormatInt(units, 10)}
-		values.Limits[usage.Resource], changes = field.quantity(units), append(changes, change)
+		values.Limits[usage.Resource] = field.quantity(units)
+		changes = append(changes, change)
 		raises = append(raises, fmt.Sprintf("%s limit from %s%s to %s%[3]s", usage.Resource, change.Before, field.suffix, change.After))
 	}
 	if len(changes) == 0 {

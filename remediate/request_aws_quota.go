@@ -1,7 +1,6 @@
 package remediate
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -12,7 +11,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/unstick-bot/unstick/cloud/aws"
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -113,21 +111,6 @@ func (requestAWSQuota) permit(plan v1alpha1.Plan, _ *Policy) error {
 	return refuse(NotAllowed, "request-quota never asks for less")
 }
 
-// eksTargetID is the TargetID of a plan on a quota.
-func eksTargetID(id cloud.EKSClusterID) string { return id.Region + "/" + id.Name }
-
-// awsFor returns the client for a plan with an eksTargetID, if that is where the cluster still is.
-func (c *Cluster) awsFor(ctx context.Context, plan v1alpha1.Plan) (*aws.Client, error) {
-	client, err := c.aws(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if plan.TargetID != eksTargetID(client.Cluster()) {
-		return nil, errTargetGone
-	}
-	return client, nil
-}
-
 func (requestAWSQuota) read(ctx context.Context, cluster *Cluster, plan v1alpha1.Plan) (live, error) {
 	client, err := cluster.awsFor(ctx, plan)
 	if err != nil {
@@ -157,7 +140,10 @@ func (requestAWSQuota) write(ctx context.Context, cluster *Cluster, plan v1alpha
 		return notWritten{err}
 	}
 	request, err := client.RequestQuota(ctx, awsQuotaOf(plan), value)
-	return cmp.Or[error](awsOutcome(err), underWay{request.ID})
+	if err != nil {
+		return awsOutcome(err)
+	}
+	return underWay{request.ID}
 }
 
 // failure is asked only while the quota has not risen, so a request that is closed was turned down.

@@ -109,7 +109,8 @@ func drawOn(facts *diagnose.Facts, finding *diagnose.Finding, room int64) quotaD
 		}
 		draw.disksWaiting++
 		if disk.Needed > 0 && (draw.amount == 0 || draw.amount+disk.Needed <= room) {
-			draw.amount, draw.disks = draw.amount+disk.Needed, draw.disks+1
+			draw.amount += disk.Needed
+			draw.disks++
 		}
 	}
 	return draw
@@ -221,10 +222,11 @@ func (requestGCPQuota) verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) 
 		return verdict{detail: "Google has not answered the request"}
 	case cloud.GCPQuotaDenied:
 		return verdict{hopeless: true, detail: strings.TrimSpace("Google denied the request. " + request.Detail)}
-	default:
 	}
 	seen := verifyQuotaSuffices(facts, receipt)
-	seen.hopeless = seen.hopeless && outcome == cloud.GCPQuotaPartlyGranted || !request.Updated.IsZero() && facts.Now.Sub(request.Updated) > afterGrantTime
+	tooLittle := seen.hopeless && outcome == cloud.GCPQuotaPartlyGranted
+	longSinceGrant := !request.Updated.IsZero() && facts.Now.Sub(request.Updated) > afterGrantTime
+	seen.hopeless = tooLittle || longSinceGrant
 	seen.detail = fmt.Sprintf("Google %s the request, and the limit is %d; %s", outcome, request.Granted, seen.detail)
 	return seen
 }

@@ -51,7 +51,7 @@ func (j beginningJournal) Begin(ctx context.Context, receipt *v1alpha1.Receipt) 
 	return j.Journal.Begin(ctx, receipt)
 }
 
-func (w *transferWorld) field(kind *state.Kind, name string, path ...string) string {
+func (w *gcpWorld) field(kind *state.Kind, name string, path ...string) string {
 	value, _, _ := unstructured.NestedString(w.get(kind, name).Object, path...)
 	return value
 }
@@ -94,11 +94,11 @@ func TestWhatARestartPlans(t *testing.T) {
 }
 
 func TestARestartChangesNothing(t *testing.T) {
-	bind := func(w *transferWorld) { w.edit(state.Claims, populator.Claim, "Bound", "status", "phase") }
-	share := func(w *transferWorld) { w.apply(secondClaim) }
+	bind := func(w *gcpWorld) { w.edit(state.Claims, populator.Claim, "Bound", "status", "phase") }
+	share := func(w *gcpWorld) { w.apply(secondClaim) }
 	tests := map[string]struct {
 		// early comes before the last check, and late after it.
-		early, late func(*transferWorld)
+		early, late func(*gcpWorld)
 		journalErr  error
 		reason      string
 	}{
@@ -107,9 +107,9 @@ func TestARestartChangesNothing(t *testing.T) {
 		"if the data source is shared":                    {early: share, reason: "also serves claim second"},
 		"if the data source is shared at the last moment": {late: share, reason: "also serves second"},
 		"if the replacement cannot be journalled":         {journalErr: errors.New("disk full"), reason: "cannot record the change"},
-		"if the bucket cannot be listed":                  {early: func(w *transferWorld) { w.gcp.Deny("storage.objects.list") }, reason: "cannot be checked"},
+		"if the bucket cannot be listed":                  {early: func(w *gcpWorld) { w.gcp.Deny("storage.objects.list") }, reason: "cannot be checked"},
 		"if the claim differs from the journal's copy": {
-			late: func(w *transferWorld) { w.edit(state.Claims, populator.Claim, "ops", "metadata", "labels", "team") }, reason: "changed while",
+			late: func(w *gcpWorld) { w.edit(state.Claims, populator.Claim, "ops", "metadata", "labels", "team") }, reason: "changed while",
 		},
 	}
 	for name, test := range tests {
@@ -138,13 +138,13 @@ func TestARestartTakesItsValuesFromAFreshPlan(t *testing.T) {
 }
 
 func TestARestartIsFinishedFromTheJournalWhereverItStopped(t *testing.T) {
-	deleteSource := func(w *transferWorld) {
+	deleteSource := func(w *gcpWorld) {
 		w.check(w.objects(state.DataSources).Delete(w.t.Context(), w.get(state.DataSources, populator.Source)))
 	}
-	tests := map[string]func(w *transferWorld, id string){
-		"after the claim was deleted":       func(*transferWorld, string) {},
-		"after the data source was deleted": func(w *transferWorld, _ string) { deleteSource(w) },
-		"while the API server was failing": func(w *transferWorld, id string) {
+	tests := map[string]func(w *gcpWorld, id string){
+		"after the claim was deleted":       func(*gcpWorld, string) {},
+		"after the data source was deleted": func(w *gcpWorld, _ string) { deleteSource(w) },
+		"while the API server was failing": func(w *gcpWorld, id string) {
 			w.kube.Refuse("gcpdatasources", http.StatusServiceUnavailable)
 			if receipt, err := w.advance(id); err == nil || !receipt.Replacing() {
 				w.t.Fatalf("got %s and error %v, want the receipt kept open", receipt.Outcome, err)

@@ -6,42 +6,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
-
-var (
-	sizePath = []string{"spec", "resources", "requests", "storage"}
-	uriPath  = []string{"spec", "cloudStorage", "uri"}
-)
-
-// replacement is what a restart creates. It is a stored format: the receipt holds it before anything is deleted.
-type replacement struct {
-	// Server keeps a restart from being finished in another cluster that goes by the same name.
-	Server string                     `json:"server"`
-	Claim  *unstructured.Unstructured `json:"claim"`
-	// Source takes the place of the data source with OldSource's UID. It is nil where the path stays.
-	Source    *unstructured.Unstructured `json:"source,omitempty"`
-	OldSource types.UID                  `json:"oldSource,omitempty"`
-}
-
-func replacementIn(receipt *v1alpha1.Receipt) (next replacement, err error) {
-	if err := json.Unmarshal([]byte(receipt.Replacement), &next); err != nil {
-		return next, fmt.Errorf("its replacement is damaged: %w", err)
-	}
-	return next, nil
-}
 
 // transferObjects are a claim and, if the plan changes its path, its data source, as they were just read. Either may be nil.
 type transferObjects struct {
@@ -85,16 +61,15 @@ func (restartTransfer) read(ctx context.Context, cluster *Cluster, plan v1alpha1
 	if err != nil {
 		return live{}, err
 	}
-	target := live{version: t.version()}
-	for _, change := range plan.Changes {
-		var value string
-		if change.Field == sizeField {
-			value = claim.Spec.Resources.Requests.Storage().String()
-		} else if t.source != nil {
-			value = textAt(t.source, uriPath...)
+	target := liveAt(t.version(), plan, func(field string) string {
+		switch {
+		case field == sizeField:
+			return claim.Spec.Resources.Requests.Storage().String()
+		case t.source != nil:
+			return textAt(t.source, uriPath...)
 		}
-		target.values = append(target.values, value)
-	}
+		return ""
+	})
 	next, err := t.replacement(cluster, plan)
 	if err != nil {
 		return live{}, err
@@ -105,18 +80,6 @@ func (restartTransfer) read(ctx context.Context, cluster *Cluster, plan v1alpha1
 	encoded, err := json.Marshal(next)
 	target.replacement = string(encoded)
 	return target, err
-}
-
-// checkStorable keeps a credential out of the journal. Leaving it out of the replacement would lose it.
-func checkStorable(manifest *unstructured.Unstructured) error {
-	if manifest == nil {
-		return nil
-	}
-	if key := state.CredentialKey(manifest); key != "" {
-		return fmt.Errorf("%s on %s %s looks like a credential, and a restart stores its manifest in the receipt; remove that, or restart the transfer by hand",
-			key, manifest.GetKind(), manifest.GetName())
-	}
-	return nil
 }
 
 func (t transferObjects) version() string {
@@ -138,29 +101,6 @@ func (t transferObjects) replacement(cluster *Cluster, plan v1alpha1.Plan) (repl
 		}
 	}
 	return next, err
-}
-
-// controllersAnnotations are prefixes of what is said about the old object, and would mislead about the new.
-var controllersAnnotations = []string{
-	"pv.kubernetes.io/", "volume.kubernetes.io/", "volume.beta.kubernetes.io/storage-provisioner",
-	corev1.LastAppliedConfigAnnotation, state.TransferJobAnnotation,
-}
-
-// manifestOf returns the object as its author would create it again.
-func manifestOf(object *unstructured.Unstructured) *unstructured.Unstructured {
-	manifest := object.DeepCopy()
-	delete(manifest.Object, "status")
-	delete(manifest.Object, "metadata")
-	manifest.SetNamespace(object.GetNamespace())
-	manifest.SetName(object.GetName())
-	manifest.SetLabels(object.GetLabels())
-	manifest.SetOwnerReferences(object.GetOwnerReferences())
-	annotations := object.GetAnnotations()
-	maps.DeleteFunc(annotations, func(key, _ string) bool {
-		return slices.ContainsFunc(controllersAnnotations, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
-	})
-	manifest.SetAnnotations(annotations)
-	return manifest
 }
 
 // write only deletes the claim, once the server has said that it would take the rest. resume does the rest, from the journal.

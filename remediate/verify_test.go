@@ -53,7 +53,7 @@ func TestAShutdownWhileTheIntentIsStoredLosesNoApproval(t *testing.T) {
 }
 
 // deletedTransfer has a restart that has deleted its claim, and has yet to create it again.
-func deletedTransfer(t *testing.T) (w *transferWorld, receiptID string) {
+func deletedTransfer(t *testing.T) (w *gcpWorld, receiptID string) {
 	w = newTransferWorld(t, populator.BadPath, readable(movedModel))
 	receipt, err := w.start(w.offer(newPath))
 	w.check(err)

@@ -56,7 +56,8 @@ func (widenNodePool) propose(facts *diagnose.Facts, finding *diagnose.Finding, _
 	var changes []v1alpha1.Change
 	var added []string
 	for _, addition := range widening.Additions {
-		values.Add[addition.Key], added = addition.Value, append(added, addition.Value+" to "+addition.Key)
+		values.Add[addition.Key] = addition.Value
+		added = append(added, addition.Value+" to "+addition.Key)
 		changes = append(changes, v1alpha1.Change{Field: addition.Key, Before: listOn(pool.NodePool, addition.Key), After: listOn(widened.NodePool, addition.Key)})
 	}
 	fix := outcome.fix(facts, finding, pool, changes)

@@ -64,6 +64,16 @@ type Diagnosis struct {
 	Wordings []Wording `json:"wordings,omitempty"`
 }
 
+// Wording is a diagnosis that several teams share, as it reads for an object of one of them.
+type Wording struct {
+	Object   state.Ref `json:"object"`
+	Summary  string    `json:"summary"`
+	Chain    []string  `json:"chain,omitempty"`
+	Evidence []string  `json:"evidence,omitempty"`
+	Advice   []Advice  `json:"advice,omitempty"`
+	Gaps     []Gap     `json:"gaps,omitempty"`
+}
+
 // Deadline is when waiting ends by itself.
 type Deadline struct {
 	At metav1.Time `json:"at"`

@@ -35,3 +35,30 @@ type Card struct {
 	// PostingSince is set before each post and cleared after it. While it is set, the post may or may not have been made.
 	PostingSince *metav1.Time `json:"postingSince,omitempty"`
 }
+
+// Digests is the content of the ConfigMap unstick-digests.
+type Digests struct {
+	Items []Digest `json:"items,omitempty"`
+}
+
+// Digest is one Slack message that stands for many incidents.
+type Digest struct {
+	ID   string     `json:"id"`
+	Kind DigestKind `json:"kind"`
+	Card Card       `json:"card"`
+	// Members hold an incident's name, "@", and the Unix time of the opening that is meant.
+	Members   []string    `json:"members"`
+	StartedAt metav1.Time `json:"startedAt"`
+	JoinedAt  metav1.Time `json:"joinedAt"`
+}
+
+// DigestKind is why incidents were put together.
+type DigestKind string
+
+// The kinds.
+const (
+	// StormDigest holds incidents that opened among many.
+	StormDigest DigestKind = "storm"
+	// MissedDigest holds incidents that ended before Slack could be told of them.
+	MissedDigest DigestKind = "missed"
+)

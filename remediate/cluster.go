@@ -4,8 +4,23 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/unstick-bot/unstick/internal/gather"
+	"github.com/unstick-bot/unstick/k8s"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
+
+// Cluster is one cluster and the means to read and change it.
+type Cluster struct {
+	// Live reads past every cache.
+	Live   gather.Gatherer
+	Kube   *k8s.Client
+	Clouds *gather.Clients
+	// QuotaContact is the policy's, for the write that sends it.
+	QuotaContact string
+}
+
+// Name is the cluster's configured name.
+func (c *Cluster) Name() string { return c.Live.ClusterName }
 
 // confirm fails unless this is the very cluster that the plan was made for. Its name alone does not show that:
 // a kubeconfig can be pointed elsewhere, and what a plan changes in a cloud has no UID of its own.

@@ -20,8 +20,8 @@ import (
 	"github.com/unstick-bot/unstick/remediate"
 )
 
-// transferWorld is a cluster with one transfer, and the bucket that it copies from.
-type transferWorld struct {
+// gcpWorld is a cluster on Google Cloud, with an executor and a journal.
+type gcpWorld struct {
 	t        *testing.T
 	kube     *kube.Server
 	gcp      *gcpstandin.Server
@@ -31,9 +31,9 @@ type transferWorld struct {
 }
 
 // newGCPWorld starts an empty cluster and an empty project.
-func newGCPWorld(t *testing.T, site cloud.Site) *transferWorld {
+func newGCPWorld(t *testing.T, site cloud.Site) *gcpWorld {
 	t.Helper()
-	w := &transferWorld{t: t, kube: kube.New(), journal: remediate.FileJournal{Dir: t.TempDir()}}
+	w := &gcpWorld{t: t, kube: kube.New(), journal: remediate.FileJournal{Dir: t.TempDir()}}
 	t.Cleanup(w.kube.Close)
 	var err error
 	w.gcp, err = gcpstandin.Start()
@@ -54,8 +54,8 @@ func newGCPWorld(t *testing.T, site cloud.Site) *transferWorld {
 	return w
 }
 
-// newTransferWorld fails the transfer with the log, unless that is "".
-func newTransferWorld(t *testing.T, log string, bucket gcpstandin.Bucket) *transferWorld {
+// newTransferWorld has one transfer, and the bucket that it copies from. It has failed with the log, unless that is "".
+func newTransferWorld(t *testing.T, log string, bucket gcpstandin.Bucket) *gcpWorld {
 	t.Helper()
 	id := gcpstandin.ClusterID("us-central1", "prod")
 	w := newGCPWorld(t, cloud.Site{GKE: id})
@@ -70,38 +70,38 @@ func newTransferWorld(t *testing.T, log string, bucket gcpstandin.Bucket) *trans
 	return w
 }
 
-func (w *transferWorld) check(err error) {
+func (w *gcpWorld) check(err error) {
 	w.t.Helper()
 	if err != nil {
 		w.t.Fatal(err)
 	}
 }
 
-func (w *transferWorld) apply(yaml string) {
+func (w *gcpWorld) apply(yaml string) {
 	w.t.Helper()
 	w.check(w.kube.Apply(yaml))
 }
 
-func (w *transferWorld) objects(kind *state.Kind) k8s.Objects {
+func (w *gcpWorld) objects(kind *state.Kind) k8s.Objects {
 	w.t.Helper()
 	objects, err := w.cluster.Kube.Objects(kind, populator.Namespace)
 	w.check(err)
 	return objects
 }
 
-func (w *transferWorld) get(kind *state.Kind, name string) *unstructured.Unstructured {
+func (w *gcpWorld) get(kind *state.Kind, name string) *unstructured.Unstructured {
 	w.t.Helper()
 	object, err := w.objects(kind).Get(w.t.Context(), name)
 	w.check(err)
 	return object
 }
 
-func (w *transferWorld) claimUID() string {
+func (w *gcpWorld) claimUID() string {
 	return string(w.get(state.Claims, populator.Claim).GetUID())
 }
 
 // edit changes an object as someone else would.
-func (w *transferWorld) edit(kind *state.Kind, name, value string, path ...string) {
+func (w *gcpWorld) edit(kind *state.Kind, name, value string, path ...string) {
 	w.t.Helper()
 	object := w.get(kind, name)
 	w.check(unstructured.SetNestedField(object.Object, value, path...))
@@ -111,7 +111,7 @@ func (w *transferWorld) edit(kind *state.Kind, name, value string, path ...strin
 }
 
 // finding returns the one finding, planned with the values if any are given.
-func (w *transferWorld) finding(choice v1alpha1.Choice) *remediate.Assessment {
+func (w *gcpWorld) finding(choice v1alpha1.Choice) *remediate.Assessment {
 	w.t.Helper()
 	report, err := remediate.Examine(w.t.Context(), w.cluster.Live, diagnose.Scope{}, w.executor.Policy)
 	w.check(err)
@@ -126,7 +126,7 @@ func (w *transferWorld) finding(choice v1alpha1.Choice) *remediate.Assessment {
 	return &report.Findings[0]
 }
 
-func (w *transferWorld) offer(choice v1alpha1.Choice) v1alpha1.Offer {
+func (w *gcpWorld) offer(choice v1alpha1.Choice) v1alpha1.Offer {
 	w.t.Helper()
 	finding := w.finding(choice)
 	if len(finding.Fixes) != 1 {
@@ -135,12 +135,12 @@ func (w *transferWorld) offer(choice v1alpha1.Choice) v1alpha1.Offer {
 	return finding.Fixes[0].Offer
 }
 
-func (w *transferWorld) start(offer v1alpha1.Offer) (*v1alpha1.Receipt, error) {
+func (w *gcpWorld) start(offer v1alpha1.Offer) (*v1alpha1.Receipt, error) {
 	return w.executor.Start(w.t.Context(), remediate.Request{Cluster: w.cluster, Journal: w.journal, Offer: offer, Consent: remediate.Consent{Operator: "tester"}})
 }
 
 // advance looks once, as a process that has only the journal to go by.
-func (w *transferWorld) advance(id string) (*v1alpha1.Receipt, error) {
+func (w *gcpWorld) advance(id string) (*v1alpha1.Receipt, error) {
 	w.t.Helper()
 	history, err := w.journal.History(w.t.Context())
 	w.check(err)
@@ -149,14 +149,14 @@ func (w *transferWorld) advance(id string) (*v1alpha1.Receipt, error) {
 	return receipt, err
 }
 
-func (w *transferWorld) mustSay(text, phrase string) {
+func (w *gcpWorld) mustSay(text, phrase string) {
 	w.t.Helper()
 	if !strings.Contains(text, phrase) {
 		w.t.Errorf("want %q in: %s", phrase, text)
 	}
 }
 
-func (w *transferWorld) mustNotHaveWritten() {
+func (w *gcpWorld) mustNotHaveWritten() {
 	w.t.Helper()
 	if len(w.kube.Writes())+len(w.gcp.Writes()) > 0 {
 		w.t.Errorf("writes reached the APIs: %v %v", w.kube.Writes(), w.gcp.Writes())
@@ -164,7 +164,7 @@ func (w *transferWorld) mustNotHaveWritten() {
 }
 
 // mustRefuse fails unless the offer changes nothing, for the reason.
-func (w *transferWorld) mustRefuse(offer v1alpha1.Offer, reason string) {
+func (w *gcpWorld) mustRefuse(offer v1alpha1.Offer, reason string) {
 	w.t.Helper()
 	receipt, err := w.start(offer)
 	if receipt == nil {

@@ -13,17 +13,23 @@ import (
 	"github.com/unstick-bot/unstick/remediate"
 )
 
-// capacityWorld has one m5.large node, instance i-01, which a running pod nearly fills.
-type capacityWorld struct {
+// eksWorld is a cluster on AWS, with a policy and a journal.
+type eksWorld struct {
 	*eks.World
 	t       *testing.T
 	policy  *remediate.Policy
 	journal remediate.FileJournal
 }
 
-func newCapacityWorld(t *testing.T) *capacityWorld {
+func newEKSWorld(t *testing.T) *eksWorld {
 	t.Helper()
-	w := &capacityWorld{World: eks.Start(t), t: t, policy: &remediate.Policy{}, journal: remediate.FileJournal{Dir: t.TempDir()}}
+	return &eksWorld{World: eks.Start(t), t: t, policy: &remediate.Policy{}, journal: remediate.FileJournal{Dir: t.TempDir()}}
+}
+
+// newCapacityWorld has one m5.large node, instance i-01, which a running pod nearly fills.
+func newCapacityWorld(t *testing.T) *eksWorld {
+	t.Helper()
+	w := newEKSWorld(t)
 	w.AWS.AddInstanceTypes(
 		aws.InstanceType{Name: "m5.large", VCPUs: 2, MemoryMiB: 8192, ENIs: 3, IPv4PerENI: 10},
 		aws.InstanceType{Name: "m5.xlarge", VCPUs: 4, MemoryMiB: 16384, ENIs: 4, IPv4PerENI: 15},
@@ -37,28 +43,28 @@ func newCapacityWorld(t *testing.T) *capacityWorld {
 	return w
 }
 
-func (w *capacityWorld) apply(format string, values ...any) {
+func (w *eksWorld) apply(format string, values ...any) {
 	w.t.Helper()
 	w.Must(w.Kube.Apply(fmt.Sprintf(format, values...)))
 }
 
-func (w *capacityWorld) ago(d time.Duration) string { return w.Now().Add(-d).Format(time.RFC3339) }
+func (w *eksWorld) ago(d time.Duration) string { return w.Now().Add(-d).Format(time.RFC3339) }
 
 // waiting adds replicas named worker-0 and so on.
-func (w *capacityWorld) waiting(count int, cpu string) {
+func (w *eksWorld) waiting(count int, cpu string) {
 	for i := range count {
 		w.apply(`{apiVersion: v1, kind: Pod, status: {phase: Pending}, spec: {containers: [{name: main, resources: {requests: {cpu: %q}}}]},
   metadata: {name: worker-%d, namespace: shop, creationTimestamp: %q, ownerReferences: [{apiVersion: batch/v1, kind: Job, name: worker, uid: j, controller: true}]}}`, cpu, i, w.ago(time.Hour))
 	}
 }
 
-func (w *capacityWorld) event(object, source, reason, message string) {
+func (w *eksWorld) event(object, source, reason, message string) {
 	w.apply(`{apiVersion: v1, kind: Event, metadata: {name: %s, namespace: shop}, involvedObject: %s, source: {component: %s}, reason: %s, message: %q,
   firstTimestamp: %q, lastTimestamp: %q}`, strings.ToLower(reason), object, source, reason, message, w.ago(5*time.Minute), w.ago(time.Minute))
 }
 
 // finding returns the one finding that there must be.
-func (w *capacityWorld) finding() remediate.Assessment {
+func (w *eksWorld) finding() remediate.Assessment {
 	w.t.Helper()
 	report, err := remediate.Examine(w.t.Context(), w.Cluster.Live, diagnose.Scope{}, w.policy)
 	w.Must(err)
@@ -69,7 +75,7 @@ func (w *capacityWorld) finding() remediate.Assessment {
 }
 
 // offer returns the one fix that there must be, whose words must hold the phrases.
-func (w *capacityWorld) offer(phrases ...string) v1alpha1.Offer {
+func (w *eksWorld) offer(phrases ...string) v1alpha1.Offer {
 	w.t.Helper()
 	finding := w.finding()
 	if len(finding.Fixes) != 1 {
@@ -80,7 +86,7 @@ func (w *capacityWorld) offer(phrases ...string) v1alpha1.Offer {
 	return offer
 }
 
-func (w *capacityWorld) mustOfferNothing(cause diagnose.Cause, withheld string) {
+func (w *eksWorld) mustOfferNothing(cause diagnose.Cause, withheld string) {
 	w.t.Helper()
 	finding := w.finding()
 	if finding.Cause != cause || len(finding.Fixes) > 0 {
@@ -89,7 +95,7 @@ func (w *capacityWorld) mustOfferNothing(cause diagnose.Cause, withheld string) 
 	w.mustSay(strings.Join(finding.Withheld, " "), withheld)
 }
 
-func (w *capacityWorld) mustSay(text string, phrases ...string) {
+func (w *eksWorld) mustSay(text string, phrases ...string) {
 	w.t.Helper()
 	for _, phrase := range phrases {
 		if !strings.Contains(text, phrase) {
@@ -98,15 +104,15 @@ func (w *capacityWorld) mustSay(text string, phrases ...string) {
 	}
 }
 
-func (w *capacityWorld) executor() *remediate.Executor {
+func (w *eksWorld) executor() *remediate.Executor {
 	return &remediate.Executor{Policy: w.policy, Now: w.Now}
 }
 
-func (w *capacityWorld) start(offer v1alpha1.Offer) (*v1alpha1.Receipt, error) {
+func (w *eksWorld) start(offer v1alpha1.Offer) (*v1alpha1.Receipt, error) {
 	return w.executor().Start(w.t.Context(), remediate.Request{Cluster: w.Cluster, Journal: w.journal, Offer: offer, Consent: remediate.Consent{Operator: "test"}})
 }
 
-func (w *capacityWorld) mustStart(offer v1alpha1.Offer) *v1alpha1.Receipt {
+func (w *eksWorld) mustStart(offer v1alpha1.Offer) *v1alpha1.Receipt {
 	w.t.Helper()
 	receipt, err := w.start(offer)
 	w.Must(err)
@@ -114,7 +120,7 @@ func (w *capacityWorld) mustStart(offer v1alpha1.Offer) *v1alpha1.Receipt {
 }
 
 // after looks once at the receipt when the time has passed.
-func (w *capacityWorld) after(wait time.Duration, receipt *v1alpha1.Receipt) string {
+func (w *eksWorld) after(wait time.Duration, receipt *v1alpha1.Receipt) string {
 	w.t.Helper()
 	w.Pass(wait)
 	_, err := w.executor().Advance(w.t.Context(), w.Cluster, w.journal, receipt)
@@ -123,7 +129,7 @@ func (w *capacityWorld) after(wait time.Duration, receipt *v1alpha1.Receipt) str
 }
 
 // undoOf makes the change, lets it time out, and returns its undo.
-func (w *capacityWorld) undoOf(offer v1alpha1.Offer) v1alpha1.Offer {
+func (w *eksWorld) undoOf(offer v1alpha1.Offer) v1alpha1.Offer {
 	w.t.Helper()
 	receipt := w.mustStart(offer)
 	w.mustSay(w.after(time.Hour, receipt), "Not fixed")
@@ -135,7 +141,7 @@ func (w *capacityWorld) undoOf(offer v1alpha1.Offer) v1alpha1.Offer {
 }
 
 // mustNotWrite runs the offer, which must be turned down for the reason before any write is sent.
-func (w *capacityWorld) mustNotWrite(offer v1alpha1.Offer, reason string) {
+func (w *eksWorld) mustNotWrite(offer v1alpha1.Offer, reason string) {
 	w.t.Helper()
 	writes := func() int { return len(w.AWS.Writes()) + len(w.Kube.Writes()) }
 	before := writes()

@@ -22,37 +22,30 @@ const (
 	abandonHook  = "abandon-launch"
 )
 
-// hookWorld has one group, whose hooks "join" and "drain" are allowlisted and wait ten minutes.
-type hookWorld struct {
-	*eks.World
-	t       *testing.T
-	policy  *remediate.Policy
-	journal remediate.FileJournal
-}
-
-func newHookWorld(t *testing.T, more ...aws.Hook) *hookWorld {
+// newHookWorld has one group, whose hooks "join" and "drain" are allowlisted and wait ten minutes.
+func newHookWorld(t *testing.T, more ...aws.Hook) *eksWorld {
 	t.Helper()
-	w := &hookWorld{World: eks.Start(t), t: t, policy: &remediate.Policy{}, journal: remediate.FileJournal{Dir: t.TempDir()}}
+	w := newEKSWorld(t)
 	w.policy.Allow.LifecycleHooks = diagnose.HookAllowlist{{Hook: "join"}, {Hook: "drain"}}
 	hooks := append(more, aws.LaunchHook("join", 10*time.Minute), aws.TerminateHook("drain", 10*time.Minute))
 	w.AWS.AddGroup(aws.Group{Name: "workers", Cluster: eks.Name, Max: 9, InService: []string{"i-01"}, Hooks: hooks, WarmPool: true})
 	return w
 }
 
-func readyLaunch(w *hookWorld) {
+func readyLaunch(w *eksWorld) {
 	w.AWS.Launch("workers", "i-0a")
 	w.Report("i-0a", "True")
 }
 
-func absentLaunch(w *hookWorld) { w.AWS.Launch("workers", "i-0a") }
+func absentLaunch(w *eksWorld) { w.AWS.Launch("workers", "i-0a") }
 
-func emptyTermination(w *hookWorld) {
+func emptyTermination(w *eksWorld) {
 	w.Report("i-01", "True")
 	w.AWS.Terminate("i-01")
 }
 
 // offersAfter lets the wait overrun, and returns the fixes by action.
-func (w *hookWorld) offersAfter(wait time.Duration) map[string]v1alpha1.Offer {
+func (w *eksWorld) offersAfter(wait time.Duration) map[string]v1alpha1.Offer {
 	w.t.Helper()
 	w.Pass(wait)
 	report, err := remediate.Examine(w.t.Context(), w.Cluster.Live, diagnose.Scope{}, w.policy)
@@ -66,12 +59,11 @@ func (w *hookWorld) offersAfter(wait time.Duration) map[string]v1alpha1.Offer {
 	return offers
 }
 
-func (w *hookWorld) run(offer v1alpha1.Offer) (*v1alpha1.Receipt, error) {
+func (w *eksWorld) run(offer v1alpha1.Offer) (*v1alpha1.Receipt, error) {
 	w.t.Helper()
-	executor := &remediate.Executor{Policy: w.policy, Now: w.Now}
-	receipt, err := executor.Start(w.t.Context(), remediate.Request{Cluster: w.Cluster, Journal: w.journal, Offer: offer, Consent: remediate.Consent{Operator: "test"}})
+	receipt, err := w.start(offer)
 	for err == nil && receipt.Pending() {
-		_, err = executor.Advance(w.t.Context(), w.Cluster, w.journal, receipt)
+		_, err = w.executor().Advance(w.t.Context(), w.Cluster, w.journal, receipt)
 		w.Pass(5 * time.Second)
 	}
 	return receipt, err
@@ -79,17 +71,17 @@ func (w *hookWorld) run(offer v1alpha1.Offer) (*v1alpha1.Receipt, error) {
 
 func TestLifecycleFixesFollowTheNode(t *testing.T) {
 	tests := map[string]struct {
-		arrange func(*hookWorld)
+		arrange func(*eksWorld)
 		want    []string
 	}{
 		"a Ready node may be continued":   {readyLaunch, []string{completeHook, extendHook}},
 		"an absent node may be abandoned": {absentLaunch, []string{extendHook, abandonHook}},
-		"an unready node may only wait":   {func(w *hookWorld) { absentLaunch(w); w.Report("i-0a", "False") }, []string{extendHook}},
+		"an unready node may only wait":   {func(w *eksWorld) { absentLaunch(w); w.Report("i-0a", "False") }, []string{extendHook}},
 		"an empty node may be let go":     {emptyTermination, []string{completeHook, extendHook}},
-		"so may one that is gone":         {func(w *hookWorld) { w.AWS.Terminate("i-01") }, []string{completeHook, extendHook}},
-		"a node with a pod may only wait": {func(w *hookWorld) { emptyTermination(w); w.RunPod("i-01") }, []string{extendHook}},
-		"a warm pool is left alone":       {func(w *hookWorld) { w.AWS.LaunchIntoWarmPool("workers", "i-0a"); w.Report("i-0a", "True") }, nil},
-		"so is a hook that EKS answers": {func(w *hookWorld) {
+		"so may one that is gone":         {func(w *eksWorld) { w.AWS.Terminate("i-01") }, []string{completeHook, extendHook}},
+		"a node with a pod may only wait": {func(w *eksWorld) { emptyTermination(w); w.RunPod("i-01") }, []string{extendHook}},
+		"a warm pool is left alone":       {func(w *eksWorld) { w.AWS.LaunchIntoWarmPool("workers", "i-0a"); w.Report("i-0a", "True") }, nil},
+		"so is a hook that EKS answers": {func(w *eksWorld) {
 			w.AWS.AddGroup(aws.Group{Name: "managed", Cluster: eks.Name, InService: []string{"i-02"}, Hooks: []aws.Hook{aws.TerminateHook("Terminate-LC-Hook", 10*time.Minute)}})
 			w.AWS.Terminate("i-02")
 		}, nil},
@@ -113,29 +105,29 @@ func TestLifecycleFixesFollowTheNode(t *testing.T) {
 }
 
 func TestLifecycleGuardsLetNoWriteThrough(t *testing.T) {
-	unlist := func(w *hookWorld, _ *v1alpha1.Offer) {
+	unlist := func(w *eksWorld, _ *v1alpha1.Offer) {
 		w.policy.Allow.LifecycleHooks = diagnose.HookAllowlist{{Hook: "join", Group: "another"}}
 	}
 	tests := map[string]struct {
-		arrange func(*hookWorld)
+		arrange func(*eksWorld)
 		action  string
-		since   func(*hookWorld, *v1alpha1.Offer)
+		since   func(*eksWorld, *v1alpha1.Offer)
 		want    string
 	}{
 		"completing an unlisted hook":   {readyLaunch, completeHook, unlist, "policy.allow.lifecycleHooks"},
 		"extending an unlisted hook":    {readyLaunch, extendHook, unlist, "policy.allow.lifecycleHooks"},
 		"abandoning an unlisted hook":   {absentLaunch, abandonHook, unlist, "policy.allow.lifecycleHooks"},
-		"the node is no longer Ready":   {readyLaunch, completeHook, func(w *hookWorld, _ *v1alpha1.Offer) { w.Report("i-0a", "False") }, "no Ready node"},
-		"the node has joined since":     {absentLaunch, abandonHook, func(w *hookWorld, _ *v1alpha1.Offer) { w.Report("i-0a", "False") }, "no longer work"},
-		"a pod has landed since":        {emptyTermination, completeHook, func(w *hookWorld, _ *v1alpha1.Offer) { w.RunPod("i-01") }, "would kill shop/orders"},
-		"the group may be a namesake's": {absentLaunch, abandonHook, func(w *hookWorld, _ *v1alpha1.Offer) { w.Report("i-0f", "True") }, "its node cannot be seen"},
-		"the hook has timed out":        {readyLaunch, completeHook, func(w *hookWorld, _ *v1alpha1.Offer) { w.Pass(5 * time.Minute) }, "has gone"},
-		"AWS cannot be read":            {readyLaunch, completeHook, func(w *hookWorld, _ *v1alpha1.Offer) { w.AWS.Fail(aws.AnyAction, aws.Denied) }, "denied"},
-		"the plan names a warm instance": {readyLaunch, completeHook, func(w *hookWorld, offer *v1alpha1.Offer) {
+		"the node is no longer Ready":   {readyLaunch, completeHook, func(w *eksWorld, _ *v1alpha1.Offer) { w.Report("i-0a", "False") }, "no Ready node"},
+		"the node has joined since":     {absentLaunch, abandonHook, func(w *eksWorld, _ *v1alpha1.Offer) { w.Report("i-0a", "False") }, "no longer work"},
+		"a pod has landed since":        {emptyTermination, completeHook, func(w *eksWorld, _ *v1alpha1.Offer) { w.RunPod("i-01") }, "would kill shop/orders"},
+		"the group may be a namesake's": {absentLaunch, abandonHook, func(w *eksWorld, _ *v1alpha1.Offer) { w.Report("i-0f", "True") }, "its node cannot be seen"},
+		"the hook has timed out":        {readyLaunch, completeHook, func(w *eksWorld, _ *v1alpha1.Offer) { w.Pass(5 * time.Minute) }, "has gone"},
+		"AWS cannot be read":            {readyLaunch, completeHook, func(w *eksWorld, _ *v1alpha1.Offer) { w.AWS.Fail(aws.AnyAction, aws.Denied) }, "denied"},
+		"the plan names a warm instance": {readyLaunch, completeHook, func(w *eksWorld, offer *v1alpha1.Offer) {
 			w.AWS.LaunchIntoWarmPool("workers", "i-0b")
 			offer.Plan.Changes[0].Field = "i-0b/join"
 		}, "the plan has changed"},
-		"the plan names another cluster's group": {readyLaunch, completeHook, func(w *hookWorld, offer *v1alpha1.Offer) {
+		"the plan names another cluster's group": {readyLaunch, completeHook, func(w *eksWorld, offer *v1alpha1.Offer) {
 			w.AWS.AddGroup(aws.Group{Name: "theirs", Cluster: "other", Max: 1, Hooks: []aws.Hook{aws.LaunchHook("join", time.Hour)}})
 			w.AWS.Launch("theirs", "i-0b")
 			offer.Plan.Target.Name, offer.Plan.Changes[0].Field = "theirs", "i-0b/join"
@@ -163,16 +155,16 @@ func TestCompletionIsJudgedByTheInstancesState(t *testing.T) {
 	scan := aws.LaunchHook("scan", time.Hour)
 	tests := map[string]struct {
 		more    []aws.Hook
-		arrange func(*hookWorld)
+		arrange func(*eksWorld)
 		want    string
 		writes  int
 	}{
-		"two instances take one fix": {nil, func(w *hookWorld) { readyLaunch(w); w.AWS.Launch("workers", "i-0b"); w.Report("i-0b", "True") }, "i-0b is in service", 2},
+		"two instances take one fix": {nil, func(w *eksWorld) { readyLaunch(w); w.AWS.Launch("workers", "i-0b"); w.Report("i-0b", "True") }, "i-0b is in service", 2},
 		"a termination is released":  {nil, emptyTermination, "Fixed: instance i-01 is released", 1},
 		"a lost reply is not a failure, and is not sent again": {
-			nil, func(w *hookWorld) { readyLaunch(w); w.AWS.Fail(call, aws.LostReply) }, "Fixed: instance i-0a is in service", 1,
+			nil, func(w *eksWorld) { readyLaunch(w); w.AWS.Fail(call, aws.LostReply) }, "Fixed: instance i-0a is in service", 1,
 		},
-		"a denied call changes nothing":        {nil, func(w *hookWorld) { readyLaunch(w); w.AWS.Fail(call, aws.Denied) }, "Failed: nothing was changed: AWS denied", 1},
+		"a denied call changes nothing":        {nil, func(w *eksWorld) { readyLaunch(w); w.AWS.Fail(call, aws.Denied) }, "Failed: nothing was changed: AWS denied", 1},
 		"another system's hook still holds it": {[]aws.Hook{scan}, readyLaunch, "Not fixed: instance i-0a is still in Pending:Wait", 1},
 	}
 	for name, test := range tests {

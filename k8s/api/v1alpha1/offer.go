@@ -1,0 +1,116 @@
+package v1alpha1
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+
+	"github.com/unstick-bot/unstick/k8s/state"
+)
+
+// Plan is exactly what a fix changes. Approval is for its digest.
+type Plan struct {
+	Action  string `json:"action"`
+	Cluster string `json:"cluster"`
+	// ClusterUID tells the cluster from another that is later given its name. It is empty where namespaces cannot be read.
+	ClusterUID string    `json:"clusterUID,omitempty"`
+	Target     state.Ref `json:"target"`
+	// TargetID tells the target from another of the same name: its UID, or its full name in the cloud.
+	TargetID string   `json:"targetID,omitempty"`
+	Changes  []Change `json:"changes"`
+}
+
+// Change is one field of the target. An empty value means that the field is not set.
+type Change struct {
+	Field  string `json:"field"`
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+}
+
+// Digest covers the whole plan, and nothing that changes while the plan stays right, such as counts or resource versions.
+func (p Plan) Digest() string {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%q", []string{p.Action, p.Cluster, p.ClusterUID, p.Target.Kind, p.Target.Namespace, p.Target.Name, p.TargetID})
+	for _, change := range p.Changes {
+		fmt.Fprintf(hash, "%q", []string{change.Field, change.Before, change.After})
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:16])
+}
+
+// Reversed returns the plan that puts everything back.
+func (p Plan) Reversed() Plan {
+	reversed := *p.DeepCopy()
+	for i, change := range p.Changes {
+		reversed.Changes[i].Before, reversed.Changes[i].After = change.After, change.Before
+	}
+	return reversed
+}
+
+// Offer is a plan as it is put to a person.
+type Offer struct {
+	Plan Plan `json:"plan"`
+	// Summary follows "Fix:", as in "label node a with k=v".
+	Summary string `json:"summary"`
+	// Check says what the plan was found to do, or why that cannot be computed.
+	Check      string `json:"check,omitempty"`
+	Reversible bool   `json:"reversible"`
+	// UndoNote says whether and how far the fix can be undone.
+	UndoNote string `json:"undoNote,omitempty"`
+	// Holds is set where the change buys time and mends nothing.
+	Holds bool `json:"holds,omitempty"`
+	// Choice holds the values that a person gave, from which the plan is made again before it runs.
+	Choice *Choice `json:"choice,omitempty"`
+	// Undoes is the id of the receipt that this offer reverses.
+	Undoes string `json:"undoes,omitempty"`
+	// Barred says why the offer cannot be approved now.
+	Barred string `json:"barred,omitempty"`
+	// Notice says how the offer will be treated: that this is a dry run, or why auto holds back. It is shown, never stored.
+	Notice string `json:"-"`
+	// Owner is set where another tool will put the change back.
+	Owner *Owner `json:"owner,omitempty"`
+	// Approvals is how many people must approve.
+	Approvals int         `json:"approvals,omitempty"`
+	Expect    Expectation `json:"expect"`
+}
+
+// Expectation is what a fix is for, and what must be seen afterwards for it to count as having worked.
+type Expectation struct {
+	FindingID string      `json:"findingID,omitempty"`
+	Workloads []state.Ref `json:"workloads,omitempty"`
+	// Pods holds the first few of the pods that wait.
+	Pods []state.Ref `json:"pods,omitempty"`
+	// Placed is how many pods should get a node, on top of the Bound that the workloads have.
+	Placed int `json:"placed,omitempty"`
+	Bound  int `json:"bound,omitempty"`
+}
+
+// Owner is a tool that keeps a fix's target as its own source says, and so will revert the fix.
+type Owner struct {
+	// Tool is Argo CD, Flux, Helm or Terraform.
+	Tool string `json:"tool"`
+	// Warning says, in a sentence, that the change will be reverted and by what.
+	Warning string `json:"warning"`
+	// Commit gives the fields and values to put in the tool's source.
+	Commit string `json:"commit"`
+}
+
+// Choice holds the values that a person gave for a finding's fix. They are what a plan is made from, and are never themselves written.
+// An empty value is left to Unstick.
+type Choice struct {
+	FindingID string `json:"findingID"`
+	// Size is a claim's new size, such as 200Gi.
+	Size string `json:"size,omitempty"`
+	// Path is a transfer's new source, such as gs://bucket/folder/.
+	Path string `json:"path,omitempty"`
+}
+
+// Form invites a person to choose the values of a fix.
+type Form struct {
+	Action string `json:"action"`
+	// Size and Path are how things stand.
+	Size string `json:"size"`
+	Path string `json:"path"`
+	// Suggested holds the person's last choice, if Chosen is set, or else values to start from.
+	Suggested Choice `json:"suggested"`
+	Chosen    bool   `json:"chosen,omitempty"`
+}
