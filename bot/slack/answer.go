@@ -14,50 +14,7 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-const (
-	maxListed    = 8
-	maxGapsShown = 3
-)
-
-// private is the message as a reply that only one person sees.
-func (m *message) private() *slack.WebhookMessage {
-	return &slack.WebhookMessage{ResponseType: slack.ResponseTypeEphemeral, Text: m.notification(), Blocks: &slack.Blocks{BlockSet: m.blocks}}
-}
-
-// footnote adds a short line of the bot's own, even to a full message. The budget leaves room for a few.
-func (m *message) footnote(text string) {
-	m.blocks = append(m.blocks, slack.NewContextBlock("", plain(text, maxLine)))
-}
-
-// beside adds text with a button at its side.
-func (m *message) beside(text string, button *slack.ButtonBlockElement) {
-	m.add(slack.NewSectionBlock(plain(cmp.Or(text, "–"), maxLine), nil, slack.NewAccessory(button)))
-}
-
-// whole adds all that write does, or nothing if some of it would not fit, and reports which.
-func (m *message) whole(write func(*message)) bool {
-	var part message
-	write(&part)
-	fits := !part.cut && len(m.blocks)+len(part.blocks) <= maxBlocks && m.size+part.size <= maxSize
-	if fits {
-		m.blocks, m.size = append(m.blocks, part.blocks...), m.size+part.size
-	}
-	return fits
-}
-
-// listOf writes the first few items, and returns how many there was room for.
-func listOf[T any](m *message, items []T, write func(*message, T)) (shown int) {
-	for shown < min(len(items), maxListed) && m.whole(func(part *message) { write(part, items[shown]) }) {
-		shown++
-	}
-	return shown
-}
-
-func (m *message) more(count int, hint string) {
-	if count > 0 {
-		m.footnote(fmt.Sprintf("And %d more. %s", count, hint))
-	}
-}
+const maxGapsShown = 3
 
 func replyOf(reply bot.Reply, asked bot.Question, now time.Time) *message {
 	m := &message{fallback: "Unstick's diagnosis"}
@@ -105,7 +62,7 @@ func (m *message) unanswered(reply bot.Reply) {
 func (m *message) choices(question string, choices []bot.Question) {
 	m.lines(line("", question))
 	shown := listOf(m, choices, func(m *message, choice bot.Question) {
-		m.beside(nameOf(choice.Target())+" · "+choice.Cluster, buttonFor(againAction, "Diagnose", request{Question: choice}))
+		m.beside(nameOf(choice.Target())+" · "+choice.Cluster, buttonFor(againAction, request{Question: choice}, "Diagnose"))
 	})
 	m.more(len(choices)-shown, "Narrow it down with -n, --cluster or KIND/NAME.")
 }
@@ -132,7 +89,7 @@ type findingRef struct {
 }
 
 func (f finding) detailsButton() *slack.ButtonBlockElement {
-	return buttonFor(findingAction, "Details", findingRef{f.question, f.FindingID})
+	return buttonFor(findingAction, findingRef{f.question, f.FindingID}, "Details")
 }
 
 // findings shows a lone finding in full, and otherwise the worst few of all the clusters.
@@ -150,17 +107,16 @@ func (m *message) findings(answers []bot.Answer, now time.Time) {
 		total, gaps = total+answer.StuckCount+answer.WaitingCount, append(gaps, answer.Gaps...)
 	}
 	slices.SortStableFunc(stuck, func(a, b finding) int { return b.AffectedCount - a.AffectedCount })
-	if gaps = diagnose.JoinGaps(gaps); total == 1 && len(stuck) == 1 {
-		// The finding tells its own.
-		gaps = slices.DeleteFunc(gaps, func(gap diagnose.Gap) bool {
-			return slices.ContainsFunc(stuck[0].Gaps, func(own v1alpha1.Gap) bool { return own.Reason == gap.Reason })
-		})
-	}
-	m.gaps(gaps)
+	gaps = diagnose.JoinGaps(gaps)
 	if total == 1 && len(stuck) == 1 {
+		// The finding tells its own.
+		m.gaps(slices.DeleteFunc(gaps, func(gap diagnose.Gap) bool {
+			return slices.ContainsFunc(stuck[0].Gaps, func(own v1alpha1.Gap) bool { return own.Reason == gap.Reason })
+		}))
 		m.inFull(stuck[0], now)
 		return
 	}
+	m.gaps(gaps)
 	shown := listOf(m, append(stuck, waiting...), func(m *message, f finding) { m.inBrief(f, now) })
 	m.more(total-shown, "Narrow it down with -n or a name.")
 }

@@ -16,9 +16,6 @@ import (
 )
 
 const (
-	approveAction = "approve"
-	undoAction    = "undo"
-
 	maxEvidenceShown = 4
 	maxLossesShown   = 3
 )
@@ -28,21 +25,21 @@ func cardOf(delivery bot.Delivery, audience bot.Audience) *message {
 	incident := delivery.Incident
 	diagnosis, status := &incident.Spec, &incident.Status
 	stuck := status.ClearedAt == nil
-	title := diagnose.Headline(diagnose.Cause(diagnosis.Cause), diagnosis.Affected, diagnosis.AffectedCount, diagnosis.Transfers)
+	title := titleOf(diagnosis)
 	if !stuck {
 		title = strings.Replace(title, " blocks ", " blocked ", 1)
 	}
 
 	m := &message{fallback: fmt.Sprintf("%s: %s · %s. %s", status.Phase, title, diagnosis.Cluster, diagnosis.Summary)}
 	m.header(title + " · " + diagnosis.Cluster)
-	m.add(slack.NewContextBlock("", markup(phaseLine(incident))))
+	m.markup(phaseLine(incident))
 	m.attention(status, mentionsIn(delivery.Audiences, audience.Route.Channel))
 	if status.Frozen != "" {
 		m.lines(line("Frozen, so this may be out of date.", status.Frozen))
 	}
 	m.summary(diagnosis)
 	if deadline := diagnosis.Deadline; deadline != nil && stuck {
-		m.add(slack.NewContextBlock("", markup(":alarm_clock: *"+deadline.Event+"* "+exactMoment(deadline.At.Time))))
+		m.markup(":alarm_clock: *" + deadline.Event + "* " + exactMoment(deadline.At.Time))
 	}
 	for _, loss := range status.Lost[max(0, len(status.Lost)-maxLossesShown):] {
 		m.lines(line("Lost:", loss.Text))
@@ -123,32 +120,24 @@ func (m *message) receipt(receipt *v1alpha1.Receipt) {
 	change := line("Change:", receipt.Offer.Summary)
 	joint := ", approved by "
 	for _, user := range receipt.By {
-		change.Elements = append(change.Elements, run(joint, nil), person(user))
+		change.Elements = append(change.Elements, span(joint), person(user))
 		joint = " and "
 	}
 	m.lines(line(outcome+":", detail), change)
 }
 
-// person mentions a Slack user. The policy itself, which acts in auto mode, is none.
-func person(id string) slack.RichTextSectionElement {
-	if id == remediate.AutoActor {
-		return run("the auto policy", nil)
-	}
-	return slack.NewRichTextSectionUserElement(id, nil)
-}
-
 // offers puts each button under its own offer. It returns the last one instead, to start the row of controls.
-func (m *message) offers(incident *v1alpha1.Incident, offers []v1alpha1.Offer) (button []slack.BlockElement) {
+func (m *message) offers(incident *v1alpha1.Incident, offers []v1alpha1.Offer) (last []slack.BlockElement) {
 	for _, offer := range offers {
-		if button != nil {
-			m.add(slack.NewActionBlock("", button...))
-			button = nil
+		if last != nil {
+			m.add(slack.NewActionBlock("", last...))
+			last = nil
 		}
 		action, label, style := undoAction, "Undo", slack.StyleDefault
 		if offer.Undoes == "" {
 			action, label, style = approveAction, "Approve", slack.StylePrimary
 			m.fix(&offer)
-		} else if last := bot.LastReceipt(incident); last.ID != offer.Undoes {
+		} else if bot.LastReceipt(incident).ID != offer.Undoes {
 			m.lines(line("Still in place:", remediate.History(incident.Status.Receipts).Find(offer.Undoes).Offer.Summary))
 		}
 		m.small(offer.Notice)
@@ -166,9 +155,9 @@ func (m *message) offers(incident *v1alpha1.Incident, offers []v1alpha1.Offer) (
 			label += fmt.Sprintf(" (%d of %d so far)", given, offer.Approvals)
 		}
 		value := strings.Join([]string{incident.Name, strconv.Itoa(incident.Status.Round), digest}, " ")
-		button = append(button, slack.NewButtonBlockElement(action, value, plain(label, 75)).WithStyle(style))
+		last = []slack.BlockElement{button(action, value, label).WithStyle(style)}
 	}
-	return button
+	return last
 }
 
 // clickOf reads a button's value, as offers wrote it.
@@ -207,18 +196,4 @@ func (m *message) explanation(diagnosis *v1alpha1.Diagnosis, withAdvice bool) {
 	for _, gap := range diagnose.JoinGaps(gaps) {
 		m.small(gap.String())
 	}
-}
-
-// historyOf is a reply for the card's thread.
-func historyOf(entries []v1alpha1.Entry, calls calling) *message {
-	m := &message{fallback: entries[len(entries)-1].Text, loud: calls.loud}
-	m.mention(calls.mentions)
-	for _, entry := range entries {
-		section := line("", entry.Text)
-		if entry.User != "" {
-			section.Elements = slices.Insert(section.Elements, 0, person(entry.User), run(" ", nil))
-		}
-		m.lines(section)
-	}
-	return m
 }

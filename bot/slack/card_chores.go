@@ -12,8 +12,6 @@ import (
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
-const maxEntriesPerReply = 8
-
 // cardIn returns what the channel has been told of the incident.
 func cardIn(status *v1alpha1.Progress, channel string) v1alpha1.Card {
 	if i := slices.IndexFunc(status.Cards, func(card v1alpha1.Card) bool { return card.Channel == channel }); i >= 0 {
@@ -86,18 +84,11 @@ func (c *channel) cardChore(incident *v1alpha1.Incident) *chore {
 	case !routed:
 		return nil
 	case len(untold) > 0 && !hushed(incident):
-		next := untold[:min(len(untold), maxEntriesPerReply)]
-		// Of the calls that have piled up in an outage or a snooze, only the last is made.
-		var calls calling
-		if !callsFor(delivery, c.id, untold[len(next):]).loud {
-			calls = callsFor(delivery, c.id, next)
-		}
-		if calls.loud {
+		reply, through := nextReply(delivery, c.id, untold)
+		if reply.loud {
 			todo.announces = []string{incident.Spec.Cluster}
 		}
-		todo.do = func(ctx context.Context) error {
-			return c.postReply(ctx, card, historyOf(next, calls), next[len(next)-1].Number)
-		}
+		todo.do = func(ctx context.Context) error { return c.postReply(ctx, card, reply, through) }
 	case card.Link == "":
 		todo.gate = nil
 		todo.do = func(ctx context.Context) error { return c.link(ctx, card) }
@@ -127,55 +118,6 @@ func (k kept) abandonedUnless(routed bool, todo *chore) *chore {
 		return err
 	}
 	return todo
-}
-
-// untoldEntries leaves out the reminders of other channels' routes.
-func untoldEntries(delivery bot.Delivery, card v1alpha1.Card) []v1alpha1.Entry {
-	return slices.DeleteFunc(bot.EntriesAfter(delivery.Incident, card.Told), func(entry v1alpha1.Entry) bool {
-		return entry.Route != "" && !slices.ContainsFunc(delivery.Audiences, func(audience bot.Audience) bool {
-			return audience.Route.Name == entry.Route && audience.Route.Channel == card.Channel
-		})
-	})
-}
-
-// changing reports whether a fix has news, which someone is likely to be watching for.
-func changing(incident *v1alpha1.Incident, card v1alpha1.Card) bool {
-	return len(incident.Status.Receipts) > 0 && len(bot.EntriesAfter(incident, card.Told)) > 0
-}
-
-// hushed reports whether the thread is to stay silent. A change made since the snooze is told all the same.
-func hushed(incident *v1alpha1.Incident) bool {
-	snooze, last := incident.Status.Snooze, bot.LastReceipt(incident)
-	return snooze != nil && (last == nil || last.StartedAt.Before(&snooze.At))
-}
-
-// calling is how a reply gets attention.
-type calling struct {
-	// loud puts the reply in the channel as well.
-	loud     bool
-	mentions []string
-}
-
-// callsFor keeps quiet where the call has been overtaken, as it may be after an outage or a snooze.
-func callsFor(delivery bot.Delivery, channel string, entries []v1alpha1.Entry) calling {
-	status := &delivery.Incident.Status
-	if status.Storm || status.Snooze != nil || !slices.ContainsFunc(entries, func(entry v1alpha1.Entry) bool {
-		return entry.Calls && (status.Ending == nil || status.Ending.At.Before(&entry.At)) && (entry.Route == "" || status.Acknowledged == nil)
-	}) {
-		return calling{}
-	}
-	return calling{loud: true, mentions: mentionsIn(delivery.Audiences, channel)}
-}
-
-func mentionsIn(audiences []bot.Audience, channel string) []string {
-	var ids []string
-	for _, audience := range audiences {
-		if audience.Route.Channel == channel {
-			ids = append(ids, audience.Route.Mention...)
-		}
-	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
 }
 
 const (

@@ -2,7 +2,6 @@ package slack
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 
 	"github.com/slack-go/slack"
@@ -12,7 +11,10 @@ import (
 	"github.com/unstick-bot/unstick/remediate"
 )
 
-// The values of Access. Approvers are served under each, and see everything.
+// Access says whom /diagnose serves.
+type Access string
+
+// Approvers are served under each, and see everything.
 const (
 	// ForRouted serves the members of routed channels, each for what is routed there. The empty value means it too.
 	ForRouted    Access = "routed"
@@ -170,73 +172,9 @@ func (d *desk) compose(ctx context.Context, sight bot.Sight, channel string, r r
 	return replyOf(reply, r.Question, d.bot.Now()), len(reply.Answers) > 0, err
 }
 
-// The buttons of answers.
-const (
-	// againAction asks the request in its value, in place of the answer that it is on.
-	againAction   = "ask-again"
-	shareAction   = "ask-share"
-	findingAction = "ask-details"
-	cardAction    = "ask-card"
-	// linkAction is for a button that only opens an address.
-	linkAction = "link"
-)
-
-func buttonFor(action, label string, value any) *slack.ButtonBlockElement {
-	encoded, _ := json.Marshal(value) // Values are plain structs of strings.
-	return slack.NewButtonBlockElement(action, string(encoded), plain(label, 75))
-}
-
-// follow carries out a button of an answer, or Details. It reports whether the button was one of those.
-func (d *desk) follow(ctx context.Context, callback *slack.InteractionCallback) (reply *slack.WebhookMessage, known bool) {
-	action, who := callback.ActionCallback.BlockActions[0], asker{callback.User.ID, callback.Channel.ID}
-	var err error
-	switch action.ActionID {
-	case againAction:
-		var r request
-		if err = json.Unmarshal([]byte(action.Value), &r); err == nil {
-			reply = d.answer(ctx, who, r).private()
-			reply.ReplaceOriginal = callback.Container.IsEphemeral
-		}
-	case shareAction:
-		reply, err = d.share(who, action.Value)
-	case cardAction:
-		if err = d.showCard(ctx, who, action.Value); err == nil {
-			reply = notice("Its card is on its way to the channel that it is routed to.").private()
-		}
-	case detailsAction, findingAction:
-		err = d.openDetails(ctx, who, callback)
-	default:
-		return nil, false
-	}
-	if err != nil {
-		reply = failure(err).private()
-	}
-	return reply, true
-}
-
-// sightOfButtons is never less than the channel's, since its cards and shared answers are for all who are in it.
-func (d *desk) sightOfButtons(ctx context.Context, who asker) bot.Sight {
-	sight, here := d.sightOf(ctx, who), d.bot.ChannelSight(who.channel)
-	if sight.Covers(here) {
-		return sight
-	}
-	return here
-}
-
-func (d *desk) showCard(ctx context.Context, who asker, incident string) error {
-	if _, err := d.bot.SeenIncident(d.sightOfButtons(ctx, who), incident); err != nil {
-		return err
-	}
-	return d.bot.ShowCard(ctx, incident, who.user)
-}
-
-// checkMember refuses people from other organisations, who can press buttons in a shared channel.
-func (n *Notifier) checkMember(ctx context.Context, callback *slack.InteractionCallback) error {
-	return n.checkWorkspace(ctx, callback.User.TeamID)
-}
-
-func (n *Notifier) checkWorkspace(ctx context.Context, team string) error {
-	self, err := n.identity(ctx)
+// checkWorkspace refuses people from other organisations, who can press buttons in a shared channel.
+func (d *desk) checkWorkspace(ctx context.Context, team string) error {
+	self, err := d.identity(ctx)
 	if err != nil {
 		return errors.New("the workspace could not be confirmed with Slack; try again")
 	}

@@ -20,30 +20,28 @@ var snoozes = []struct {
 // controlsOf returns what can be asked of an incident short of a change.
 func controlsOf(incident *v1alpha1.Incident, audience bot.Audience) []slack.BlockElement {
 	status := &incident.Status
-	button := func(action, label string) slack.BlockElement {
-		return slack.NewButtonBlockElement(action, incident.Name, plain(label, 75))
-	}
 	var controls []slack.BlockElement
 	stuck := status.Phase == v1alpha1.PhaseStuck
 	if stuck && incident.Spec.Form != nil && status.Frozen == "" {
-		controls = append(controls, button(editAction, "Edit"))
+		controls = append(controls, button(editAction, incident.Name, "Edit"))
 	}
-	controls = append(controls, button(detailsAction, "Details"))
+	controls = append(controls, button(detailsAction, incident.Name, "Details"))
 	if stuck && status.Acknowledged == nil {
-		controls = append(controls, button(acknowledgeAction, "Acknowledge"))
+		controls = append(controls, button(acknowledgeAction, incident.Name, "Acknowledge"))
 	}
-	if ticket := status.Ticket; status.Ending == nil && audience.Route.Ticket != "" && ticket.Key == "" && ticket.RequestedBy == "" && !audience.Route.AutoTicket {
-		controls = append(controls, button(ticketAction, "Ticket"))
+	ticketOnRequest := audience.Route.Ticket != "" && !audience.Route.AutoTicket
+	if ticketOnRequest && status.Ending == nil && status.Ticket.Key == "" && status.Ticket.RequestedBy == "" {
+		controls = append(controls, button(ticketAction, incident.Name, "Ticket"))
 	}
 	switch {
 	case status.Snooze != nil:
-		controls = append(controls, button(wakeAction, "End snooze"))
+		controls = append(controls, button(wakeAction, incident.Name, "End snooze"))
 	case stuck:
 		var options []*slack.OptionBlockObject
 		for _, snooze := range snoozes {
-			options = append(options, slack.NewOptionBlockObject(fmt.Sprint(incident.Name, " ", snooze.span), plain(snooze.label, 75), nil))
+			options = append(options, slack.NewOptionBlockObject(fmt.Sprint(incident.Name, " ", snooze.span), plain(snooze.label, maxLabel), nil))
 		}
-		controls = append(controls, slack.NewOptionsSelectBlockElement(slack.OptTypeStatic, plain("Snooze", 75), snoozeAction, options...))
+		controls = append(controls, slack.NewOptionsSelectBlockElement(slack.OptTypeStatic, plain("Snooze", maxLabel), snoozeAction, options...))
 	}
 	return controls
 }
@@ -51,12 +49,12 @@ func controlsOf(incident *v1alpha1.Incident, audience bot.Audience) []slack.Bloc
 // attention says who is on it, or else calls on those who should be.
 func (m *message) attention(status *v1alpha1.Progress, mentions []string) {
 	if status.Snooze != nil {
-		m.add(slack.NewContextBlock("", markup(":zzz: *Snoozed* until "+exactMoment(status.Snooze.Until.Time))))
+		m.markup(":zzz: *Snoozed* until " + exactMoment(status.Snooze.Until.Time))
 	}
 	switch {
 	case status.Ending != nil:
 	case status.Acknowledged != nil:
-		m.lines(slack.NewRichTextSection(person(status.Acknowledged.User), run(" is on it.", nil)))
+		m.lines(slack.NewRichTextSection(person(status.Acknowledged.User), span(" is on it.")))
 	case status.Snooze == nil && status.Phase == v1alpha1.PhaseStuck:
 		m.mention(mentions)
 	}
@@ -65,7 +63,7 @@ func (m *message) attention(status *v1alpha1.Progress, mentions []string) {
 func (m *message) ticket(ticket v1alpha1.Ticket) {
 	switch {
 	case ticket.URL != "":
-		m.lines(slack.NewRichTextSection(run("Ticket: ", &slack.RichTextSectionTextStyle{Bold: true}), slack.NewRichTextSectionLinkElement(ticket.URL, ticket.Key, nil)))
+		m.lines(slack.NewRichTextSection(bold("Ticket: "), slack.NewRichTextSectionLinkElement(ticket.URL, ticket.Key, nil)))
 	case ticket.RequestedBy != "" && ticket.Failure == "":
 		m.small("A ticket is being opened.")
 	}

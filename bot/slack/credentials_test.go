@@ -63,6 +63,7 @@ status:
 `
 
 func TestPlantedCredentialsLeaveARunningBotByNoWay(t *testing.T) {
+	t.Parallel()
 	tracker := githubserver.Start(githubserver.Options{})
 	t.Cleanup(tracker.Close)
 	core, logged := observer.New(zap.DebugLevel)

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/slack-go/slack"
-	"go.uber.org/zap"
 
 	"github.com/unstick-bot/unstick/bot"
 	"github.com/unstick-bot/unstick/diagnose"
@@ -22,19 +20,17 @@ import (
 // lookUpWithin bounds the wait to learn who someone is, since a trigger lasts 3 s. After it they see what their channel does.
 const lookUpWithin = 1500 * time.Millisecond
 
-func (d *desk) openDetails(ctx context.Context, who asker, callback *slack.InteractionCallback) error {
+func (d *desk) openDetails(ctx context.Context, who asker, action *slack.BlockAction, trigger string) error {
 	lookingUp, cancel := context.WithTimeout(ctx, lookUpWithin)
 	defer cancel()
-	details, err := d.details(ctx, d.sightOfButtons(lookingUp, who), callback.ActionCallback.BlockActions[0])
+	details, err := d.details(ctx, d.sightOfButtons(lookingUp, who), action)
 	if err != nil {
 		return err
 	}
-	view := slack.ModalViewRequest{Type: slack.VTModal, Title: plain("Details", 24), Close: plain("Close", 24), Blocks: slack.Blocks{BlockSet: detailsOf(details)}}
-	if _, err := d.api.OpenViewContext(ctx, callback.TriggerID, view); err != nil {
-		d.log.Warn("cannot open the details in Slack", zap.Error(err))
-		return errors.New("the details could not be opened; press Details again")
+	view := slack.ModalViewRequest{
+		Type: slack.VTModal, Title: plain("Details", maxModalLabel), Close: plain("Close", maxModalLabel), Blocks: slack.Blocks{BlockSet: detailsOf(details)},
 	}
-	return nil
+	return d.openModal(ctx, trigger, view, "the details", "Details")
 }
 
 func (d *desk) details(ctx context.Context, sight bot.Sight, action *slack.BlockAction) (bot.Details, error) {
@@ -103,15 +99,7 @@ func (m *message) items(title string, style slack.RichTextListElementType, items
 	if more := len(items) - maxItems; more > 0 {
 		list.Elements = append(list.Elements, line("", fmt.Sprintf("and %d more", more)))
 	}
-	m.lines(bold(title), list)
-}
-
-func bold(text string) *slack.RichTextSection {
-	return slack.NewRichTextSection(run(text, &slack.RichTextSectionTextStyle{Bold: true}))
-}
-
-func preformatted(text string) *slack.RichTextPreformatted {
-	return &slack.RichTextPreformatted{Type: slack.RTEPreformatted, Elements: []slack.RichTextSectionElement{run(text, nil)}}
+	m.lines(slack.NewRichTextSection(bold(title)), list)
 }
 
 func (m *message) figures(figures []diagnose.Figure) {
@@ -126,7 +114,7 @@ func (m *message) figures(figures []diagnose.Figure) {
 		rows = append(rows, fmt.Sprintf("%-*s  %s", width, figure.Name, diagnose.Shorten(figure.Value, maxRow)))
 	}
 	if rows != nil {
-		m.lines(bold("Figures"), preformatted(strings.Join(rows, "\n")))
+		m.lines(slack.NewRichTextSection(bold("Figures")), preformatted(strings.Join(rows, "\n")))
 	}
 }
 

@@ -39,29 +39,28 @@ func clustersOf(incidents []*v1alpha1.Incident) []string {
 
 // worstFirst puts what can be fixed with a button before what cannot.
 func worstFirst(a, b *v1alpha1.Incident) int {
-	return cmp.Or(min(len(b.Spec.Offers), 1)-min(len(a.Spec.Offers), 1), b.Spec.AffectedCount-a.Spec.AffectedCount, a.Spec.Since.Compare(b.Spec.Since.Time))
+	fixable := func(incident *v1alpha1.Incident) int { return min(len(incident.Spec.Offers), 1) }
+	return cmp.Or(fixable(b)-fixable(a), b.Spec.AffectedCount-a.Spec.AffectedCount, oldestFirst(a, b))
 }
+
+func oldestFirst(a, b *v1alpha1.Incident) int { return a.Spec.Since.Compare(b.Spec.Since.Time) }
 
 func (c *channel) stormDigest(digest v1alpha1.Digest, title string, members []*v1alpha1.Incident) *message {
 	open := slices.DeleteFunc(members, func(incident *v1alpha1.Incident) bool { return incident.Status.Ending != nil })
 	m := &message{fallback: title}
 	m.header(title)
 	if len(open) == 0 {
-		m.add(slack.NewContextBlock("", markup(":white_check_mark: *None is open any longer*")))
+		m.markup(":white_check_mark: *None is open any longer*")
 		return m
 	}
 	standing := fmt.Sprintf(":red_circle: *%d open*", len(open))
 	if ended := len(digest.Members) - len(open); ended > 0 {
 		standing += fmt.Sprintf(" · %d ended", ended)
 	}
-	oldest := slices.MinFunc(open, func(a, b *v1alpha1.Incident) int { return a.Spec.Since.Compare(b.Spec.Since.Time) })
-	m.add(slack.NewContextBlock("", markup(standing+" · the oldest stuck since "+moment(oldest.Spec.Since.Time))))
+	oldest := slices.MinFunc(open, oldestFirst)
+	m.markup(standing + " · the oldest stuck since " + moment(oldest.Spec.Since.Time))
 
-	var audiences []bot.Audience
-	for _, incident := range open {
-		audiences = append(audiences, c.routes.Audiences(incident)...)
-	}
-	m.mention(mentionsIn(audiences, c.id))
+	m.mention(c.mentionsFor(open))
 	m.fallback += ". Mostly: " + m.causes(open)
 
 	held := slices.DeleteFunc(open, func(incident *v1alpha1.Incident) bool { return !incident.Status.Storm })
@@ -70,8 +69,7 @@ func (c *channel) stormDigest(digest v1alpha1.Digest, title string, members []*v
 		if len(incident.Spec.Offers) > 0 {
 			text += " There is a fix."
 		}
-		button := slack.NewButtonBlockElement(showCardAction, incident.Name, plain("Show card", 75))
-		m.add(slack.NewSectionBlock(plain(text, maxLine), nil, slack.NewAccessory(button)))
+		m.beside(text, button(showCardAction, incident.Name, "Show card"))
 	}
 	m.small("None of these gets a card, a ticket or an automatic fix until someone asks for its card. To see them all: /diagnose incidents")
 	return m
@@ -80,13 +78,21 @@ func (c *channel) stormDigest(digest v1alpha1.Digest, title string, members []*v
 func (c *channel) missedDigest(title string, members []*v1alpha1.Incident) *message {
 	m := &message{fallback: title + ". There is nothing to do."}
 	m.header(title)
-	m.add(slack.NewContextBlock("", markup(":white_circle: *Over* · each began and ended while this channel could not be told")))
+	m.markup(":white_circle: *Over* · each began and ended while this channel could not be told")
 	m.causes(members)
 	for _, incident := range members[:min(len(members), maxIncidentsInDigest)] {
 		lasted := diagnose.Span(incident.Status.Ending.At.Sub(incident.Spec.Since.Time))
 		m.lines(line(fmt.Sprintf("%s after %s:", incident.Status.Ending.Phase, lasted), c.summaryOf(incident)))
 	}
 	return m
+}
+
+func (c *channel) mentionsFor(incidents []*v1alpha1.Incident) []string {
+	var audiences []bot.Audience
+	for _, incident := range incidents {
+		audiences = append(audiences, c.routes.Audiences(incident)...)
+	}
+	return mentionsIn(audiences, c.id)
 }
 
 // summaryOf returns the incident's sentence as this channel may see it.
@@ -108,12 +114,14 @@ func (m *message) causes(incidents []*v1alpha1.Incident) string {
 	tallies := map[string]tally{}
 	for _, incident := range incidents {
 		title := cmp.Or(diagnose.Cause(incident.Spec.Cause).Title(), incident.Spec.Cause)
-		tallies[title] = tally{tallies[title].incidents + 1, tallies[title].blocked + incident.Spec.AffectedCount, diagnose.NounOf(incident.Spec.Affected)}
+		sum := tallies[title]
+		tallies[title] = tally{sum.incidents + 1, sum.blocked + incident.Spec.AffectedCount, diagnose.NounOf(incident.Spec.Affected)}
 	}
 	titles := slices.SortedFunc(maps.Keys(tallies), func(a, b string) int { return cmp.Or(tallies[b].incidents-tallies[a].incidents, cmp.Compare(a, b)) })
 	var lines []slack.RichTextElement
 	for _, title := range titles[:min(len(titles), maxCausesInDigest)] {
-		lines = append(lines, line(title+":", diagnose.Count(tallies[title].incidents, "problem")+", "+diagnose.Count(tallies[title].blocked, tallies[title].noun)))
+		sum := tallies[title]
+		lines = append(lines, line(title+":", diagnose.Count(sum.incidents, "problem")+", "+diagnose.Count(sum.blocked, sum.noun)))
 	}
 	if more := len(titles) - maxCausesInDigest; more > 0 {
 		lines = append(lines, line("", "And "+diagnose.Count(more, "other cause")+"."))

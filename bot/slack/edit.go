@@ -2,39 +2,30 @@ package slack
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/slack-go/slack"
-	"go.uber.org/zap"
 
-	"github.com/unstick-bot/unstick/bot"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/remediate"
 )
 
 const (
-	editAction = "edit"
-	sizeInput  = "size"
-	pathInput  = "path"
+	sizeInput = "size"
+	pathInput = "path"
 
 	// submitWithin is how long a submission may take to store. Its answer travels in the acknowledgement.
 	submitWithin = 2 * time.Second
 )
 
-// openEditor shows the modal. A trigger lasts 3 s, so nothing slow comes before it.
-func (n *Notifier) openEditor(ctx context.Context, b *bot.Bot, callback *slack.InteractionCallback, incident string) error {
-	form, err := b.Form(ctx, incident, callback.User.ID)
+func (d *desk) openEditor(ctx context.Context, who asker, incident, trigger string) error {
+	form, err := d.bot.Form(ctx, incident, who.user)
 	if err != nil {
 		return err
 	}
-	if _, err := n.api.OpenViewContext(ctx, callback.TriggerID, editorOf(incident, form)); err != nil {
-		n.log.Warn("cannot open the editor in Slack", zap.Error(err))
-		return errors.New("the editor could not be opened; press Edit again")
-	}
-	return nil
+	return d.openModal(ctx, trigger, editorOf(incident, form), "the editor", "Edit")
 }
 
 func editorOf(incident string, form *v1alpha1.Form) slack.ModalViewRequest {
@@ -47,7 +38,7 @@ func editorOf(incident string, form *v1alpha1.Form) slack.ModalViewRequest {
 	}
 	return slack.ModalViewRequest{
 		Type: slack.VTModal, CallbackID: editAction, PrivateMetadata: incident + " " + form.Suggested.FindingID,
-		Title: plain("Restart the transfer", 24), Submit: plain("Check", 24), Close: plain("Cancel", 24),
+		Title: plain("Restart the transfer", maxModalLabel), Submit: plain("Check", maxModalLabel), Close: plain("Cancel", maxModalLabel),
 		Blocks: slack.Blocks{BlockSet: []slack.Block{
 			input(pathInput, "Copy from", "Now "+form.Path+" (leave empty to keep it). A folder ends in a slash.", form.Suggested.Path, remediate.MaxPathLength),
 			input(sizeInput, "Size of the claim", "Now "+form.Size+". Leave empty for a size that fits the source.", form.Suggested.Size, 16),
@@ -57,7 +48,7 @@ func editorOf(incident string, form *v1alpha1.Form) slack.ModalViewRequest {
 }
 
 // submit passes the modal's values to the bot. It returns the objections to show in the modal, or nil to close it.
-func (n *Notifier) submit(ctx context.Context, b *bot.Bot, callback *slack.InteractionCallback) *slack.ViewSubmissionResponse {
+func (d *desk) submit(ctx context.Context, callback *slack.InteractionCallback) *slack.ViewSubmissionResponse {
 	if callback.View.CallbackID != editAction || callback.View.State == nil {
 		return nil
 	}
@@ -76,9 +67,9 @@ func (n *Notifier) submit(ctx context.Context, b *bot.Bot, callback *slack.Inter
 	if len(objections) == 0 {
 		ctx, cancel := context.WithTimeout(ctx, submitWithin)
 		defer cancel()
-		err := n.checkMember(ctx, callback)
+		err := d.checkWorkspace(ctx, callback.User.TeamID)
 		if err == nil {
-			err = b.Edit(ctx, incident, callback.User.ID, choice)
+			err = d.bot.Edit(ctx, incident, callback.User.ID, choice)
 		}
 		object(pathInput, err)
 	}

@@ -85,7 +85,7 @@ func newWorkspace(t testing.TB) *workspace {
 
 // restart forgets all but what is stored.
 func (w *workspace) restart(otherChannels ...string) {
-	w.notifier = New(Settings{BotToken: standin.BotToken, AppToken: standin.AppToken, Channel: standin.ChannelID, APIURL: w.APIURL()}, zap.NewNop())
+	w.notifier = New(Settings{BotToken: standin.BotToken, AppToken: standin.AppToken, APIURL: w.APIURL()}, zap.NewNop())
 	w.channels = nil
 	for _, id := range append(otherChannels, standin.ChannelID, teamChannel) {
 		w.channels = append(w.channels, w.notifier.newChannel(id, channelSources{w, w.routes, w, bot.Storm{}}, w.now))

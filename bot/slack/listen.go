@@ -86,7 +86,7 @@ func (d *desk) handle(ctx context.Context, socket *socketmode.Client, event sock
 	case slack.InteractionCallback:
 		if data.Type == slack.InteractionTypeViewSubmission {
 			defer time.AfterFunc(submitWithin+ackWithin/2, ack).Stop()
-			if objections := d.submit(work, d.bot, &data); objections != nil {
+			if objections := d.submit(work, &data); objections != nil {
 				ackWith(objections)
 			}
 			return
@@ -110,13 +110,6 @@ func (d *desk) handle(ctx context.Context, socket *socketmode.Client, event sock
 	}
 }
 
-func refusalOf(err error) *message {
-	if errors.Is(err, bot.ErrMaybeApproved) {
-		return notice("Not confirmed: " + err.Error() + ".")
-	}
-	return notice("Nothing was changed: " + err.Error() + ".")
-}
-
 func envelopeID(event socketmode.Event) string {
 	if unparsed, ok := event.Data.(*socketmode.ErrorBadMessage); ok {
 		var request socketmode.Request
@@ -129,31 +122,11 @@ func envelopeID(event socketmode.Event) string {
 	return event.Request.EnvelopeID
 }
 
-// click carries out a button or a menu, and returns what to tell the person, if anything.
-func (d *desk) click(ctx context.Context, callback *slack.InteractionCallback) *slack.WebhookMessage {
-	actions := callback.ActionCallback.BlockActions
-	if callback.Type != slack.InteractionTypeBlockActions || len(actions) == 0 || actions[0].ActionID == linkAction {
-		return nil
-	}
-	if err := d.checkMember(ctx, callback); err != nil {
-		d.bot.TurnedAway(ctx, callback.User.ID, err)
-		return refusalOf(err).private()
-	}
-	if reply, known := d.follow(ctx, callback); known {
-		return reply
-	}
-	if err := d.press(ctx, d.bot, callback); err != nil {
-		return refusalOf(err).private()
-	}
-	return nil
-}
-
 // reply answers a command or a click. This works in a channel that the bot is not in, too.
 func (n *Notifier) reply(ctx context.Context, responseURL string, reply *slack.WebhookMessage) error {
 	err := slack.PostWebhookCustomHTTPContext(ctx, responseURL, n.http, reply)
 	// The address lets anyone post as the bot, and must stay out of the log.
-	var transport *url.Error
-	if errors.As(err, &transport) {
+	if transport, is := errors.AsType[*url.Error](err); is {
 		return transport.Err
 	}
 	return err

@@ -1,7 +1,6 @@
 package slack
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -57,7 +56,7 @@ func standingOf(incident *v1alpha1.Incident, now time.Time) string {
 // wayToCard prefers the card in the asker's channel, and links to none in another team's.
 func wayToCard(b *bot.Bot, sight bot.Sight, channel string, incident *v1alpha1.Incident) *slack.ButtonBlockElement {
 	if incident.Status.Storm {
-		return slack.NewButtonBlockElement(cardAction, incident.Name, plain("Show card", 75))
+		return button(cardAction, incident.Name, "Show card")
 	}
 	var link string
 	for _, card := range incident.Status.Cards {
@@ -67,9 +66,9 @@ func wayToCard(b *bot.Bot, sight bot.Sight, channel string, incident *v1alpha1.I
 		}
 	}
 	if link == "" {
-		return slack.NewButtonBlockElement(detailsAction, incident.Name, plain("Details", 75))
+		return button(detailsAction, incident.Name, "Details")
 	}
-	return slack.NewButtonBlockElement(linkAction, "", plain("Open card", 75)).WithURL(link)
+	return button(linkAction, "", "Open card").WithURL(link)
 }
 
 // statusOf keeps gaps and deliveries for those who see everything, since they name other teams' buckets, channels and trackers.
@@ -118,62 +117,7 @@ func deliveryLine(destination bot.Destination) *slack.RichTextSection {
 	section := line("Delivery to "+destination.Name+":", standing)
 	if channel, inSlack := strings.CutPrefix(destination.Name, "slack/"); inSlack {
 		section = line("Delivery to", standing)
-		section.Elements = slices.Insert(section.Elements, 1, slack.RichTextSectionElement(slack.NewRichTextSectionChannelElement(channel, nil)), run(": ", nil))
+		section.Elements = slices.Insert(section.Elements, 1, slack.RichTextSectionElement(slack.NewRichTextSectionChannelElement(channel, nil)), span(": "))
 	}
 	return section
-}
-
-const maxInReport = 5
-
-// reportOf is the look back on a week.
-func reportOf(review bot.Review, now time.Time) *message {
-	m := &message{fallback: "The last " + diagnose.Span(review.Span)}
-	m.header(m.fallback)
-	var stuck time.Duration
-	var open int
-	for _, problem := range review.Problems {
-		if stuck += problem.Stuck; problem.Open {
-			open++
-		}
-	}
-	total := "No incidents."
-	if len(review.Problems) > 0 {
-		total = fmt.Sprintf("%s, stuck for %s in all; %d still open.", diagnose.Count(len(review.Problems), "problem"), diagnose.Span(stuck), open)
-	}
-	m.lines(line("", total))
-	m.fallback += ": " + total
-
-	recurred := slices.DeleteFunc(slices.Clone(review.Problems), func(p bot.Problem) bool { return p.Times < 2 })
-	slices.SortStableFunc(recurred, func(a, b bot.Problem) int { return cmp.Compare(b.Times, a.Times) })
-	chapter(m, "Changes still in place", review.InPlace, func(receipt v1alpha1.Receipt) *slack.RichTextSection {
-		return line(diagnose.Span(now.Sub(receipt.StartedAt.Time))+" ago:", brief(receipt.Offer.Summary, receipt.Offer.Plan.Cluster))
-	})
-	chapter(m, "Came back", recurred, func(p bot.Problem) *slack.RichTextSection {
-		return line(fmt.Sprintf("%d times:", p.Times), brief(p.Diagnosis.Summary, p.Diagnosis.Cluster))
-	})
-	byTime := func(p bot.Problem) *slack.RichTextSection {
-		return line(diagnose.Span(p.Stuck)+":", brief(p.Diagnosis.Summary, p.Diagnosis.Cluster))
-	}
-	chapter(m, "Stuck longest", review.Problems, byTime)
-	chapter(m, "Cause unknown", slices.DeleteFunc(slices.Clone(review.Problems), func(p bot.Problem) bool { return !p.Unknown() }), byTime)
-	return m
-}
-
-// brief is short enough for every chapter to fit.
-func brief(text, cluster string) string { return diagnose.Shorten(text, 260) + " · " + cluster }
-
-// chapter adds the first few items under a title that counts them all, unless there are none.
-func chapter[T any](m *message, title string, items []T, describe func(T) *slack.RichTextSection) {
-	if len(items) == 0 {
-		return
-	}
-	list := slack.NewRichTextList(slack.RTEListBullet, 0)
-	for _, item := range items[:min(len(items), maxInReport)] {
-		list.Elements = append(list.Elements, describe(item))
-	}
-	count := fmt.Sprintf("(%d)", len(items))
-	if len(items) > maxInReport {
-		count = fmt.Sprintf("(%d of %d)", maxInReport, len(items))
-	}
-	m.lines(line(title, count), list)
 }

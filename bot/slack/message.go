@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/slack-go/slack"
@@ -33,11 +32,10 @@ type message struct {
 }
 
 const (
-	maxHeader = 150
-	maxLine   = 700
 	// A command is shown whole or not at all, since half of one may do something else.
 	maxCommand = 1500
 	maxBlocks  = 45
+	maxListed  = 8
 	// maxSize is counted in characters of JSON, well under the 13,000 characters or so at which Slack refuses a message.
 	maxSize        = 11_000
 	roomForButtons = 1500
@@ -46,7 +44,8 @@ const (
 func (m *message) add(block slack.Block) {
 	encoded, _ := json.Marshal(block) // Blocks are plain structs.
 	// An escape such as \u003c is one character to Slack.
-	size, room := utf8.RuneCount(encoded)-5*bytes.Count(bytes.ReplaceAll(encoded, []byte(`\\`), nil), []byte(`\u00`)), maxSize
+	escapes := bytes.Count(bytes.ReplaceAll(encoded, []byte(`\\`), nil), []byte(`\u00`))
+	size, room := utf8.RuneCount(encoded)-5*escapes, maxSize
 	if block.BlockType() == slack.MBTAction {
 		room += roomForButtons
 	}
@@ -57,28 +56,44 @@ func (m *message) add(block slack.Block) {
 	m.blocks, m.size = append(m.blocks, block), m.size+size
 }
 
-func plain(text string, limit int) *slack.TextBlockObject {
-	return slack.NewTextBlockObject(slack.PlainTextType, diagnose.Shorten(text, limit), false, false)
+// whole adds all that write does, or nothing if some of it would not fit, and reports which.
+func (m *message) whole(write func(*message)) bool {
+	var part message
+	write(&part)
+	fits := !part.cut && len(m.blocks)+len(part.blocks) <= maxBlocks && m.size+part.size <= maxSize
+	if fits {
+		m.blocks, m.size = append(m.blocks, part.blocks...), m.size+part.size
+	}
+	return fits
 }
 
-// markup is for the bot's own fixed words only.
-func markup(text string) *slack.TextBlockObject {
-	return slack.NewTextBlockObject(slack.MarkdownType, text, false, true)
+// listOf writes the first few items, and returns how many there was room for.
+func listOf[T any](m *message, items []T, write func(*message, T)) (shown int) {
+	for shown < min(len(items), maxListed) && m.whole(func(part *message) { write(part, items[shown]) }) {
+		shown++
+	}
+	return shown
 }
 
-// moment shows in each reader's own time zone, and its "ago" stays current without an edit.
-func moment(at time.Time) string {
-	return fmt.Sprintf("<!date^%d^{time} ({ago})|%s>", at.Unix(), at.UTC().Format("2 Jan 15:04 UTC"))
+func (m *message) more(count int, hint string) {
+	if count > 0 {
+		m.footnote(fmt.Sprintf("And %d more. %s", count, hint))
+	}
 }
 
-// exactMoment gives a time to the second, in the reader's zone.
-func exactMoment(at time.Time) string {
-	return fmt.Sprintf("<!date^%d^{date_short_pretty} at {time_secs}|%s>", at.Unix(), at.UTC().Format("2 Jan 15:04:05 UTC"))
+// footnote adds a short line of the bot's own, even to a full message. The budget leaves room for a few.
+func (m *message) footnote(text string) {
+	m.blocks = append(m.blocks, slack.NewContextBlock("", plain(text, maxLine)))
 }
 
 func (m *message) header(text string) { m.add(slack.NewHeaderBlock(plain(text, maxHeader))) }
 
 func (m *message) divider() { m.add(slack.NewDividerBlock()) }
+
+// markup adds fine print that Slack interprets, so it is for the bot's own fixed words only.
+func (m *message) markup(text string) {
+	m.add(slack.NewContextBlock("", slack.NewTextBlockObject(slack.MarkdownType, text, false, true)))
+}
 
 // small adds a line of fine print, unless it is empty.
 func (m *message) small(text string) {
@@ -87,21 +102,12 @@ func (m *message) small(text string) {
 	}
 }
 
-func run(text string, style *slack.RichTextSectionTextStyle) slack.RichTextSectionElement {
-	return slack.NewRichTextSectionTextElement(text, style)
-}
-
-// line is text after a bold label. The label may be empty.
-func line(label, text string) *slack.RichTextSection {
-	section := slack.NewRichTextSection()
-	if label != "" {
-		section.Elements = append(section.Elements, run(label+" ", &slack.RichTextSectionTextStyle{Bold: true}))
-	}
-	section.Elements = append(section.Elements, run(cmp.Or(diagnose.Shorten(text, maxLine), "–"), nil))
-	return section
-}
-
 func (m *message) lines(lines ...slack.RichTextElement) { m.add(slack.NewRichTextBlock("", lines...)) }
+
+// beside adds text with a button at its side.
+func (m *message) beside(text string, button *slack.ButtonBlockElement) {
+	m.add(slack.NewSectionBlock(plain(cmp.Or(text, "–"), maxLine), nil, slack.NewAccessory(button)))
+}
 
 // mention calls on users and user groups. The ids are the configuration's own.
 func (m *message) mention(ids []string) {
@@ -114,7 +120,7 @@ func (m *message) mention(ids []string) {
 		if strings.HasPrefix(id, "S") {
 			called = slack.NewRichTextSectionUserGroupElement(id)
 		}
-		section.Elements = append(section.Elements, called, run(" ", nil))
+		section.Elements = append(section.Elements, called, span(" "))
 	}
 	m.lines(section)
 }
@@ -125,7 +131,7 @@ func (m *message) step(label, text, command string) {
 		m.lines(line(label, text))
 		return
 	}
-	m.lines(line(label, text), &slack.RichTextPreformatted{Type: slack.RTEPreformatted, Elements: []slack.RichTextSectionElement{run(command, nil)}})
+	m.lines(line(label, text), preformatted(command))
 }
 
 // notification is the fallback, escaped. Slack parses it even where it shows the blocks.
@@ -135,6 +141,11 @@ func (m *message) notification() string {
 
 func (m *message) options() []slack.MsgOption {
 	return []slack.MsgOption{slack.MsgOptionText(m.notification(), false), slack.MsgOptionDisableMarkdown(), slack.MsgOptionBlocks(m.blocks...)}
+}
+
+// private is the message as a reply that only one person sees.
+func (m *message) private() *slack.WebhookMessage {
+	return &slack.WebhookMessage{ResponseType: slack.ResponseTypeEphemeral, Text: m.notification(), Blocks: &slack.Blocks{BlockSet: m.blocks}}
 }
 
 func (m *message) hash() string {

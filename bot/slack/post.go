@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net"
 	"slices"
 	"strconv"
 	"time"
@@ -13,6 +12,7 @@ import (
 	apiequality "k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/unstick-bot/unstick/internal/sendonce"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/remediate"
 )
@@ -112,7 +112,7 @@ func (p *poster) post(ctx context.Context, k kept, m *message, through int, post
 	if postErr == nil && timestamp == "" {
 		postErr = errNotSlack
 	}
-	if postErr != nil && !surelyRefused(postErr) && !neverSent(postErr) {
+	if postErr != nil && !surelyRefused(postErr) && !sendonce.NeverSent(postErr) {
 		return postErr
 	}
 	return errors.Join(postErr, k.record(ctx, func(card *v1alpha1.Card) error {
@@ -134,11 +134,6 @@ func surelyRefused(err error) bool {
 		return false
 	}
 	return true
-}
-
-func neverSent(err error) bool {
-	var network *net.OpError
-	return errors.As(err, &network) && network.Op == "dial"
 }
 
 func (p *poster) edit(ctx context.Context, k kept, m *message) error {

@@ -2,17 +2,23 @@ package slack
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
 	"github.com/slack-go/slack"
+	"go.uber.org/zap"
 
 	"github.com/unstick-bot/unstick/bot"
 )
 
-// The value of each of these is the incident's name. A snooze adds a space and its length.
+// The buttons of cards and digests. A value starts with the incident's name.
 const (
+	approveAction     = "approve"
+	undoAction        = "undo"
+	editAction        = "edit"
 	detailsAction     = "details"
 	acknowledgeAction = "acknowledge"
 	snoozeAction      = "snooze"
@@ -21,44 +27,126 @@ const (
 	showCardAction    = "digest-card"
 )
 
+// The buttons of answers.
+const (
+	// againAction asks the request in its value, in place of the answer that it is on.
+	againAction   = "ask-again"
+	shareAction   = "ask-share"
+	findingAction = "ask-details"
+	cardAction    = "ask-card"
+	// linkAction is for a button that only opens an address.
+	linkAction = "link"
+)
+
 var errNotOurs = errors.New("that button is not one of Unstick's")
 
-// press carries out a button or menu of a card or a digest, for a member of the workspace.
-func (n *Notifier) press(ctx context.Context, b *bot.Bot, callback *slack.InteractionCallback) error {
-	action, user := callback.ActionCallback.BlockActions[0], callback.User.ID
+// click carries out a button or a menu, and returns what to tell the person, if anything.
+func (d *desk) click(ctx context.Context, callback *slack.InteractionCallback) *slack.WebhookMessage {
+	actions := callback.ActionCallback.BlockActions
+	if callback.Type != slack.InteractionTypeBlockActions || len(actions) == 0 || actions[0].ActionID == linkAction {
+		return nil
+	}
+	if err := d.checkWorkspace(ctx, callback.User.TeamID); err != nil {
+		d.bot.TurnedAway(ctx, callback.User.ID, err)
+		return refusalOf(err).private()
+	}
+	action, who := actions[0], asker{callback.User.ID, callback.Channel.ID}
+	var reply *slack.WebhookMessage
+	var err error
+	switch action.ActionID {
+	case againAction:
+		var r request
+		if err = json.Unmarshal([]byte(action.Value), &r); err == nil {
+			reply = d.answer(ctx, who, r).private()
+			reply.ReplaceOriginal = callback.Container.IsEphemeral
+		}
+	case shareAction:
+		reply, err = d.share(who, action.Value)
+	case cardAction:
+		reply, err = d.showCard(ctx, who, action.Value)
+	case detailsAction, findingAction:
+		err = d.openDetails(ctx, who, action, callback.TriggerID)
+	default:
+		if err := d.press(ctx, who, action, callback.TriggerID); err != nil {
+			return refusalOf(err).private()
+		}
+	}
+	if err != nil {
+		return failure(err).private()
+	}
+	return reply
+}
+
+func refusalOf(err error) *message {
+	if errors.Is(err, bot.ErrMaybeApproved) {
+		return notice("Not confirmed: " + err.Error() + ".")
+	}
+	return notice("Nothing was changed: " + err.Error() + ".")
+}
+
+// press carries out a button or menu that changes an incident.
+func (d *desk) press(ctx context.Context, who asker, action *slack.BlockAction, trigger string) error {
 	switch action.ActionID {
 	case editAction:
-		return n.openEditor(ctx, b, callback, action.Value)
+		return d.openEditor(ctx, who, action.Value, trigger)
 	case approveAction, undoAction:
-		click, err := clickOf(action.Value, user)
+		click, err := clickOf(action.Value, who.user)
 		if err != nil {
 			return errNotOurs
 		}
-		return b.Approve(ctx, click)
+		return d.bot.Approve(ctx, click)
 	}
 
 	// The rest change nothing in a cluster, so they are for anyone in a channel that the incident is routed to.
 	name, length, _ := strings.Cut(action.Value+action.SelectedOption.Value, " ")
 	var audience bot.Audience
-	if incident := b.Incident(name); incident != nil {
-		audience, _ = b.DeliveryOf(incident).In(callback.Channel.ID)
+	if incident := d.bot.Incident(name); incident != nil {
+		audience, _ = d.bot.DeliveryOf(incident).In(who.channel)
 	}
 	if audience.Route == nil {
 		return errors.New("that incident no longer exists, or is no longer routed to this channel")
 	}
 	switch action.ActionID {
 	case acknowledgeAction:
-		return b.Acknowledge(ctx, name, user)
+		return d.bot.Acknowledge(ctx, name, who.user)
 	case ticketAction:
-		return b.RequestTicket(ctx, name, user, audience.Route)
+		return d.bot.RequestTicket(ctx, name, who.user, audience.Route)
 	case showCardAction:
-		return b.ShowCard(ctx, name, user)
+		return d.bot.ShowCard(ctx, name, who.user)
 	case wakeAction:
-		return b.Snooze(ctx, name, user, 0)
+		return d.bot.Snooze(ctx, name, who.user, 0)
 	case snoozeAction:
-		if span, err := time.ParseDuration(length); err == nil {
-			return b.Snooze(ctx, name, user, span)
+		if duration, err := time.ParseDuration(length); err == nil {
+			return d.bot.Snooze(ctx, name, who.user, duration)
 		}
 	}
 	return errNotOurs
+}
+
+// sightOfButtons is never less than the channel's, since its cards and shared answers are for all who are in it.
+func (d *desk) sightOfButtons(ctx context.Context, who asker) bot.Sight {
+	sight, here := d.sightOf(ctx, who), d.bot.ChannelSight(who.channel)
+	if sight.Covers(here) {
+		return sight
+	}
+	return here
+}
+
+func (d *desk) showCard(ctx context.Context, who asker, incident string) (*slack.WebhookMessage, error) {
+	if _, err := d.bot.SeenIncident(d.sightOfButtons(ctx, who), incident); err != nil {
+		return nil, err
+	}
+	if err := d.bot.ShowCard(ctx, incident, who.user); err != nil {
+		return nil, err
+	}
+	return notice("Its card is on its way to the channel that it is routed to.").private(), nil
+}
+
+// openModal must come within the 3 s that a trigger lasts. label is that of the button.
+func (d *desk) openModal(ctx context.Context, trigger string, view slack.ModalViewRequest, what, label string) error {
+	if _, err := d.api.OpenViewContext(ctx, trigger, view); err != nil {
+		d.log.Warn("cannot open "+what+" in Slack", zap.Error(err))
+		return fmt.Errorf("%s could not be opened; press %s again", what, label)
+	}
+	return nil
 }

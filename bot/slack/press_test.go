@@ -39,6 +39,7 @@ func (o *office) incidentOn(card standin.Message) *v1alpha1.Incident {
 }
 
 func TestTheControlsOfACard(t *testing.T) {
+	t.Parallel()
 	o := newOffice(t, alerting, func(_ *office, options *bot.Options) { options.Routes[0].Ticket = "ops" })
 	first := o.posted(shopChannel, "[Acknowledge]", "[Ticket]")
 	o.says(o.posted(bankChannel, "bank/ledger").PlainText(), "![Ticket]")
@@ -66,6 +67,7 @@ func TestTheControlsOfACard(t *testing.T) {
 }
 
 func TestACardThatSomeoneAskedForSaysWho(t *testing.T) {
+	t.Parallel()
 	o := newOffice(t, alerting, func(_ *office, options *bot.Options) { options.Alerting.Storm.Incidents = 1 })
 	o.did(o.Click(shopper, o.posted(shopChannel, "[Show card]"), showCardAction))
 	// A person's entry is what stops the reminder, which for an old incident would be due at once.

@@ -90,7 +90,7 @@ func FuzzParseRequest(f *testing.F) {
 			return
 		}
 		var carried request
-		value := buttonFor(againAction, "Again", parsed).Value
+		value := buttonFor(againAction, parsed, "Again").Value
 		if err := json.Unmarshal([]byte(value), &carried); err != nil || carried != parsed || len([]rune(value)) > 2000 {
 			t.Errorf("%+v came back from its button as %+v, error %v", parsed, carried, err)
 		}

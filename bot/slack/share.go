@@ -50,13 +50,13 @@ func (s *shares) take(id string, who asker) (answer shareable, found bool) {
 // offerToShare adds the button. An answer that holds more than the channel may see is first asked again for the channel.
 func (d *desk) offerToShare(m *message, who asker, r request, fitsChannel bool) {
 	r.ForChannel = true
-	button := buttonFor(againAction, "Preview for this channel", r)
+	offer := buttonFor(againAction, r, "Preview for this channel")
 	if fitsChannel {
 		id := rand.Text()
 		d.shares.keep(shareable{id, who, d.bot.Now(), *m})
-		button = slack.NewButtonBlockElement(shareAction, id, plain("Share in this channel", 75))
+		offer = button(shareAction, id, "Share in this channel")
 	}
-	m.blocks = append(slices.Clip(m.blocks), slack.NewActionBlock("", button))
+	m.blocks = append(slices.Clip(m.blocks), slack.NewActionBlock("", offer))
 }
 
 func (d *desk) share(who asker, id string) (*slack.WebhookMessage, error) {
@@ -64,7 +64,7 @@ func (d *desk) share(who asker, id string) (*slack.WebhookMessage, error) {
 	if !found || d.bot.Now().Sub(kept.at) > shareWithin {
 		return nil, errors.New("that answer has been shared already, or is too old to share; ask again")
 	}
-	byline := slack.NewRichTextBlock("", slack.NewRichTextSection(person(who.user), run(" shared:", nil)))
+	byline := slack.NewRichTextBlock("", slack.NewRichTextSection(person(who.user), span(" shared:")))
 	kept.answer.blocks = slices.Concat([]slack.Block{byline}, kept.answer.blocks)
 	// Slack cannot make a private message public, so this posts a new one and removes the old.
 	reply := kept.answer.private()

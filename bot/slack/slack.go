@@ -18,25 +18,19 @@ import (
 // Settings say how to reach Slack.
 type Settings struct {
 	BotToken, AppToken string
-	// Channel is an id. Slack edits and searches messages by no other name.
-	Channel string
 	// APIURL is empty for Slack's own.
 	APIURL string
 	Access Access
 }
 
-// Access says whom /diagnose serves.
-type Access string
-
 // Notifier implements bot.Notifier.
 type Notifier struct {
-	api     *slack.Client
-	http    *http.Client
-	channel string
-	access  Access
-	log     *zap.Logger
-	edits   *gate
-	self    atomic.Pointer[slack.AuthTestResponse]
+	api    *slack.Client
+	http   *http.Client
+	access Access
+	log    *zap.Logger
+	edits  *gate
+	self   atomic.Pointer[slack.AuthTestResponse]
 }
 
 const callTimeout = 15 * time.Second
@@ -48,7 +42,7 @@ func New(settings Settings, log *zap.Logger) *Notifier {
 	if settings.APIURL != "" {
 		options = append(options, slack.OptionAPIURL(settings.APIURL))
 	}
-	return &Notifier{api: slack.New(settings.BotToken, options...), http: client, channel: settings.Channel, access: settings.Access, log: log, edits: newEditGate()}
+	return &Notifier{api: slack.New(settings.BotToken, options...), http: client, access: settings.Access, log: log, edits: newEditGate()}
 }
 
 // CheckToken fails if Slack rejects the bot token. An outage is no failure: messages wait for it to end.
@@ -69,13 +63,14 @@ func (n *Notifier) identity(ctx context.Context) (*slack.AuthTestResponse, error
 		return self, nil
 	}
 	self, err := n.api.AuthTestContext(ctx)
-	if err == nil && (self.TeamID == "" || self.BotID == "") {
+	if err != nil {
+		return nil, err
+	}
+	if self.TeamID == "" || self.BotID == "" {
 		return nil, errNotSlack
 	}
-	if err == nil {
-		n.self.Store(self)
-	}
-	return self, err
+	n.self.Store(self)
+	return self, nil
 }
 
 // errNotSlack is a 200 that is neither a yes nor a no, which the client takes for a yes.
@@ -83,11 +78,8 @@ var errNotSlack = errors.New("the answer was not Slack's; check for a proxy in t
 
 // errorCode returns the code with which Slack refused a call, or "".
 func errorCode(err error) string {
-	var refusal slack.SlackErrorResponse
-	if errors.As(err, &refusal) {
-		return refusal.Err
-	}
-	return ""
+	refusal, _ := errors.AsType[slack.SlackErrorResponse](err)
+	return refusal.Err
 }
 
 func rejectsToken(code string) bool {

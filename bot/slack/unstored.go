@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/unstick-bot/unstick/bot"
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
 // storeIsDown reports whether the digests have been out of reach for about a minute.
@@ -25,19 +25,19 @@ func (c *channel) unstoredChore(now time.Time) *chore {
 	if !c.storeIsDown() {
 		return nil
 	}
-	var audiences []bot.Audience
-	count := 0
+	var untold []*v1alpha1.Incident
 	for _, incident := range c.from.Incidents() {
 		status := &incident.Status
-		if status.Storm && status.Ending == nil && status.Snooze == nil && !status.OpenedAt.Time.Before(c.toldUnstored) && c.routes.Reach(incident, c.id) {
-			audiences, count = append(audiences, c.routes.Audiences(incident)...), count+1
+		held := status.Storm && status.Ending == nil && status.Snooze == nil
+		if held && !status.OpenedAt.Time.Before(c.toldUnstored) && c.routes.Reach(incident, c.id) {
+			untold = append(untold, incident)
 		}
 	}
-	if count == 0 {
+	if len(untold) == 0 {
 		return nil
 	}
-	m := notice(diagnose.Count(count, "problem") + " at once, and Unstick cannot store their digest. To see them: /diagnose incidents")
-	m.mention(mentionsIn(audiences, c.id))
+	m := notice(diagnose.Count(len(untold), "problem") + " at once, and Unstick cannot store their digest. To see them: /diagnose incidents")
+	m.mention(c.mentionsFor(untold))
 	m.small(c.storeFailure.Error())
 	return &chore{key: digestPrefix + "unstored", urgency: forNews, gate: c.posts, notBefore: c.toldUnstored.Add(joinWithin), do: func(ctx context.Context) error {
 		_, _, err := c.api.PostMessageContext(ctx, c.id, m.options()...)

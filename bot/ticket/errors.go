@@ -3,11 +3,12 @@ package ticket
 import (
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/unstick-bot/unstick/internal/sendonce"
 )
 
 // Refusal is a call that did nothing, and will do nothing until a person mends something.
@@ -99,10 +100,7 @@ func didNothing(err error) bool {
 	if busy, is := errors.AsType[*Busy](err); is {
 		return !busy.MayHaveActed
 	}
-	if network, is := errors.AsType[*net.OpError](err); is {
-		return network.Op == "dial" || network.Op == "proxyconnect"
-	}
-	return refused(err)
+	return sendonce.NeverSent(err) || refused(err)
 }
 
 func refused(err error) bool {

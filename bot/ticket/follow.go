@@ -15,7 +15,7 @@ func (u *update) follow(ctx context.Context) error {
 	if !u.behind(story) {
 		return nil
 	}
-	if err := u.reach(ctx, u.bot.Now()); err != nil {
+	if err := u.reach(ctx); err != nil {
 		return err
 	}
 	if err := u.look(ctx); err != nil {
@@ -24,8 +24,9 @@ func (u *update) follow(ctx context.Context) error {
 	if u.ticket.State == v1alpha1.TicketLeft {
 		return u.save(ctx, func(ticket *v1alpha1.Ticket) { ticket.Told, ticket.Pending = story.news(ticket.Told), nil })
 	}
+	comment := func(ctx context.Context) error { return u.comment(ctx, story) }
 	var failures error
-	for _, step := range []func(context.Context) error{u.reopen, func(ctx context.Context) error { return u.comment(ctx, story) }, u.close} {
+	for _, step := range []func(context.Context) error{u.reopen, comment, u.close} {
 		err := step(ctx)
 		failures = errors.Join(failures, err)
 		// A workflow that will not reopen can still take a comment, and a refused comment need not keep a ticket open.

@@ -3,7 +3,6 @@ package ticket
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/unstick-bot/unstick/bot"
@@ -47,12 +46,4 @@ func (n *Notifier) Deliver(ctx context.Context, b *bot.Bot, delivery bot.Deliver
 			ticket.Failure = oneLine(refusal.Reason, maxLine)
 		}
 	}))
-}
-
-// reach comes before any other call to the tracker.
-func (n *Notifier) reach(ctx context.Context, now time.Time) error {
-	if now.Before(n.restUntil) {
-		return fmt.Errorf("the tracker has asked not to be called until %s", n.restUntil.UTC().Format(time.TimeOnly+" UTC"))
-	}
-	return n.tracker.Reach(ctx)
 }

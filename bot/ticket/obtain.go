@@ -25,7 +25,7 @@ func (u *update) obtain(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := u.reach(ctx, u.bot.Now()); err != nil {
+	if err := u.reach(ctx); err != nil {
 		return err
 	}
 	if wish.earlier != nil {
@@ -38,7 +38,7 @@ func (u *update) obtain(ctx context.Context) error {
 }
 
 func (u *update) findLostTicket(ctx context.Context) error {
-	if err := u.reach(ctx, u.bot.Now()); err != nil {
+	if err := u.reach(ctx); err != nil {
 		return err
 	}
 	age := u.pendingAge()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"time"
 
 	apiequality "k8s.io/apimachinery/pkg/api/equality"
@@ -37,6 +38,14 @@ func (u *update) run(ctx context.Context) error {
 		}
 	}
 	return u.follow(ctx)
+}
+
+// reach comes before any other call to the tracker.
+func (u *update) reach(ctx context.Context) error {
+	if u.bot.Now().Before(u.restUntil) {
+		return fmt.Errorf("the tracker has asked not to be called until %s", u.restUntil.UTC().Format(time.TimeOnly+" UTC"))
+	}
+	return u.tracker.Reach(ctx)
 }
 
 func (u *update) ref() Ref { return Ref{u.ticket.ID, u.ticket.Key, u.ticket.URL} }

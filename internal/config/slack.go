@@ -89,7 +89,7 @@ func (s Slack) Settings() (*slack.Settings, error) {
 	if !bot.given() && !app.given() {
 		return nil, nil
 	}
-	settings := &slack.Settings{Channel: s.Channel, APIURL: s.APIURL, Access: s.Diagnose}
+	settings := &slack.Settings{APIURL: s.APIURL, Access: s.Diagnose}
 	var err error
 	if settings.BotToken, err = readSlackToken(bot, "xoxb-"); err != nil {
 		return nil, err

@@ -1,0 +1,75 @@
+package slack
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/slack-go/slack"
+
+	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/remediate"
+)
+
+// These count characters.
+const (
+	maxHeader     = 150
+	maxLine       = 700
+	maxLabel      = 75
+	maxModalLabel = 24
+)
+
+func plain(text string, limit int) *slack.TextBlockObject {
+	return slack.NewTextBlockObject(slack.PlainTextType, diagnose.Shorten(text, limit), false, false)
+}
+
+func span(text string) slack.RichTextSectionElement {
+	return slack.NewRichTextSectionTextElement(text, nil)
+}
+
+func bold(text string) slack.RichTextSectionElement {
+	return slack.NewRichTextSectionTextElement(text, &slack.RichTextSectionTextStyle{Bold: true})
+}
+
+// line is text after a bold label. The label may be empty.
+func line(label, text string) *slack.RichTextSection {
+	section := slack.NewRichTextSection()
+	if label != "" {
+		section.Elements = append(section.Elements, bold(label+" "))
+	}
+	section.Elements = append(section.Elements, span(cmp.Or(diagnose.Shorten(text, maxLine), "–")))
+	return section
+}
+
+func preformatted(text string) *slack.RichTextPreformatted {
+	return &slack.RichTextPreformatted{Type: slack.RTEPreformatted, Elements: []slack.RichTextSectionElement{span(text)}}
+}
+
+// person mentions a Slack user. The policy itself, which acts in auto mode, is none.
+func person(id string) slack.RichTextSectionElement {
+	if id == remediate.AutoActor {
+		return span("the auto policy")
+	}
+	return slack.NewRichTextSectionUserElement(id, nil)
+}
+
+func button(action, value, label string) *slack.ButtonBlockElement {
+	return slack.NewButtonBlockElement(action, value, plain(label, maxLabel))
+}
+
+// buttonFor carries a request or a findingRef.
+func buttonFor(action string, value any, label string) *slack.ButtonBlockElement {
+	encoded, _ := json.Marshal(value) // Values are plain structs of strings.
+	return button(action, string(encoded), label)
+}
+
+// moment shows in each reader's own time zone, and its "ago" stays current without an edit.
+func moment(at time.Time) string {
+	return fmt.Sprintf("<!date^%d^{time} ({ago})|%s>", at.Unix(), at.UTC().Format("2 Jan 15:04 UTC"))
+}
+
+// exactMoment gives a time to the second, in the reader's zone.
+func exactMoment(at time.Time) string {
+	return fmt.Sprintf("<!date^%d^{date_short_pretty} at {time_secs}|%s>", at.Unix(), at.UTC().Format("2 Jan 15:04:05 UTC"))
+}

@@ -1,0 +1,71 @@
+package slack
+
+import (
+	"slices"
+
+	"github.com/unstick-bot/unstick/bot"
+	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+)
+
+const maxEntriesPerReply = 8
+
+// nextReply tells the first few of the entries in the card's thread, and returns the number of the last.
+func nextReply(delivery bot.Delivery, channel string, untold []v1alpha1.Entry) (m *message, through int) {
+	count := min(len(untold), maxEntriesPerReply)
+	entries, later := untold[:count], untold[count:]
+	last, status := entries[count-1], &delivery.Incident.Status
+	// Of the calls that have piled up in an outage or a snooze, only the last is made.
+	m = &message{fallback: last.Text, loud: calls(status, entries) && !calls(status, later)}
+	if m.loud {
+		m.mention(mentionsIn(delivery.Audiences, channel))
+	}
+	for _, entry := range entries {
+		section := line("", entry.Text)
+		if entry.User != "" {
+			section.Elements = slices.Insert(section.Elements, 0, person(entry.User), span(" "))
+		}
+		m.lines(section)
+	}
+	return m, last.Number
+}
+
+// calls reports whether the entries should get attention. A call may have been overtaken, after an outage or a snooze.
+func calls(status *v1alpha1.Progress, entries []v1alpha1.Entry) bool {
+	stillCalls := func(entry v1alpha1.Entry) bool {
+		endedSince := status.Ending != nil && !status.Ending.At.Before(&entry.At)
+		heededReminder := entry.Route != "" && status.Acknowledged != nil
+		return entry.Calls && !endedSince && !heededReminder
+	}
+	return !status.Storm && status.Snooze == nil && slices.ContainsFunc(entries, stillCalls)
+}
+
+// untoldEntries leaves out the reminders of other channels' routes.
+func untoldEntries(delivery bot.Delivery, card v1alpha1.Card) []v1alpha1.Entry {
+	return slices.DeleteFunc(bot.EntriesAfter(delivery.Incident, card.Told), func(entry v1alpha1.Entry) bool {
+		return entry.Route != "" && !slices.ContainsFunc(delivery.Audiences, func(audience bot.Audience) bool {
+			return audience.Route.Name == entry.Route && audience.Route.Channel == card.Channel
+		})
+	})
+}
+
+// changing reports whether a fix has news, which someone is likely to be watching for.
+func changing(incident *v1alpha1.Incident, card v1alpha1.Card) bool {
+	return len(incident.Status.Receipts) > 0 && len(bot.EntriesAfter(incident, card.Told)) > 0
+}
+
+// hushed reports whether the thread is to stay silent. A change made since the snooze is told all the same.
+func hushed(incident *v1alpha1.Incident) bool {
+	snooze, last := incident.Status.Snooze, bot.LastReceipt(incident)
+	return snooze != nil && (last == nil || last.StartedAt.Before(&snooze.At))
+}
+
+func mentionsIn(audiences []bot.Audience, channel string) []string {
+	var ids []string
+	for _, audience := range audiences {
+		if audience.Route.Channel == channel {
+			ids = append(ids, audience.Route.Mention...)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
