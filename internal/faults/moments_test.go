@@ -41,7 +41,7 @@ var (
 	recheck        = &moment{"a read of the re-check", func(r *run, x *exchange) bool { return x.readsWorld() && len(r.ledger.Approvals) > 0 }}
 	intentStored   = receiptStored("the intent's entry in the ledger", isWriting)
 	intentShown    = receiptShown("the intent's entry in the Incident", isWriting)
-	fence          = &moment{"the last look at the lease", func(r *run, x *exchange) bool { return x.readsLease() && r.aboutToWrite(x.from) }}
+	fence          = &moment{"the last look at the lease", func(r *run, x *exchange) bool { return x.readsLease() && r.aboutToWrite(x.from) && r.intent.readPause }}
 	lastLook       = &moment{"the action's own last read", func(r *run, x *exchange) bool { return x.readsWorld() && r.aboutToWrite(x.from) }}
 	theWrite       = &moment{"the write", func(_ *run, x *exchange) bool { return x.changesWorld() }}
 	replacement    = &moment{"the creation of the new claim", func(_ *run, x *exchange) bool { return x.changesWorld() && x.Method == http.MethodPost }}
@@ -147,6 +147,10 @@ func (x *exchange) resource() string {
 func (x *exchange) isWatch() bool { return x.service == kubeService && x.URL.Query().Has("watch") }
 
 func (x *exchange) readsLease() bool { return x.resource() == "leases" && x.Method == http.MethodGet }
+
+func (x *exchange) readsPause() bool {
+	return strings.HasSuffix(x.URL.Path, "/configmaps/unstick-pause")
+}
 
 // aboutWorld is set for a request about the cluster or a cloud, as opposed to the bot's own records.
 func (x *exchange) aboutWorld() bool {

@@ -69,6 +69,7 @@ func (t tap) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.notePauseRead(x)
 	if succeeded(response.StatusCode) {
 		// The step is known by how things stood before the request.
 		due := r.due(after, x)

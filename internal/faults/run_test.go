@@ -65,6 +65,8 @@ type progress struct {
 	intent struct {
 		by *replica
 		at time.Time
+		// readPause tells the executor's look at the lease, which comes next, from those that come before a post or a ticket.
+		readPause bool
 	}
 	claims []claim
 
@@ -99,13 +101,22 @@ func (r *run) noteProgress(x *exchange) {
 		if !r.receiptIs(x.ledger.last(), isWriting) {
 			r.intent.by = nil
 		} else if len(x.ledger.Entries) > len(r.ledger.Entries) {
-			r.intent.by, r.intent.at = x.from, time.Now()
+			r.intent.by, r.intent.at, r.intent.readPause = x.from, time.Now(), false
 		}
 		r.ledger = *x.ledger
 	case x.changesWorld():
 		r.intent.by = nil
 	case x.slackMethod() == "apps.connections.open" && r.victim != nil && x.from != r.victim && r.takenOverAt.IsZero():
 		r.takenOverAt = time.Now()
+	}
+}
+
+// notePauseRead follows any request, since a pause that is not set is not found.
+func (r *run) notePauseRead(x *exchange) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if x.readsPause() && r.aboutToWrite(x.from) {
+		r.intent.readPause = true
 	}
 }
 
