@@ -50,10 +50,6 @@ func ParseQuotaRefusal(text string) (QuotaRefusal, bool) {
 // IsPassingRefusal recognises a failure to create a pod that needs nobody: a lost race, or a namespace that is being deleted.
 func IsPassingRefusal(text string) bool { return passingRefusal.MatchString(text) }
 
-func commaList(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
-}
-
 func resourceList(text string) corev1.ResourceList {
 	list := corev1.ResourceList{}
 	for _, entry := range commaList(text) {

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -30,7 +31,7 @@ func ParseScaleUpRefusal(text string) ScaleUpRefusal {
 	if lead := refusalLead.FindStringIndex(text); lead != nil {
 		text = text[lead[1]:]
 	}
-	for _, entry := range SplitCounted(strings.TrimSpace(text)) {
+	for _, entry := range splitCounted(strings.TrimSpace(text)) {
 		switch limit := clusterLimit.FindStringSubmatch(entry.Text); {
 		case limit != nil:
 			refusal.Limits = append(refusal.Limits, strings.Split(limit[1]+limit[2], ", ")...)
@@ -48,13 +49,7 @@ func ParseScaleUpRefusal(text string) ScaleUpRefusal {
 var triggeredGroup = regexp.MustCompile(`\{(\S+) \d+->\d+ \(max: \d+\)\}`)
 
 // TriggeredGroups returns the node groups that a TriggeredScaleUp message names.
-func TriggeredGroups(text string) []string {
-	var groups []string
-	for _, match := range triggeredGroup.FindAllStringSubmatch(text, -1) {
-		groups = append(groups, match[1])
-	}
-	return groups
-}
+func TriggeredGroups(text string) []string { return everyGroup(triggeredGroup, text) }
 
 // LaunchFault is why a cloud gave no machine.
 type LaunchFault int
@@ -66,23 +61,20 @@ const (
 	OutOfAddresses
 )
 
-var launchFaults = []struct {
-	fault   LaunchFault
-	pattern *regexp.Regexp
-}{
-	{OverQuota, regexp.MustCompile(`GCE quota exceeded|QUOTA_EXCEEDED|Quota '[^']+' exceeded|(?i:insufficient \w* ?quota to satisfy)|exceeding approved .{0,80}quota|` +
-		`\b(?:Vcpu|Instance)LimitExceeded|MaxSpotInstanceCountExceeded|Max spot instance count exceeded|than your current (?:vCPU|instance) limit|quota allows for \d+ more running`)},
-	{OutOfStock, regexp.MustCompile(`GCE out of resources|RESOURCE_POOL_EXHAUSTED|GCE_STOCKOUT|does not have enough resources available|` +
-		`InsufficientInstanceCapacity|UnfulfillableCapacity|do not have sufficient \S+ capacity|no Spot capacity available|AllocationFailed|SkuNotAvailable`)},
-	{OutOfAddresses, regexp.MustCompile(`IP space (?:of '[^']*' is )?exhausted|IP_SPACE_EXHAUSTED|InsufficientFreeAddresses|not enough free addresses|SubnetIsFull`)},
+var launchFaults = []wording[LaunchFault]{
+	meansExactly(OverQuota, `GCE quota exceeded|QUOTA_EXCEEDED|Quota '[^']+' exceeded|(?i:insufficient \w* ?quota to satisfy)|exceeding approved .{0,80}quota|`+
+		`\b(?:Vcpu|Instance)LimitExceeded|MaxSpotInstanceCountExceeded|Max spot instance count exceeded|than your current (?:vCPU|instance) limit|quota allows for \d+ more running`),
+	meansExactly(OutOfStock, `GCE out of resources|RESOURCE_POOL_EXHAUSTED|GCE_STOCKOUT|does not have enough resources available|`+
+		`InsufficientInstanceCapacity|UnfulfillableCapacity|do not have sufficient \S+ capacity|no Spot capacity available|AllocationFailed|SkuNotAvailable`),
+	meansExactly(OutOfAddresses, `IP space (?:of '[^']*' is )?exhausted|IP_SPACE_EXHAUSTED|InsufficientFreeAddresses|not enough free addresses|SubnetIsFull`),
 }
 
-// LaunchFaults returns each fault that a cloud's or an autoscaler's error names. One message can name several.
-func LaunchFaults(text string) []LaunchFault {
+// launchFaultsIn returns each fault that a cloud's or an autoscaler's error names. One message can name several.
+func launchFaultsIn(text string) []LaunchFault {
 	var faults []LaunchFault
 	for _, known := range launchFaults {
 		if known.pattern.MatchString(text) {
-			faults = append(faults, known.fault)
+			faults = append(faults, known.meaning)
 		}
 	}
 	return faults
@@ -107,47 +99,27 @@ var (
 	exhaustedRange = regexp.MustCompile(`IP space of '[^']*/([a-z0-9-]+)' is exhausted`)
 )
 
-var otherFailures = []struct {
-	pattern *regexp.Regexp
-	why     string
-}{
-	{regexp.MustCompile(`Service Account was deleted`), "the nodes' service account has been deleted"},
-	{regexp.MustCompile(`Reservation (?:not|capacity|incompatible)|Invalid Reservation|affinity reservations|_RESERVATION|RESERVATION_`), "its reservation is full, missing or does not match"},
-	{regexp.MustCompile(`PERMISSIONS_ERROR`), "a permission is missing"},
-	{regexp.MustCompile(`VM_EXTERNAL_IP_ACCESS_POLICY_CONSTRAINT`), "an organization policy forbids external IP addresses"},
-	{regexp.MustCompile(`Invalid TPU|UNSUPPORTED_TPU_CONFIGURATION`), "its TPU settings are not valid"},
-	{regexp.MustCompile(`Unsupported Compact Placement`), "its compact placement is not supported"},
-	{regexp.MustCompile(`failed to appear in time|failed to register within`), "its new nodes did not join in time"},
+var otherFailures = []wording[string]{
+	meansExactly("the nodes' service account has been deleted", `Service Account was deleted`),
+	meansExactly("its reservation is full, missing or does not match", `Reservation (?:not|capacity|incompatible)|Invalid Reservation|affinity reservations|_RESERVATION|RESERVATION_`),
+	meansExactly("a permission is missing", `PERMISSIONS_ERROR`),
+	meansExactly("an organization policy forbids external IP addresses", `VM_EXTERNAL_IP_ACCESS_POLICY_CONSTRAINT`),
+	meansExactly("its TPU settings are not valid", `Invalid TPU|UNSUPPORTED_TPU_CONFIGURATION`),
+	meansExactly("its compact placement is not supported", `Unsupported Compact Placement`),
+	meansExactly("its new nodes did not join in time", `failed to appear in time|failed to register within`),
 }
 
 // ParseScaleUpFailure reads GKE's FailedScaleUp event on a pod, the autoscaler's ScaleUpFailed, ScaleUpTimedOut
 // and FailedToScaleUpGroup events on its status, and the error of a group that is backing off.
 func ParseScaleUpFailure(text string) ScaleUpFailure {
-	failure := ScaleUpFailure{Faults: LaunchFaults(text)}
-	if match := failedGroup.FindStringSubmatch(text); match != nil {
-		failure.Group = match[1] + match[2]
+	failure := ScaleUpFailure{
+		Group: group(failedGroup, text), Faults: launchFaultsIn(text), Range: group(exhaustedRange, text), Why: firstMeaning(text, otherFailures, ""),
 	}
-	if match := failedZones.FindStringSubmatch(text); match != nil {
-		failure.Zones = strings.Fields(strings.ReplaceAll(match[1], ",", " "))
-	} else if zone := ZoneInPath(text); zone != "" {
-		failure.Zones = []string{zone}
-	}
-	if match := exhaustedRange.FindStringSubmatch(text); match != nil {
-		failure.Range = match[1]
-	}
-	for _, other := range otherFailures {
-		if other.pattern.MatchString(text) {
-			failure.Why = other.why
-			break
-		}
+	if zones := cmp.Or(group(failedZones, text), ZoneInPath(text)); zones != "" {
+		failure.Zones = commaList(zones)
 	}
 	return failure
 }
 
 // ZoneInPath returns the zone of the first Compute Engine resource in the text, such as a node group's URL, or "".
-func ZoneInPath(text string) string {
-	if match := zoneInPath.FindStringSubmatch(text); match != nil {
-		return match[1]
-	}
-	return ""
-}
+func ZoneInPath(text string) string { return group(zoneInPath, text) }

@@ -2,7 +2,6 @@ package message
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 )
 
@@ -55,7 +54,7 @@ func ParseCloudQuota(text string) (CloudQuota, bool) {
 		quota.Metric = volumeType
 	}
 	if match := ebsLimit.FindStringSubmatch(text); match != nil {
-		quota.Limit, quota.Unit = number(match[1]), match[2]
+		quota.Limit, quota.Unit = parseLimit(match[1]), match[2]
 	}
 	if strings.Contains(text, "IOPS") && quota.Unit == "" {
 		quota.Metric, quota.Unit = quota.Metric+"-iops", "IOPS"
@@ -66,17 +65,9 @@ func ParseCloudQuota(text string) (CloudQuota, bool) {
 }
 
 func gcpQuota(metric, limit, region string) CloudQuota {
-	quota := CloudQuota{Provider: GCP, Metric: metric, Limit: number(limit), Region: region}
+	quota := CloudQuota{Provider: GCP, Metric: metric, Limit: parseLimit(limit), Region: region}
 	if strings.HasSuffix(metric, "_GB") {
 		quota.Unit = "GB"
 	}
 	return quota
-}
-
-func number(text string) *float64 {
-	value, err := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64)
-	if err != nil {
-		return nil
-	}
-	return &value
 }

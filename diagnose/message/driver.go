@@ -42,24 +42,6 @@ const (
 	NetworkPlugin     Fault = "network-plugin"
 )
 
-type wording[T any] struct {
-	meaning T
-	pattern *regexp.Regexp
-}
-
-func means[T any](meaning T, pattern string) wording[T] {
-	return wording[T]{meaning, regexp.MustCompile(`(?is)` + pattern)}
-}
-
-func firstMeaning[T any](text string, known []wording[T], otherwise T) T {
-	for _, w := range known {
-		if w.pattern.MatchString(text) {
-			return w.meaning
-		}
-	}
-	return otherwise
-}
-
 // Errors nest, and the outer gRPC code says little, so each list goes from the particular to the general.
 var (
 	rateLimited = means(RateLimited, `RATE_LIMIT_EXCEEDED|RATE_EXCEEDED|rateLimitExceeded|RequestLimitExceeded|Throttling|rate limit|per minute`)
@@ -148,14 +130,4 @@ func SlotLimit(text string) int { return parseCount(group(slotLimit, text)) }
 // Incompatibility returns the disk type and machine type that GCE says do not go together. Either may be "".
 func Incompatibility(text string) (disk, machine string) {
 	return diskType.FindString(text), machineType.FindString(text)
-}
-
-// group returns the first group that matched anything, or "".
-func group(pattern *regexp.Regexp, text string) string {
-	for i, matched := range pattern.FindStringSubmatch(text) {
-		if i > 0 && matched != "" {
-			return matched
-		}
-	}
-	return ""
 }

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 )
@@ -37,13 +38,10 @@ var (
 // ParseEC2Refusal reads one or several errors, which may be cut short.
 func ParseEC2Refusal(text string) EC2Refusal {
 	refusal := EC2Refusal{
-		Faults:        LaunchFaults(text),
-		OnDemandQuota: onDemandQuota.MatchString(text), SpotQuota: spotQuota.MatchString(text),
-		Types: allOf(wantedType, text), Zones: allOf(wantedZone, text), Subnets: allOf(wantedSubnet, text),
+		Faults:        launchFaultsIn(text),
+		OnDemandQuota: onDemandQuota.MatchString(text), SpotQuota: spotQuota.MatchString(text), Limit: parseLimit(group(vCPULimit, text)),
+		Types: sortedSet(everyGroup(wantedType, text)), Zones: sortedSet(everyGroup(wantedZone, text)), Subnets: sortedSet(everyGroup(wantedSubnet, text)),
 		Unsupported: unsupported.MatchString(text), Remembered: remembered.MatchString(text), Cut: cutShort.MatchString(text),
-	}
-	if match := vCPULimit.FindStringSubmatch(text); match != nil {
-		refusal.Limit = number(match[1])
 	}
 	if refusal.OnDemandQuota || refusal.SpotQuota || otherQuota.MatchString(text) || ebsQuota.MatchString(text) {
 		refusal.Faults = append(refusal.Faults, OverQuota)
@@ -51,16 +49,11 @@ func ParseEC2Refusal(text string) EC2Refusal {
 	if noReservation.MatchString(text) {
 		refusal.Faults = append(refusal.Faults, OutOfStock)
 	}
-	slices.Sort(refusal.Faults)
-	refusal.Faults = slices.Compact(refusal.Faults)
+	refusal.Faults = sortedSet(refusal.Faults)
 	return refusal
 }
 
-func allOf(pattern *regexp.Regexp, text string) []string {
-	var found []string
-	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
-		found = append(found, match[1])
-	}
-	slices.Sort(found)
-	return slices.Compact(found)
+func sortedSet[T cmp.Ordered](items []T) []T {
+	slices.Sort(items)
+	return slices.Compact(items)
 }

@@ -116,8 +116,8 @@ func FuzzCountedListsReadBack(f *testing.F) {
 		if nextCount.MatchString(firstText) || nextCount.MatchString(secondText) {
 			t.Skip("the text holds a separator")
 		}
-		want := []Counted{{int(first), firstText}, {int(second), secondText}}
-		if diff := cmp.Diff(want, SplitCounted(fmt.Sprintf("%d %s, %d %s", first, firstText, second, secondText))); diff != "" {
+		want := []counted{{int(first), firstText}, {int(second), secondText}}
+		if diff := cmp.Diff(want, splitCounted(fmt.Sprintf("%d %s, %d %s", first, firstText, second, secondText))); diff != "" {
 			t.Error(diff)
 		}
 	})

@@ -29,14 +29,11 @@ type PoolRefusal struct {
 }
 
 var (
-	poolFaults = []struct {
-		fault   PoolFault
-		pattern *regexp.Regexp
-	}{
-		{OverLimit, regexp.MustCompile(`instance types exceed (?:\w+ )?limits|node limits have been exhausted`)},
-		{TooFewTypes, regexp.MustCompile(`minValues`)},
-		{NoTypeAllowed, regexp.MustCompile(`requirements filtered out all`)},
-		{NoTypeFits, regexp.MustCompile(`no instance type`)},
+	poolFaults = []wording[PoolFault]{
+		meansExactly(OverLimit, `instance types exceed (?:\w+ )?limits|node limits have been exhausted`),
+		meansExactly(TooFewTypes, `minValues`),
+		meansExactly(NoTypeAllowed, `requirements filtered out all`),
+		meansExactly(NoTypeFits, `no instance type`),
 	}
 	poolName  = regexp.MustCompile(`(?:nodepool|provisioner):? "([a-z0-9.-]+)"|NodePool=([a-z0-9.-]+)|karpenter\.sh/nodepool In \[([a-z0-9.-]+)\]`)
 	poolNeeds = regexp.MustCompile(`resources[= ](?:min=)?(\{[^{}]*\})`)
@@ -46,11 +43,8 @@ var (
 func ParsePoolRefusals(text string) []PoolRefusal {
 	var refusals []PoolRefusal
 	for part := range strings.SplitSeq(text, "; ") {
-		for _, known := range poolFaults {
-			if known.pattern.MatchString(part) {
-				refusals = append(refusals, poolRefusal(known.fault, part))
-				break
-			}
+		if fault := firstMeaning(part, poolFaults, 0); fault != 0 {
+			refusals = append(refusals, PoolRefusal{Pool: group(poolName, part), Fault: fault, Needed: neededIn(group(poolNeeds, part))})
 		}
 	}
 	return refusals
@@ -61,15 +55,6 @@ var poolMismatch = regexp.MustCompile(`did not tolerate|incompatible requirement
 // NoPoolMatches reports whether Karpenter's FailedScheduling message blames taints and labels alone.
 func NoPoolMatches(text string) bool {
 	return poolMismatch.MatchString(text) && len(ParsePoolRefusals(text)) == 0
-}
-
-func poolRefusal(fault PoolFault, text string) PoolRefusal {
-	refusal := PoolRefusal{Fault: fault}
-	if match := poolName.FindStringSubmatch(text); match != nil {
-		refusal.Pool = match[1] + match[2] + match[3]
-	}
-	refusal.Needed = neededIn(group(poolNeeds, text))
-	return refusal
 }
 
 // neededIn reads a JSON object of quantities, whole or not at all.
@@ -92,9 +77,4 @@ func neededIn(object string) corev1.ResourceList {
 var nominatedClaim = regexp.MustCompile(`\bnodeclaim/([a-z0-9.-]+)`)
 
 // NominatedClaim returns the NodeClaim that a Nominated message names, or "".
-func NominatedClaim(text string) string {
-	if match := nominatedClaim.FindStringSubmatch(text); match != nil {
-		return match[1]
-	}
-	return ""
-}
+func NominatedClaim(text string) string { return group(nominatedClaim, text) }

@@ -3,6 +3,7 @@ package message
 import (
 	"regexp"
 	"strconv"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 )
@@ -27,4 +28,13 @@ func parseCount(text string) int {
 		return 0
 	}
 	return int(count)
+}
+
+// parseLimit reads a figure that may have commas, and returns nil for anything else.
+func parseLimit(text string) *float64 {
+	limit, err := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64)
+	if err != nil {
+		return nil
+	}
+	return &limit
 }

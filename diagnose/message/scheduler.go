@@ -1,7 +1,3 @@
-// Package message parses what other programs say.
-//
-// Messages expire, are cut short, change between releases and can be written by any tenant,
-// so rules use what is parsed here as evidence and hints, and let state decide.
 package message
 
 import (
@@ -53,30 +49,27 @@ type Scheduling struct {
 	Reasons []Reason
 }
 
-// wordings are tried in order. A first group, if there is one, is the Name.
-var wordings = []struct {
-	filter  Filter
-	pattern *regexp.Regexp
-}{
-	{NotNamed, regexp.MustCompile(`didn't satisfy plugin\(s\) \[NodeAffinity\]|filtered out by the prefilter result|didn't match the requested (?:node name|hostname)`)},
-	{NoNodes, regexp.MustCompile(`^no nodes available`)},
-	{Unschedulable, regexp.MustCompile(`were unschedulable|^NodeUnschedulable|taint \{node\.kubernetes\.io/unschedulable:`)},
-	{NotReady, regexp.MustCompile(`were not ready|^NodeNotReady|had unavailable network|taint \{node\.kubernetes\.io/(?:not-ready|unreachable):`)},
-	{Taint, regexp.MustCompile(`had (?:untolerated )?taint(?: \{([^:}]+))?|^PodToleratesNodeTaints`)},
-	{Taint, regexp.MustCompile(`had ((?:disk|memory|pid) pressure)`)},
-	{VolumeZone, regexp.MustCompile(`^NoVolumeZoneConflict|^(?:No)?VolumeNode|volume node affinity conflict|PersistentVolume's node affinity|no available volume zone|didn't satisfy plugin\(s\) \[.*VolumeBinding`)},
-	{Selector, regexp.MustCompile(`^MatchNodeSelector|didn't match (?:node selector|Pod's node affinity)|^pod affinity terms conflict`)},
-	{HostPort, regexp.MustCompile(`^PodFitsHostPorts|didn't have free ports`)},
-	{Resources, regexp.MustCompile(`^(?:Insufficient|Too many) (\S+)`)},
-	{ClaimInUse, regexp.MustCompile(`ReadWriteOncePod`)},
-	{VolumeCount, regexp.MustCompile(`^MaxVolumeCount|exceed max volume count`)},
-	{NoVolume, regexp.MustCompile(`didn't find available persistent volumes`)},
-	{Spread, regexp.MustCompile(`topology spread constraints`)},
-	{PodAffinity, regexp.MustCompile(`^MatchInterPodAffinity|pod affinity|pods? anti-affinity`)},
-	{ClaimMissing, regexp.MustCompile(`persistentvolumeclaim "([^"]+)" not found`)},
-	{ClaimMissing, regexp.MustCompile(`ephemeral volume controller to create the persistentvolumeclaim "([^"]+)"`)},
-	{ClaimDeleting, regexp.MustCompile(`persistentvolumeclaim "([^"]+)" is being deleted`)},
-	{ClaimUnbound, regexp.MustCompile(`PersistentVolumeClaim is not bound: "([^"]+)"|unbound (?:immediate )?PersistentVolumeClaims`)},
+// filters are tried in order. A first group, if there is one, is the Name.
+var filters = []wording[Filter]{
+	meansExactly(NotNamed, `didn't satisfy plugin\(s\) \[NodeAffinity\]|filtered out by the prefilter result|didn't match the requested (?:node name|hostname)`),
+	meansExactly(NoNodes, `^no nodes available`),
+	meansExactly(Unschedulable, `were unschedulable|^NodeUnschedulable|taint \{node\.kubernetes\.io/unschedulable:`),
+	meansExactly(NotReady, `were not ready|^NodeNotReady|had unavailable network|taint \{node\.kubernetes\.io/(?:not-ready|unreachable):`),
+	meansExactly(Taint, `had (?:untolerated )?taint(?: \{([^:}]+))?|^PodToleratesNodeTaints`),
+	meansExactly(Taint, `had ((?:disk|memory|pid) pressure)`),
+	meansExactly(VolumeZone, `^NoVolumeZoneConflict|^(?:No)?VolumeNode|volume node affinity conflict|PersistentVolume's node affinity|no available volume zone|didn't satisfy plugin\(s\) \[.*VolumeBinding`),
+	meansExactly(Selector, `^MatchNodeSelector|didn't match (?:node selector|Pod's node affinity)|^pod affinity terms conflict`),
+	meansExactly(HostPort, `^PodFitsHostPorts|didn't have free ports`),
+	meansExactly(Resources, `^(?:Insufficient|Too many) (\S+)`),
+	meansExactly(ClaimInUse, `ReadWriteOncePod`),
+	meansExactly(VolumeCount, `^MaxVolumeCount|exceed max volume count`),
+	meansExactly(NoVolume, `didn't find available persistent volumes`),
+	meansExactly(Spread, `topology spread constraints`),
+	meansExactly(PodAffinity, `^MatchInterPodAffinity|pod affinity|pods? anti-affinity`),
+	meansExactly(ClaimMissing, `persistentvolumeclaim "([^"]+)" not found`),
+	meansExactly(ClaimMissing, `ephemeral volume controller to create the persistentvolumeclaim "([^"]+)"`),
+	meansExactly(ClaimDeleting, `persistentvolumeclaim "([^"]+)" is being deleted`),
+	meansExactly(ClaimUnbound, `PersistentVolumeClaim is not bound: "([^"]+)"|unbound (?:immediate )?PersistentVolumeClaims`),
 }
 
 var (
@@ -103,14 +96,11 @@ func ParseScheduling(text string) Scheduling {
 	if lead := predicateList.FindString(text); lead != "" {
 		text = trailingCount.ReplaceAllString(text[len(lead):], "$2 $1")
 	}
-	for _, entry := range SplitCounted(text) {
+	for _, entry := range splitCounted(text) {
 		reason := Reason{Filter: Unrecognised, Nodes: entry.Count, Text: entry.Text}
-		for _, wording := range wordings {
-			if match := wording.pattern.FindStringSubmatch(entry.Text); match != nil {
-				reason.Filter = wording.filter
-				if len(match) > 1 {
-					reason.Name = match[1]
-				}
+		for _, known := range filters {
+			if known.pattern.MatchString(entry.Text) {
+				reason.Filter, reason.Name = known.meaning, group(known.pattern, entry.Text)
 				break
 			}
 		}
@@ -119,17 +109,17 @@ func ParseScheduling(text string) Scheduling {
 	return parsed
 }
 
-// Counted is one entry of a list such as "2 Insufficient cpu, 1 Too many pods".
-type Counted struct {
+// counted is one entry of a list such as "2 Insufficient cpu, 1 Too many pods".
+type counted struct {
 	Count int
 	Text  string
 }
 
-// SplitCounted splits a list of counted reasons. An entry without a count has 0.
-func SplitCounted(list string) []Counted {
-	var entries []Counted
+// splitCounted splits a list of counted reasons. An entry without a count has 0.
+func splitCounted(list string) []counted {
+	var entries []counted
 	for list != "" {
-		entry := Counted{Text: list}
+		entry := counted{Text: list}
 		list = ""
 		if next := nextCount.FindStringIndex(entry.Text); next != nil {
 			entry.Text, list = entry.Text[:next[0]], entry.Text[next[0]+len(", "):]

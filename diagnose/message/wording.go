@@ -1,0 +1,57 @@
+// Package message parses what other programs say.
+//
+// Messages expire, are cut short, change between releases and can be written by any tenant,
+// so rules use what is parsed here as evidence and hints, and let state decide.
+package message
+
+import (
+	"regexp"
+	"strings"
+)
+
+// wording is one way of saying something.
+type wording[T any] struct {
+	meaning T
+	pattern *regexp.Regexp
+}
+
+// means ignores case, and lets a dot match a line break.
+func means[T any](meaning T, pattern string) wording[T] {
+	return meansExactly(meaning, `(?is)`+pattern)
+}
+
+func meansExactly[T any](meaning T, pattern string) wording[T] {
+	return wording[T]{meaning, regexp.MustCompile(pattern)}
+}
+
+func firstMeaning[T any](text string, known []wording[T], otherwise T) T {
+	for _, w := range known {
+		if w.pattern.MatchString(text) {
+			return w.meaning
+		}
+	}
+	return otherwise
+}
+
+// group returns the first group that matched anything, or "".
+func group(pattern *regexp.Regexp, text string) string {
+	for i, matched := range pattern.FindStringSubmatch(text) {
+		if i > 0 && matched != "" {
+			return matched
+		}
+	}
+	return ""
+}
+
+// everyGroup returns the first group of each match.
+func everyGroup(pattern *regexp.Regexp, text string) []string {
+	var found []string
+	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+		found = append(found, match[1])
+	}
+	return found
+}
+
+func commaList(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
+}
