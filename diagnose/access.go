@@ -51,7 +51,8 @@ var readingRoles = []string{cloud.BucketReadRole, "roles/storage.objectUser", "r
 
 // askGCP asks only for a cluster on GKE. The FUSE driver also runs elsewhere, where nothing should look for Google's credentials.
 func askGCP[T any](facts *Facts, question cloud.QuestionOf[T]) (value T, known bool) {
-	if facts.Has(state.Nodes); !facts.onGKE() {
+	facts.Has(state.Nodes)
+	if !facts.onGKE() {
 		facts.gap(question.About(), "the cluster is not known to be on GKE")
 		return value, false
 	}

@@ -112,7 +112,8 @@ func (g *awsGroup) cannotLaunch(facts *Facts, u *unplaced, word *autoscalerWord)
 		launch.node = &g.node
 	}
 	activities, known := facts.AWSActivities(g.Name)
-	if launch.said, launch.fromAWS = failedLaunches(facts, activities), known; !known {
+	launch.said, launch.fromAWS = failedLaunches(facts, activities), known
+	if !known {
 		launch.said = quoteFailures(slices.DeleteFunc(reported, func(failure scaleUpFailure) bool { return len(failure.Faults) == 0 }))
 	}
 	switch {

@@ -45,9 +45,11 @@ func noClass(facts *Facts, claim *corev1.PersistentVolumeClaim) []Finding {
 	asked.Classes, finding.Figures = classes, asked
 	finding.Evidence = []string{quoteEvent(facts.claimEvents(claim).latest("FailedBinding"))}
 	finding.Advice = []Advice{{"Install a storage driver with a default class, or create a volume by hand. See the classes:", facts.kubectl("get", "storageclass")}}
+	if !seen || len(defaults) == 0 {
+		finding.Subject, finding.key = defaultClass, ""
+	}
 	switch {
 	case !seen:
-		finding.Subject, finding.key = defaultClass, ""
 		finding.Summary = fmt.Sprintf("%s names no StorageClass and was given no default, so nothing makes its volume.", ref)
 	case len(defaults) > 0 && min(facts.age(defaults[0].CreationTimestamp.Time), facts.age(claim.CreationTimestamp.Time)) < scheduleTime:
 		finding = waiting(finding, fmt.Sprintf("%s waits to be given the default StorageClass, %s.", ref, defaults[0].Name))
@@ -55,14 +57,12 @@ func noClass(facts *Facts, claim *corev1.PersistentVolumeClaim) []Finding {
 		finding.Summary = fmt.Sprintf("%s names no StorageClass, and was not given the default, %s.", ref, defaults[0].Name)
 		finding.Advice = []Advice{{"Before Kubernetes 1.26 a claim gets the default only when created. Create it again:", facts.kubectlOn("get", ref, "-o", "yaml")}}
 	case len(classes) > 0:
-		finding.Subject, finding.key = defaultClass, ""
 		finding.Summary = fmt.Sprintf("%s names no StorageClass, and the cluster has no default among %s.", ref, List(classes))
 		finding.Advice = []Advice{{
 			"Set storageClassName on the claim, or make a class the default for the whole cluster, such as:",
 			facts.kubectlOn("annotate", state.Classes.Ref("", classes[0]), "--overwrite", defaultClassAnnotation+"=true"),
 		}}
 	default:
-		finding.Subject, finding.key = defaultClass, ""
 		finding.Summary = fmt.Sprintf("%s names no StorageClass, and the cluster has none to be the default.", ref)
 	}
 	return []Finding{finding}

@@ -176,11 +176,3 @@ func accessOf(claim *corev1.PersistentVolumeClaim) string {
 	}
 	return access
 }
-
-func stringsOf[T ~string](items []T) []string {
-	plain := make([]string, len(items))
-	for i, item := range items {
-		plain[i] = string(item)
-	}
-	return plain
-}

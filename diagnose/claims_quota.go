@@ -1,11 +1,13 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
+	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -36,5 +38,72 @@ func diskQuotaExceeded(facts *Facts, claim *corev1.PersistentVolumeClaim) []Find
 			{"Ask for a higher quota, or delete disks that are no longer needed. The driver then tries again by itself. See the quota:", quota.showCommand()},
 			{"Released volumes still count against it:", facts.kubectl("get", "pv", "--sort-by=.status.phase")},
 		},
+	}}
+}
+
+// hyperdiskMLThroughput is the regional quota on the throughput of all Hyperdisk ML disks.
+const hyperdiskMLThroughput = "HDML_TOTAL_THROUGHPUT"
+
+// gceDiskQuota sets a claim's disk against the quota that its provisioner names.
+func gceDiskQuota(facts *Facts, claim *corev1.PersistentVolumeClaim, said message.CloudQuota, disk string) Finding {
+	use := facts.quotaUse(cloud.GCPQuotaNeed{Key: facts.keyOf(said), Amount: facts.diskNeed(claim, said.Metric)})
+	var idle []Advice
+	if use.Metric == hyperdiskMLThroughput {
+		use.Unit = "MiB/s"
+		idle = facts.measureHyperdiskML(use)
+	}
+	finding := use.finding(said, disk, "The driver then tries again by itself.")
+	if finding.State != Waiting {
+		finding.Advice = append(finding.Advice, idle...)
+	}
+	return finding
+}
+
+// diskNeed returns how much of the quota the claim's disk takes, or 0 if its class does not show that.
+func (f *Facts) diskNeed(claim *corev1.PersistentVolumeClaim, metric string) int64 {
+	class := f.classOf(claim)
+	if class == nil {
+		return 0
+	}
+	diskType, size := cmp.Or(class.Parameters["type"], "pd-standard"), ceilDiv(claim.Spec.Resources.Requests.Storage().Value(), 1<<30)
+	if diskType == "hyperdisk-ml" && metric == hyperdiskMLThroughput {
+		if throughput, plain := message.ParseQuantity(class.Parameters["provisioned-throughput-on-create"]); plain {
+			return ceilDiv(throughput.Value(), 1<<20)
+		}
+		const leastThroughput, throughputPerGiB = 400, 24
+		return max(leastThroughput, throughputPerGiB*size)
+	}
+	if own, _ := cloud.GCEDiskMetric(diskType); own != metric {
+		return 0
+	}
+	if class.Parameters["replication-type"] == "regional-pd" {
+		return 2 * size
+	}
+	return size
+}
+
+// measureHyperdiskML adds up the disks, since no API gives this quota's use, and returns advice on those that are idle.
+func (f *Facts) measureHyperdiskML(use *GCPQuotaFigures) []Advice {
+	info, limited := Ask(f, cloud.AskGCPQuota{Key: use.Key})
+	disks, listed := Ask(f, cloud.AskHyperdiskML{Project: use.Key.Project, Region: use.Key.Region})
+	if limited && listed {
+		use.measured(cloud.GCEQuota{Limit: info.Limit, Usage: disks.Throughput})
+	}
+	if len(disks.Unreachable) > 0 {
+		f.gap("the disks in "+List(disks.Unreachable), "Compute Engine did not answer for them")
+	}
+	text := "Unattached Hyperdisk ML disks count against it too"
+	if len(disks.Disks) > 0 {
+		var names []string
+		for _, disk := range disks.Disks {
+			names = append(names, fmt.Sprintf("%s (%s, %d MiB/s)", disk.Name, disk.Zone, disk.Throughput))
+		}
+		text += ": " + List(names)
+	} else if listed {
+		return nil
+	}
+	return []Advice{{
+		text + ". One may back an idle volume, even in another cluster, and deleting it cannot be undone. List them:",
+		command("gcloud", "compute", "disks", "list", "--filter", "type~hyperdisk-ml AND -users:*", "--project", use.Key.Project),
 	}}
 }

@@ -118,15 +118,12 @@ func (f *Facts) HookWaits(group cloud.AWSGroup) []*HookWait {
 
 func (f *Facts) hookWait(group cloud.AWSGroup, instance cloud.AWSInstance) *HookWait {
 	wait := &HookWait{Group: group, Instance: instance, Leaving: instance.State.Leaving()}
-	activities, _ := f.AWSActivities(group.Name)
-	for _, activity := range activities {
+	underWay := f.latestActivity(group.Name, func(activity cloud.AWSActivity) bool {
 		// An instance that returns to the warm pool waits for the terminate hooks in a Pending state.
 		inStep := activity.Leaving() == wait.Leaving || instance.State.Warm()
-		if activity.InstanceID() == instance.ID && activity.End.IsZero() && inStep {
-			wait.Began, wait.Leaving = activity.Start, wait.Leaving || activity.Leaving()
-			break
-		}
-	}
+		return activity.End.IsZero() && inStep && activity.InstanceID() == instance.ID
+	})
+	wait.Began, wait.Leaving = underWay.Start, wait.Leaving || underWay.Leaving()
 	for _, hook := range f.hooksAt(group.Name, wait.Leaving) {
 		timer := HookTimer{AWSHook: hook, Allowed: f.AllowedHooks.Allows(group.Name, hook.Name)}
 		if !wait.Began.IsZero() {

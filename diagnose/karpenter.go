@@ -8,38 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose/karpenter"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
-
-// poolStage is how far a pool gets towards a node for the pod. The pool that gets furthest is the one to blame.
-type poolStage int
-
-const (
-	poolUnjudged poolStage = iota
-	poolWithoutTypes
-	poolTooSmall
-	poolAtLimit
-	poolNotReady
-	poolAble
-)
-
-// poolTrial is one pool whose taints and labels suit the pod.
-type poolTrial struct {
-	*karpenter.Pool
-	karpenter.Verdict
-	wish  karpenter.Wish
-	types []cloud.AWSInstanceType
-	// described is set where types come from EC2, and exhaustive where none that the pool could launch is missing from them.
-	described, exhaustive bool
-	// classMissing is set where other classes are seen, and the pool's is not among them.
-	classMissing bool
-	// said is what Karpenter last held against this pool. Its Fault is zero if nothing.
-	said  message.PoolRefusal
-	stage poolStage
-}
 
 // karpenterWord is what Karpenter has said on the pods of one shape.
 type karpenterWord struct {
@@ -94,7 +66,7 @@ func karpenterBlocked(facts *Facts, u *unplaced) []Finding {
 	var trials []*poolTrial
 	for _, object := range pools {
 		if pool := facts.withClass(object); pool.Match(wish).Count() == 0 {
-			trials = append(trials, facts.try(pool, wish, word))
+			trials = append(trials, facts.tryPool(pool, wish, word))
 		}
 	}
 	if failed := launchFailed(facts, u, word, trials); failed != nil {
@@ -104,7 +76,8 @@ func karpenterBlocked(facts *Facts, u *unplaced) []Finding {
 		return unseenPoolRefuses(facts, u, word)
 	}
 	// A nomination that stands shows that Karpenter has found a type, whatever the arithmetic says.
-	if len(trials) == 0 || word.refused == nil && len(word.nominations) > 0 && facts.age(word.nominations[0].Last) < nodeStartTime {
+	nominated := word.refused == nil && len(word.nominations) > 0 && facts.age(word.nominations[0].Last) < nodeStartTime
+	if len(trials) == 0 || nominated {
 		return nil
 	}
 	best := slices.MaxFunc(trials, func(a, b *poolTrial) int { return int(a.stage - b.stage) })
@@ -132,95 +105,6 @@ func quoteKarpenter(event *state.Event) string {
 		return ""
 	}
 	return quote("Karpenter", event.Message)
-}
-
-func (f *Facts) try(pool *karpenter.Pool, wish karpenter.Wish, word karpenterWord) *poolTrial {
-	stocked := f.stocked(pool)
-	t := &poolTrial{Pool: stocked.pool, types: stocked.types, described: stocked.described, wish: wish, said: word.against(pool.Name)}
-	t.classMissing = pool.Class == nil && len(f.classesFor(pool)) > 0
-	named := pool.NamedTypes(wish)
-	t.exhaustive = f.instanceTypes().Whole || t.described && len(named) > 0 && !slices.ContainsFunc(named, func(name string) bool { return !t.knows(name) })
-	if t.described && !t.exhaustive {
-		f.gap("every instance type that "+pool.Ref().String()+" allows", "the saved files may hold only some; save all with aws ec2 describe-instance-types")
-	}
-	t.Verdict = stocked.Judge(wish)
-	if t.said.Fault == message.NoTypeFits && len(word.nominations) == 0 {
-		t.reckonAsKarpenter(f.Has(state.DaemonSets))
-	}
-	t.stage = t.judge(len(word.nominations) > 0)
-	return t
-}
-
-func (t *poolTrial) knows(name string) bool {
-	return slices.ContainsFunc(t.types, func(known cloud.AWSInstanceType) bool { return known.Name == name })
-}
-
-// wouldHelp reports whether the pod's rules about its neighbours leave it a new node of the type.
-func (t *poolTrial) wouldHelp(launch *karpenter.Launch, u *unplaced) bool {
-	return NewNode{Models: modelsOf(t.Pool, launch, u.demand)}.takes(u.demand)
-}
-
-// reckonAsKarpenter tries again where Karpenter refuses a type that seems to fit. It may not have learned from the real nodes,
-// and before v1.14 it counts DaemonSets that would never run there. The result is kept only if it explains the refusal.
-func (t *poolTrial) reckonAsKarpenter(seesDaemons bool) {
-	if !t.described || len(t.Fitting) == 0 && seesDaemons {
-		return
-	}
-	unlearned := *t.Pool
-	unlearned.Discovered = nil
-	for _, pool := range []*karpenter.Pool{&unlearned, unlearned.Needing(state.AmountsOf(t.said.Needed), t.wish)} {
-		if verdict := pool.Stock(t.types).Judge(t.wish); len(verdict.Fitting) == 0 && (seesDaemons || pool.StatedDaemons()) {
-			t.Pool, t.Verdict = pool, verdict
-			return
-		}
-	}
-}
-
-// judge trusts the arithmetic where it saw every type, and otherwise only as far as Karpenter's word bears it out.
-func (t *poolTrial) judge(everNominated bool) poolStage {
-	refused := t.said.Fault != 0
-	switch {
-	case !t.ready() && (len(t.Affordable) > 0 || len(t.Allowed) == 0 || !t.exhaustive):
-		return poolNotReady
-	case t.said.Fault == message.TooFewTypes:
-		return poolWithoutTypes
-	case len(t.Affordable) > 0:
-		return poolAble
-	case len(t.Fitting) > 0 && (t.exhaustive || refused && t.described):
-		return poolAtLimit
-	case t.exhaustive && len(t.Allowed) > 0:
-		return poolTooSmall
-	case t.exhaustive:
-		return poolWithoutTypes
-	case len(t.leastExcesses()) > 0, t.said.Fault == message.OverLimit && len(t.Spec.Limits) > 0:
-		return poolAtLimit
-	case everNominated:
-		// Some type did fit, so a complaint about types is the echo of a launch that failed.
-		return poolUnjudged
-	case t.said.Fault == message.NoTypeFits && len(t.Fitting) == 0:
-		return poolTooSmall
-	case t.said.Fault == message.NoTypeAllowed && len(t.Allowed) == 0:
-		return poolWithoutTypes
-	}
-	return poolUnjudged
-}
-
-// leastExcesses lists the limits that any node would pass, since it is at least as big as the pod.
-func (t *poolTrial) leastExcesses() []karpenter.Usage {
-	least := state.Amounts{karpenter.NodeCount: 1}
-	least.Add(t.wish.Requests)
-	return t.Excesses(least)
-}
-
-// ready goes by the class where the pool has no conditions, as in v1beta1. Karpenter passes over a pool whose readiness is unknown too.
-func (t *poolTrial) ready() bool {
-	if ready := meta.FindStatusCondition(t.Status.Conditions, "Ready"); ready != nil {
-		return ready.Status == metav1.ConditionTrue
-	}
-	if t.Class == nil {
-		return !t.classMissing
-	}
-	return !meta.IsStatusConditionFalse(t.Class.Status.Conditions, "Ready")
 }
 
 func poolIsNotReady(facts *Facts, u *unplaced, t *poolTrial) Finding {

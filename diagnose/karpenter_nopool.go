@@ -27,10 +27,11 @@ type PoolFigures struct {
 
 // karpenterNoPool finds pods that every NodePool turns away by a taint or a label.
 func karpenterNoPool(facts *Facts, u *unplaced) []Finding {
-	pools, wish := facts.nodePools(u.shape), facts.wishOf(u.demand)
+	pools := facts.nodePools(u.shape)
 	if len(pools) == 0 || !u.needsNewNode() || u.belongsElsewhere(facts) {
 		return nil
 	}
+	wish := facts.wishOf(u.demand)
 	var closest *karpenter.Pool
 	var least karpenter.Mismatch
 	var evidence []string
@@ -59,9 +60,9 @@ func karpenterNoPool(facts *Facts, u *unplaced) []Finding {
 	}
 	for _, conflict := range least.Conflicts {
 		said.Unmet = append(said.Unmet, wording(conflict.Wanted))
-		finding.Advice = []Advice{facts.editAdvice(u.workload, "Correct the pod's selector if it is wrong")}
 	}
 	if len(least.Conflicts) > 0 {
+		finding.Advice = []Advice{facts.editAdvice(u.workload, "Correct the pod's selector if it is wrong")}
 		finding.Summary += didYouMean(nearOffer(closest, least.Conflicts[0]))
 	}
 	finding.Advice = append(finding.Advice, Advice{"Or change the pool, or add one for such pods:", facts.kubectlOn("edit", closest.Ref())})

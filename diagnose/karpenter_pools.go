@@ -19,7 +19,8 @@ import (
 // nodePools returns the pools that launch EC2 instances for pods, heaviest first.
 // Not seeing them is a gap only where Karpenter is known to run.
 func (f *Facts) nodePools(s *shape) []*state.NodePool {
-	if f.Cluster.Coverage(state.NodePools).Sight == state.Blind && !slices.ContainsFunc(f.shapeEvents(s), fromKarpenter) || !f.Has(state.NodePools) {
+	blind := f.Cluster.Coverage(state.NodePools).Sight == state.Blind
+	if blind && !slices.ContainsFunc(f.shapeEvents(s), fromKarpenter) || !f.Has(state.NodePools) {
 		return nil
 	}
 	pools := f.Cluster.NodePools.Where(func(pool *state.NodePool) bool {
@@ -106,9 +107,11 @@ func settingOf(cluster *state.Cluster) karpenterSetting {
 		}
 	}
 	var setting karpenterSetting
-	if deployments := cluster.Deployments.Where(func(w *state.Workload) bool { return w.VMOverhead != nil }); controller != nil {
+	deployments := cluster.Deployments.Where(func(w *state.Workload) bool { return w.VMOverhead != nil })
+	switch {
+	case controller != nil:
 		setting.vmOverhead = controller.VMOverhead
-	} else if len(deployments) > 0 {
+	case len(deployments) > 0:
 		setting.vmOverhead = deployments[0].VMOverhead
 	}
 	for _, set := range cluster.DaemonSets.Sorted() {

@@ -56,3 +56,18 @@ func figuresAmong[F Figures](own []Finding, whole *Finding) (F, bool) {
 	var none F
 	return none, false
 }
+
+// byShape groups the pods, keeping their order.
+func byShape(pods []*state.Pod) [][]*state.Pod {
+	var groups [][]*state.Pod
+	position := map[string]int{}
+	for _, pod := range pods {
+		key := shapeKey(pod)
+		if _, seen := position[key]; !seen {
+			position[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[position[key]] = append(groups[position[key]], pod)
+	}
+	return groups
+}

@@ -63,8 +63,8 @@ func crashLoop(facts *Facts, c *podContainer) []Finding {
 	}
 
 	var why string
-	hook := said.latest("FailedPostStartHook")
-	switch probe := fatalProbe(said, ended); {
+	hook, probe := said.latest("FailedPostStartHook"), failedProbe(said, ended)
+	switch {
 	case crash.Reason == "OOMKilled":
 		why, finding.Advice = outOfMemory(facts, c, crash)
 		finding.Advice = append(finding.Advice, logs)
@@ -76,7 +76,7 @@ func crashLoop(facts *Facts, c *podContainer) []Finding {
 		why, finding.Advice = "is stopped because its postStart hook fails", []Advice{facts.editAdvice(c.workload, "Correct the hook"), logs}
 	case ended == nil:
 		why, finding.Advice = "keeps crashing", []Advice{logs}
-	case probe != nil:
+	case stoppedAround(probe, ended):
 		crash.Probe = probeKind(probe)
 		why = fmt.Sprintf("is killed for failing its %s probe, with exit code %d", crash.Probe, ended.ExitCode)
 		finding.Evidence = append(finding.Evidence, quoteEvent(probe))
@@ -87,8 +87,8 @@ func crashLoop(facts *Facts, c *podContainer) []Finding {
 	default:
 		why, finding.Advice = exited(c, crash)
 		finding.Advice = slices.Insert(finding.Advice, 0, logs)
-		if failed := failedProbe(said, ended); failed != nil {
-			finding.Advice = append(finding.Advice, Advice{Text: "The pod was failing its " + probeKind(failed) + " probe too. Some programs end with this code when the kubelet stops them for that."})
+		if probe != nil {
+			finding.Advice = append(finding.Advice, Advice{Text: "The pod was failing its " + probeKind(probe) + " probe too. Some programs end with this code when the kubelet stops them for that."})
 		}
 	}
 	finding.Summary = fmt.Sprintf("%s %s; %s.", c, why, Count(int(crash.Restarts), "restart"))
@@ -136,14 +136,6 @@ func lastRun(facts *Facts, ended *corev1.ContainerStateTerminated) string {
 	}
 	return fmt.Sprintf("Its last run lasted %s and ended %s ago with exit code %d.",
 		Span(ended.FinishedAt.Sub(ended.StartedAt.Time)), Span(facts.age(ended.FinishedAt.Time)), ended.ExitCode)
-}
-
-// fatalProbe returns the event of a probe that had the container killed, or nil.
-func fatalProbe(said events, ended *corev1.ContainerStateTerminated) *state.Event {
-	if failed := failedProbe(said, ended); stoppedAround(failed, ended) {
-		return failed
-	}
-	return nil
 }
 
 func probeKind(failed *state.Event) string { return strings.ToLower(strings.Fields(failed.Message)[0]) }

@@ -94,9 +94,9 @@ func (t *transfer) findings(facts *Facts) []Finding {
 			}
 		}
 	}
-	for i := range stuck {
-		if len(done) > 0 {
-			progress := fmt.Sprintf("The copy has finished in %s. The claim binds only once all %d zones have theirs.", List(done), len(t.legs))
+	if len(done) > 0 {
+		progress := fmt.Sprintf("The copy has finished in %s. The claim binds only once all %d zones have theirs.", List(done), len(t.legs))
+		for i := range stuck {
 			stuck[i].Evidence = slices.Concat([]string{progress}, stuck[i].Evidence)
 		}
 	}

@@ -155,9 +155,11 @@ func (f *Facts) transferOf(claim *corev1.PersistentVolumeClaim) *transfer {
 			if f.seesAll(state.Claims) || len(t.legs) > 0 && zone == "" {
 				continue
 			}
-			i, t.legs = len(t.legs), append(t.legs, &leg{job: state.Jobs.Ref(claim.Namespace, job)})
+			i = len(t.legs)
+			t.legs = append(t.legs, &leg{job: state.Jobs.Ref(claim.Namespace, job)})
 		}
-		t.legs[i].zone, t.legs[i].said = cmp.Or(t.legs[i].zone, zone), append(t.legs[i].said, event)
+		l := t.legs[i]
+		l.zone, l.said = cmp.Or(l.zone, zone), append(l.said, event)
 	}
 	return t
 }

@@ -115,17 +115,17 @@ func notStarted(facts *Facts, pod *state.Pod) []Finding {
 		return nil
 	}
 	workload := facts.WorkloadOf(pod)
-	waited := facts.timeOnNode(pod)
+	waited, said := facts.timeOnNode(pod), facts.eventsOf(pod.Ref(), pod.UID)
 	finding := Finding{
 		Cause: Unknown, Subject: workload, key: "start",
 		Summary:  fmt.Sprintf("%s has had a node for %s and has not started, for a reason that Unstick does not recognise.", workload, Span(waited)),
-		Evidence: facts.eventsOf(pod.Ref(), pod.UID).warnings(),
+		Evidence: said.warnings(),
 		Advice:   []Advice{{"See what the kubelet says:", facts.kubectlOn("describe", pod.Ref())}},
 	}
 	if waited < startTime {
 		return []Finding{waiting(finding, fmt.Sprintf("%s is starting on node %s.", workload, pod.Node))}
 	}
-	pulling := facts.eventsOf(pod.Ref(), pod.UID).latest("Pulling")
+	pulling := said.latest("Pulling")
 	for _, c := range containersOf(facts, pod) {
 		switch {
 		case c.status.State.Running != nil && (c.role == initContainer || c.role == sidecar && !ptr.Deref(c.status.Started, true)):

@@ -80,3 +80,11 @@ func Span(d time.Duration) string {
 	}
 	return Count(int(d.Hours()/24), "day")
 }
+
+func stringsOf[T ~string](items []T) []string {
+	plain := make([]string, len(items))
+	for i, item := range items {
+		plain[i] = string(item)
+	}
+	return plain
+}

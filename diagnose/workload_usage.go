@@ -96,11 +96,9 @@ func classQuotaPrefix(claim *corev1.PersistentVolumeClaim) string {
 // nextPodName returns the first of a StatefulSet's pods that does not exist.
 func (f *Facts) nextPodName(workload *state.Workload) string {
 	name := func(i int32) string { return fmt.Sprintf("%s-%d", workload.Name, workload.Sequence.FirstOrdinal+i) }
-	if pods := f.podsOwnedBy(workload); len(pods) > 0 {
-		for i := range int32(len(pods)) {
-			if f.Cluster.Pods.Get(workload.Namespace, name(i)) == nil {
-				return name(i)
-			}
+	for i := range int32(len(f.podsOwnedBy(workload))) {
+		if f.Cluster.Pods.Get(workload.Namespace, name(i)) == nil {
+			return name(i)
 		}
 	}
 	return name(workload.Existing)

@@ -11,27 +11,6 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-// Mismatch is what keeps a pod from a pool, whatever the instance type.
-type Mismatch struct {
-	Taint     *corev1.Taint
-	Conflicts []Conflict
-}
-
-// Count returns how many things would have to change.
-func (m Mismatch) Count() int {
-	if m.Taint != nil {
-		return len(m.Conflicts) + 1
-	}
-	return len(m.Conflicts)
-}
-
-// Match compares the pod's tolerations and requirements with the pool's. It needs no instance types.
-func (p *Pool) Match(wish Wish) Mismatch {
-	m := newMatcher(p)
-	_, conflicts := m.meet(wish, nil)
-	return Mismatch{m.untolerated(wish), conflicts}
-}
-
 // Offering is a node of one instance type, whatever the pod.
 type Offering struct {
 	Type *cloud.AWSInstanceType
@@ -39,6 +18,8 @@ type Offering struct {
 	// Daemons counts the DaemonSets that would run there, and Overhead adds up their requests.
 	Daemons  int
 	Overhead state.Amounts
+	// affordable is set where one such node is within the pool's limits.
+	affordable bool
 }
 
 // Launch is an offering, as it would be for one pod.
@@ -106,17 +87,15 @@ type Verdict struct {
 type Stock struct {
 	*matcher
 	// offerings hold the smallest type first.
-	offerings  []*Offering
-	affordable map[*Offering]bool
+	offerings []*Offering
 }
 
 // Stock sizes each of the types that the pool allows.
 func (p *Pool) Stock(types []cloud.AWSInstanceType) *Stock {
-	s := &Stock{matcher: newMatcher(p), affordable: map[*Offering]bool{}}
+	s := &Stock{matcher: newMatcher(p)}
 	for i := range types {
 		if t := &types[i]; len(s.excluding(t)) == 0 {
-			offering := s.offer(t)
-			s.offerings, s.affordable[offering] = append(s.offerings, offering), len(p.Excesses(offering.Capacity)) == 0
+			s.offerings = append(s.offerings, s.offer(t))
 		}
 	}
 	slices.SortFunc(s.offerings, func(a, b *Offering) int { return compareTypes(a.Type, b.Type) })
@@ -138,7 +117,7 @@ func (s *Stock) Judge(wish Wish) Verdict {
 			continue
 		}
 		verdict.Fitting = append(verdict.Fitting, launch)
-		if s.affordable[offering] {
+		if offering.affordable {
 			verdict.Affordable = append(verdict.Affordable, launch)
 		}
 	}
@@ -162,6 +141,7 @@ func acceleratorsOf(t *cloud.AWSInstanceType) (count int32) {
 
 func (m *matcher) offer(t *cloud.AWSInstanceType) *Offering {
 	offering := &Offering{Type: t, Size: m.pool.SizeOf(t), Overhead: state.Amounts{}}
+	offering.affordable = len(m.pool.Excesses(offering.Capacity)) == 0
 	for _, daemon := range m.pool.Daemons {
 		if _, conflicts := m.meet(daemon.Wish, t); len(conflicts) == 0 && m.untolerated(daemon.Wish) == nil {
 			offering.Daemons++

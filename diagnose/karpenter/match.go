@@ -31,6 +31,27 @@ type Conflict struct {
 	Offered []string
 }
 
+// Mismatch is what keeps a pod from a pool, whatever the instance type.
+type Mismatch struct {
+	Taint     *corev1.Taint
+	Conflicts []Conflict
+}
+
+// Count returns how many things would have to change.
+func (m Mismatch) Count() int {
+	if m.Taint != nil {
+		return len(m.Conflicts) + 1
+	}
+	return len(m.Conflicts)
+}
+
+// Match compares the pod's tolerations and requirements with the pool's. It needs no instance types.
+func (p *Pool) Match(wish Wish) Mismatch {
+	m := newMatcher(p)
+	_, conflicts := m.meet(wish, nil)
+	return Mismatch{m.untolerated(wish), conflicts}
+}
+
 // matcher is a pool prepared for many questions.
 type matcher struct {
 	pool     *Pool
