@@ -101,7 +101,7 @@ func TestOnlyDaemonsThatWouldRunThereCount(t *testing.T) {
 
 func TestLimitsCountWholeInstances(t *testing.T) {
 	pool := poolOf(t, requiring(rFamily), "")
-	pool.Spec.Limits, pool.Status.Resources = corev1.ResourceList{"cpu": resource.MustParse("100")}, corev1.ResourceList{"cpu": resource.MustParse("52")}
+	pool.Spec.Limits, pool.Status.Resources = state.Quantities{"cpu": resource.MustParse("100")}, state.Quantities{"cpu": resource.MustParse("52")}
 	if diff := cmp.Diff([]string{"r6a.8xlarge", "r5.12xlarge"}, namesOf(pool.Stock(referenceTypes()).Judge(wishOf(t, "", 1)).Affordable)); diff != "" {
 		t.Errorf("affordable (-want +got):\n%s", diff)
 	}

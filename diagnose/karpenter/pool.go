@@ -149,7 +149,7 @@ func (p *Pool) RoomFor(launch *Launch, planned state.Amounts, most int) int {
 // WithLimits returns the pool with other limits.
 func (p *Pool) WithLimits(limits state.Amounts) *Pool {
 	changed, object := *p, *p.NodePool
-	object.Spec.Limits = limits.List()
+	object.Spec.Limits = state.Quantities(limits.List())
 	changed.NodePool = &object
 	return &changed
 }

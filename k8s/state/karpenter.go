@@ -1,7 +1,10 @@
 package state
 
 import (
+	"encoding/json"
+	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
@@ -41,16 +44,36 @@ type NodePool struct {
 			} `json:"metadata"`
 			Spec NodeTemplate `json:"spec"`
 		} `json:"template"`
-		Limits corev1.ResourceList `json:"limits,omitempty"`
-		Weight int32               `json:"weight,omitempty"`
+		Limits Quantities `json:"limits,omitempty"`
+		Weight int32      `json:"weight,omitempty"`
 		// Replicas is set on a static pool, which launches nothing for a pod.
 		Replicas *int64 `json:"replicas,omitempty"`
 	} `json:"spec"`
 	Status struct {
 		// Resources is the capacity of the pool's nodes, which is what limits count.
-		Resources  corev1.ResourceList `json:"resources,omitempty"`
-		Conditions []metav1.Condition  `json:"conditions,omitempty"`
+		Resources  Quantities         `json:"resources,omitempty"`
+		Conditions []metav1.Condition `json:"conditions,omitempty"`
 	} `json:"status"`
+}
+
+// Quantities is a resource list of a custom kind, which the API server stores without parsing it.
+type Quantities corev1.ResourceList
+
+// hugeExponent is one above 18. Such a number overflows, and 1e-999999999 takes minutes to parse.
+var hugeExponent = regexp.MustCompile(`[eE][-+]?0*(?:19|[2-9]\d|[1-9]\d\d)`)
+
+// UnmarshalJSON refuses a huge exponent before anything parses it.
+func (q *Quantities) UnmarshalJSON(text []byte) error {
+	var unparsed map[corev1.ResourceName]json.RawMessage
+	if err := json.Unmarshal(text, &unparsed); err != nil {
+		return err
+	}
+	for name, quantity := range unparsed {
+		if hugeExponent.Match(quantity) {
+			return fmt.Errorf("the NodePool's amount of %q has an exponent above 18; write it as a plain number", name)
+		}
+	}
+	return json.Unmarshal(text, (*corev1.ResourceList)(q))
 }
 
 // NodeTemplate describes a pool's nodes.
