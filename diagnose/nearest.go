@@ -3,9 +3,13 @@ package diagnose
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
+
+// mostEdits is how far a slip can be from the name that was meant.
+const mostEdits = 3
 
 // nearest returns the candidate that wanted is most likely a slip for, or "".
 func nearest(wanted string, candidates []string) string {
@@ -13,12 +17,22 @@ func nearest(wanted string, candidates []string) string {
 	if len(wanted) > longestName {
 		return ""
 	}
+	a := strings.ToLower(wanted)
+	// Each edit spoils one piece at most, so a slip holds one of them whole. That is far quicker to check than the distance.
+	var pieces []string
+	for piece := range slices.Chunk([]rune(a), max(1, utf8.RuneCountInString(a)/(mostEdits+1))) {
+		pieces = append(pieces, string(piece))
+	}
 	best, least := "", 0
 	for _, candidate := range candidates {
-		a, b := strings.ToLower(wanted), strings.ToLower(candidate)
+		b := strings.ToLower(candidate)
+		wordAdded := extends(a, b) || extends(b, a)
+		if candidate == wanted || !wordAdded && !slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(b, piece) }) {
+			continue
+		}
 		distance := levenshtein.ComputeDistance(a, b)
-		typo := distance <= min(3, max(1, len(a)/3)) && distance < len(a) || swapped(a, b)
-		if candidate != wanted && (typo || extends(a, b) || extends(b, a)) && (best == "" || distance < least) {
+		typo := distance <= min(mostEdits, max(1, len(a)/3)) && distance < len(a) || swapped(a, b)
+		if (typo || wordAdded) && (best == "" || distance < least) {
 			best, least = candidate, distance
 		}
 	}
@@ -28,7 +42,6 @@ func nearest(wanted string, candidates []string) string {
 // Nearest returns the name that wanted is most likely a slip for, or "". It sorts the names.
 func Nearest(wanted string, names []string) string {
 	// A name that differs this much in length is no slip, unless one is the other with a word added.
-	const mostEdits = 3
 	names = slices.DeleteFunc(names, func(name string) bool {
 		return max(len(name)-len(wanted), len(wanted)-len(name)) > mostEdits && !extends(name, wanted) && !extends(wanted, name)
 	})
@@ -48,7 +61,7 @@ func swapped(a, b string) bool {
 
 // extends reports whether long is short with a word added, as "uploads-data" is "uploads".
 func extends(long, short string) bool {
-	return len(short) >= 3 && (strings.HasPrefix(long, short+"-") || strings.HasSuffix(long, "-"+short) || strings.HasSuffix(long, "/"+short))
+	return len(short) >= 3 && len(long) > len(short) && (strings.HasPrefix(long, short+"-") || strings.HasSuffix(long, "-"+short) || strings.HasSuffix(long, "/"+short))
 }
 
 // didYouMean gives " Did you mean x?", or "" for no suggestion.
