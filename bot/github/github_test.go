@@ -3,6 +3,7 @@ package github_test
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -59,6 +60,16 @@ func TestCheckSaysHowToMend(t *testing.T) {
 				t.Errorf("the check wrote: %v", writes)
 			}
 		})
+	}
+}
+
+func TestANewIssueGetsTheLabels(t *testing.T) {
+	server, client := start(t, standin.Options{}, github.Settings{Labels: []string{"k8s"}})
+	if _, err := client.Create(t.Context(), "Stuck", ticket.Text{}); err != nil {
+		t.Fatal(err)
+	}
+	if labels := server.Issues()[0].Labels; !slices.Equal(labels, []string{"k8s"}) {
+		t.Errorf("got the labels %q", labels)
 	}
 }
 

@@ -2,6 +2,7 @@ package jira_test
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -83,9 +84,12 @@ func TestARequiredFieldIsNamedAndCanBeGiven(t *testing.T) {
 	_, client := start(t, options, jira.Settings{}, standin.Token)
 	_, err := client.Create(t.Context(), "Stuck", ticket.Text{})
 	checkError(t, err, "customfield_1: The customfield_1 is required")
-	server, client := start(t, options, jira.Settings{Fields: team}, standin.Token)
+	server, client := start(t, options, jira.Settings{Fields: team, Labels: []string{"k8s"}}, standin.Token)
 	if ref := create(t, client, "m"); ref.URL != server.URL+"/browse/OPS-1" {
 		t.Errorf("got %+v", ref)
+	}
+	if labels := server.Issues()[0].Labels; !slices.Equal(labels, []string{"k8s"}) {
+		t.Errorf("got the labels %q", labels)
 	}
 }
 

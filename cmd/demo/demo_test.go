@@ -13,9 +13,9 @@ import (
 	"github.com/unstick-bot/unstick/remediate"
 )
 
-func startStage(t *testing.T, out io.Writer) *stage {
+func startStage(t *testing.T, out io.Writer, scenarios ...scenario) *stage {
 	t.Helper()
-	s, err := newStage(t.Context(), out)
+	s, err := newStage(t.Context(), out, scenarios)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,16 +23,9 @@ func startStage(t *testing.T, out io.Writer) *stage {
 	return s
 }
 
-// useScenarios narrows the demo for one test.
-func useScenarios(t *testing.T, some ...scenario) {
-	all := scenarios
-	scenarios = some
-	t.Cleanup(func() { scenarios = all })
-}
-
 func TestTheScriptVerifiesEveryFix(t *testing.T) {
 	var out strings.Builder
-	if err := startStage(t, &out).playScript(); err != nil {
+	if err := startStage(t, &out, scenarios...).playScript(); err != nil {
 		t.Fatalf("%v\n%s", err, out.String())
 	}
 	for _, want := range []string{"are simulated", "us-central1-f", "Opened ticket OPS-1", "Fixed: the scheduler placed 1 pod on transfer-c"} {
@@ -51,16 +44,14 @@ func TestTheScriptFailsWhenAFixDoesNotVerify(t *testing.T) {
   spec: {schedulerName: stopped, nodeSelector: {cloud.google.com/compute-class: gcs-to-hdml-compute-class}, containers: [{name: main}]},
   status: {phase: Pending, conditions: [{type: PodScheduled, status: "False"}]}}`)
 	}
-	useScenarios(t, refusing)
-	if err := startStage(t, io.Discard).playScript(); err == nil || !strings.Contains(err.Error(), "did not verify") {
+	if err := startStage(t, io.Discard, refusing).playScript(); err == nil || !strings.Contains(err.Error(), "did not verify") {
 		t.Errorf("err = %v, want a fix that did not verify", err)
 	}
 }
 
 // With UNSTICK_SCREENSHOT set to a path, this test also takes the README's picture.
 func TestThePageApprovesAndAnswers(t *testing.T) {
-	useScenarios(t, scenarios[0])
-	s := startStage(t, io.Discard)
+	s := startStage(t, io.Discard, scenarios[0])
 	address, err := s.servePage(0)
 	if err != nil {
 		t.Fatal(err)

@@ -15,7 +15,6 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
 
-	"github.com/unstick-bot/unstick/internal/standin/slack"
 	"github.com/unstick-bot/unstick/internal/standin/slackpage"
 )
 
@@ -35,7 +34,7 @@ func main() {
 }
 
 func run(ctx context.Context, script bool, port int) error {
-	s, err := newStage(ctx, os.Stdout)
+	s, err := newStage(ctx, os.Stdout, scenarios)
 	if err != nil {
 		return err
 	}
@@ -57,7 +56,7 @@ func run(ctx context.Context, script bool, port int) error {
 
 // servePage shows the channel in a browser, and returns its address.
 func (s *stage) servePage(port int) (string, error) {
-	page, err := slackpage.New(s.slack, slackpage.Options{Users: []slack.User{onCall, bystander}})
+	page, err := slackpage.New(s.slack, onCall, bystander)
 	if err != nil {
 		return "", err
 	}

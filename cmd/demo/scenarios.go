@@ -17,9 +17,9 @@ type scenario struct {
 // scenarios lists what the demo shows. The first cluster also holds the Incidents.
 var scenarios = []scenario{
 	{cluster: "prod-us", objects: "label-and-zone.yaml"},
-	{cluster: "shop-eks", objects: "launch-hook.yaml", prepare: missLaunchHook},
+	{cluster: "shop-eks", objects: "launch-hook.yaml", prepare: prepareLaunchHook},
 	{cluster: "serving-us", objects: "bucket-access.yaml", prepare: prepareBucketGrant},
-	{cluster: "metrics-eks", objects: "karpenter.yaml", prepare: outgrowNodePool},
+	{cluster: "metrics-eks", objects: "karpenter.yaml", prepare: prepareNodePool},
 	{cluster: "batch-eu", objects: "gke-capacity.yaml", prepare: prepareLimitRaise},
 	{cluster: "batch-us", objects: "gke-capacity.yaml", prepare: prepareQuotaRequest},
 	{cluster: "shop-eu", objects: "zone-outage.yaml"},

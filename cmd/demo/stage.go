@@ -35,21 +35,22 @@ type stage struct {
 	running sync.WaitGroup
 	closers []func()
 
-	dir    string
-	print  *terminal.Printer
-	config *config.Config
-	slack  *slack.Server
-	gcp    *gcp.Server
-	aws    *aws.Server
-	jira   *jira.Server
+	scenarios []scenario
+	dir       string
+	print     *terminal.Printer
+	config    *config.Config
+	slack     *slack.Server
+	gcp       *gcp.Server
+	aws       *aws.Server
+	jira      *jira.Server
 	// stuck holds what was wrong before the bot started.
 	stuck []remediate.Assessment
 	// storms names the clusters with too much wrong for a card each.
 	storms []string
 }
 
-func newStage(ctx context.Context, out io.Writer) (*stage, error) {
-	s := &stage{print: terminal.New(out), config: config.Default()}
+func newStage(ctx context.Context, out io.Writer, scenarios []scenario) (*stage, error) {
+	s := &stage{print: terminal.New(out), config: config.Default(), scenarios: scenarios}
 	s.ctx, s.end = context.WithCancelCause(ctx)
 	for _, step := range []func() error{s.startStandIns, s.configure, s.startJira, s.startClusters, s.printDiagnoses} {
 		if err := step(); err != nil {
@@ -117,7 +118,7 @@ func (s *stage) configure() error {
 }
 
 func (s *stage) startClusters() error {
-	for _, scenario := range scenarios {
+	for _, scenario := range s.scenarios {
 		cluster, err := s.startCluster(scenario)
 		if err != nil {
 			return err

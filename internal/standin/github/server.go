@@ -24,8 +24,6 @@ const (
 
 // Options adjusts a Server. The zero value is a private repository to which the token may write.
 type Options struct {
-	// Now is the clock for timestamps and rate limits. It defaults to time.Now.
-	Now func() time.Time
 	// ReadOnly leaves the token's user able to open and comment on issues, but not to label them.
 	ReadOnly                             bool
 	Public, Archived, IssuesOff, Renamed bool
@@ -40,7 +38,7 @@ type Server struct {
 
 // Start serves an empty repository on a free loopback port.
 func Start(options Options) *Server {
-	s := &Server{Server: tracker.Start(tracker.Vendor{Name: "GitHub", Failure: failure, Limited: limited}, options.Now), options: options}
+	s := &Server{Server: tracker.Start(tracker.Vendor{Name: "GitHub", Failure: failure, Limited: limited}), options: options}
 	s.handle("GET", "", tracker.GetProject, s.getRepository)
 	s.handle("GET", "/issues", tracker.ListIssues, s.listIssues)
 	s.handle("POST", "/issues", tracker.CreateIssue, s.createIssue)
@@ -51,9 +49,6 @@ func Start(options Options) *Server {
 	s.ShowIssues("GET /"+Repository+"/issues/{key}", s.numbered)
 	return s
 }
-
-// Change is an administrator altering the repository.
-func (s *Server) Change(change func(*Options)) { s.Locked(func() { change(&s.options) }) }
 
 func (s *Server) handle(verb, path string, method tracker.Method, handler func(tracker.Request) tracker.Reply) {
 	s.Handle(verb+" "+api+"/repos/{owner}/{name}"+path, method, func(r tracker.Request) tracker.Reply {
@@ -80,7 +75,7 @@ func (s *Server) handle(verb, path string, method tracker.Method, handler func(t
 
 // spendCreation returns how long the caller must wait, if the minute's allowance is used up.
 func (s *Server) spendCreation() time.Duration {
-	now := s.Store.Now()
+	now := time.Now()
 	s.creations = slices.DeleteFunc(s.creations, func(at time.Time) bool { return now.Sub(at) >= time.Minute })
 	if len(s.creations) >= creationsPerMinute {
 		return s.creations[0].Add(time.Minute + time.Second).Sub(now)

@@ -138,7 +138,7 @@ func (s *Server) search(r tracker.Request) tracker.Reply {
 	var found []object
 	for _, issue := range slices.Backward(s.Store.All) {
 		visible := s.may(r, browse) && !issue.Deleted && projectOf(issue) == project
-		if visible && s.Store.Now().Sub(issue.Created) >= leastAge && strings.Contains(issue.Body.Text, word) {
+		if visible && time.Since(issue.Created) >= leastAge && strings.Contains(issue.Body.Text, word) {
 			found = append(found, s.describe(issue, r.FormValue("fields")))
 		}
 	}

@@ -23,8 +23,6 @@ const (
 // Options adjusts a Server. The zero value is Jira Cloud with the Simple workflow, where the token may do anything.
 type Options struct {
 	DataCenter bool
-	// Now is the clock for timestamps and the search index. It defaults to time.Now.
-	Now func() time.Time
 	// SearchLag is how long a new issue stays out of search results. It defaults to an hour.
 	SearchLag time.Duration
 	Workflow  *Workflow
@@ -48,7 +46,7 @@ func Start(options Options) *Server {
 	if options.Workflow == nil {
 		options.Workflow = &Simple
 	}
-	s := &Server{tracker.Start(tracker.Vendor{Name: "Jira", Failure: failure, Limited: limited}, options.Now), options}
+	s := &Server{tracker.Start(tracker.Vendor{Name: "Jira", Failure: failure, Limited: limited}), options}
 	s.handle("GET", "myself", tracker.GetSettings, s.myself)
 	s.handle("GET", "mypermissions", tracker.GetSettings, s.permissions)
 	s.handle("GET", "project/{project}", tracker.GetProject, s.inProject(s.project))
@@ -68,9 +66,6 @@ func Start(options Options) *Server {
 	s.ShowIssues("GET /browse/{key}", s.keyed)
 	return s
 }
-
-// Change is an administrator altering the project.
-func (s *Server) Change(change func(*Options)) { s.Locked(func() { change(&s.options) }) }
 
 func (s *Server) handle(verb, path string, method tracker.Method, handler func(tracker.Request) tracker.Reply) {
 	api := "/rest/api/3/"

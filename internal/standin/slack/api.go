@@ -54,7 +54,6 @@ type reply struct {
 	Users     []string       `json:"users,omitzero"`
 	Permalink string         `json:"permalink,omitempty"`
 	TS        string         `json:"ts,omitempty"`
-	MessageTS string         `json:"message_ts,omitempty"`
 	Message   *wireMessage   `json:"message,omitempty"`
 	Messages  []*wireMessage `json:"messages,omitzero"`
 	HasMore   bool           `json:"has_more,omitempty"`

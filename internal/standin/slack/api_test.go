@@ -40,13 +40,11 @@ func TestUnknownMethodIsAFault(t *testing.T) {
 	f.wantFault("emoji.list")
 }
 
-func TestEditsRepliesAndEphemerals(t *testing.T) {
+func TestEditsAndReplies(t *testing.T) {
 	f := start(t, slack.Options{})
-	channel, ts, err := f.api.PostMessage("#"+slack.ChannelName, say("stuck"), metadata("incident"))
+	channel, ts, err := f.api.PostMessage(slack.ChannelID, say("stuck"), metadata("incident"))
 	must(t, err)
 	f.post(say("approved"), slackgo.MsgOptionTS(ts))
-	_, err = f.api.PostEphemeral(channel, guest.ID, say("not you"))
-	must(t, err)
 	_, _, _, err = f.api.UpdateMessage(channel, ts, say("fixed"))
 	must(t, err)
 
@@ -55,12 +53,10 @@ func TestEditsRepliesAndEphemerals(t *testing.T) {
 	equal(t, "revisions", texts(messages[0].Revisions), []string{"stuck"})
 	equal(t, "metadata after an edit", messages[0].Metadata.EventType, "incident")
 	equal(t, "thread", texts(f.Thread(ts)), []string{"approved"})
-	equal(t, "the guest's ephemerals", texts(f.Ephemerals(guest)), []string{"not you"})
-	equal(t, "another's ephemerals", texts(f.Ephemerals(onCall)), nil)
 
 	_, _, _, err = f.api.UpdateMessage(channel, "1.000000", say("x"))
 	wantError(t, err, "message_not_found")
-	_, _, _, err = f.api.UpdateMessage("#"+slack.ChannelName, ts, say("x"))
+	_, _, _, err = f.api.UpdateMessage("#incidents", ts, say("x"))
 	wantError(t, err, "channel_not_found")
 	_, _, _, err = f.api.UpdateMessage(channel, ts, say(long(4001)))
 	wantError(t, err, "msg_too_long")

@@ -10,7 +10,6 @@ type Block struct {
 	Type      string    `json:"type"`
 	BlockID   string    `json:"block_id"`
 	Text      *Text     `json:"text"`
-	Fields    []Text    `json:"fields"`
 	Accessory *Element  `json:"accessory"`
 	Elements  []Element `json:"elements"`
 
@@ -19,6 +18,9 @@ type Block struct {
 	Hint     *Text    `json:"hint"`
 	Element  *Element `json:"element"`
 	Optional bool     `json:"optional"`
+
+	// Fields is read only to be refused.
+	Fields json.RawMessage `json:"fields"`
 }
 
 // Text is a text object, whose Type is plain_text or mrkdwn.
@@ -38,28 +40,24 @@ type Element struct {
 	Style string `json:"-"` // primary or danger for a button; bullet or ordered for a list
 	Marks Marks  `json:"-"`
 
-	ActionID string   `json:"action_id"`
-	Value    string   `json:"value"`
-	URL      string   `json:"url"`
-	Confirm  *Confirm `json:"confirm"`
-	Emoji    *bool    `json:"emoji"`
+	ActionID string `json:"action_id"`
+	Value    string `json:"value"`
+	URL      string `json:"url"`
+	Emoji    *bool  `json:"emoji"`
 
-	Options []Option `json:"options"`
+	Options     []Option `json:"options"`
+	Placeholder *Text    `json:"placeholder"`
 
-	Placeholder  *Text  `json:"placeholder"`
 	InitialValue string `json:"initial_value"`
-	Multiline    bool   `json:"multiline"`
-	MinLength    int    `json:"min_length"`
 	MaxLength    int    `json:"max_length"`
 
 	Elements  []Element `json:"elements"`
 	UserID    string    `json:"user_id"`
 	GroupID   string    `json:"usergroup_id"`
 	ChannelID string    `json:"channel_id"`
-	Name      string    `json:"name"`
-	Timestamp int64     `json:"timestamp"`
-	Format    string    `json:"format"`
-	Fallback  string    `json:"fallback"`
+
+	// Confirm is read only to be refused.
+	Confirm json.RawMessage `json:"confirm"`
 }
 
 // Option is one entry of a menu.
@@ -70,19 +68,7 @@ type Option struct {
 
 // Marks is the styling of a run of rich text.
 type Marks struct {
-	Bold   bool `json:"bold"`
-	Italic bool `json:"italic"`
-	Strike bool `json:"strike"`
-	Code   bool `json:"code"`
-}
-
-// Confirm is the dialog that Slack shows before it sends a click.
-type Confirm struct {
-	Title   *Text  `json:"title"`
-	Text    *Text  `json:"text"`
-	Confirm *Text  `json:"confirm"`
-	Deny    *Text  `json:"deny"`
-	Style   string `json:"style"`
+	Bold bool `json:"bold"`
 }
 
 // UnmarshalJSON reads "text" and "style" in the form that the element's type calls for.
@@ -146,10 +132,6 @@ func (e Element) plain() string {
 		return "<#" + e.ChannelID + ">"
 	case "static_select":
 		return "[" + e.Placeholder.plain() + " ▾]"
-	case "emoji":
-		return ":" + e.Name + ":"
-	case "date":
-		return e.Fallback
 	case "plain_text_input":
 		return e.InitialValue
 	case "rich_text_list":
@@ -192,9 +174,6 @@ func flatten(blocks []Block) string {
 	for _, block := range blocks {
 		add(block.Label.plain())
 		add(block.Text.plain())
-		for _, field := range block.Fields {
-			add(field.plain())
-		}
 		separator := " "
 		if block.Type == "rich_text" {
 			separator = "\n"

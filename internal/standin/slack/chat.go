@@ -14,7 +14,7 @@ const (
 )
 
 func (s *Server) postMessage(params url.Values) (reply, *refusal) {
-	channel, refused := s.joinedChannel(s.resolveName(params.Get("channel")))
+	channel, refused := s.joinedChannel(params.Get("channel"))
 	if refused != nil {
 		return reply{}, refused
 	}
@@ -27,21 +27,6 @@ func (s *Server) postMessage(params url.Values) (reply, *refusal) {
 	}
 	message := s.publish(channel.id, draft)
 	return reply{Channel: channel.id, TS: message.TS, Message: s.wire(*message)}, nil
-}
-
-func (s *Server) postEphemeral(params url.Values) (reply, *refusal) {
-	channel, refused := s.joinedChannel(s.resolveName(params.Get("channel")))
-	if refused != nil {
-		return reply{}, refused
-	}
-	draft, refused := draftFrom(params)
-	if refused != nil {
-		return reply{}, refused
-	}
-	if draft.VisibleTo = params.Get("user"); draft.VisibleTo == "" {
-		return reply{}, &refusal{code: "user_not_in_channel", fault: "no user given"}
-	}
-	return reply{MessageTS: s.publish(channel.id, draft).TS}, nil
 }
 
 func (s *Server) update(params url.Values) (reply, *refusal) {
@@ -83,16 +68,6 @@ func (s *Server) permalink(params url.Values) (reply, *refusal) {
 // Permalink is the address that chat.getPermalink gives for a message.
 func (s *Server) Permalink(channelID, ts string) string {
 	return "http://" + s.address + "/archives/" + channelID + "/p" + strings.Replace(ts, ".", "", 1)
-}
-
-// resolveName turns a channel's name into its ID. Only the posting methods take names.
-func (s *Server) resolveName(nameOrID string) string {
-	for id, channel := range s.channels {
-		if channel.name == strings.TrimPrefix(nameOrID, "#") {
-			return id
-		}
-	}
-	return nameOrID
 }
 
 func (s *Server) joinedChannel(id string) (*channel, *refusal) {

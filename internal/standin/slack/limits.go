@@ -15,8 +15,6 @@ const (
 	maxMessageTotal    = 13200 // undocumented; counted here over the text of all blocks
 	maxText            = 3000
 	maxHeader          = 150
-	maxFields          = 10
-	maxField           = 2000
 	maxContextElements = 10
 	maxActions         = 25
 	maxID              = 255
@@ -24,9 +22,6 @@ const (
 	maxButtonValue     = 2000
 	maxOptions         = 100
 	maxOptionValue     = 150
-	maxConfirmTitle    = 100
-	maxConfirmText     = 300
-	maxConfirmButton   = 30
 	maxInputLabel      = 2000
 	maxPlaceholder     = 150
 	maxModalLabel      = 24
@@ -63,6 +58,12 @@ func (c *checker) count(path string, n, limit int) {
 	}
 	if n > limit {
 		c.fail(path, "%d items, limit %d", n, limit)
+	}
+}
+
+func (c *checker) absent(path string, value json.RawMessage) {
+	if value != nil {
+		c.fail(path, "the stand-in does not know this")
 	}
 }
 
@@ -155,7 +156,7 @@ func (c *checker) block(path string, block Block) {
 	case "input":
 		c.input(path, block)
 	case "rich_text":
-		c.richText(path, block.Elements, "rich_text_section", "rich_text_preformatted", "rich_text_quote", "rich_text_list")
+		c.richText(path, block.Elements, "rich_text_section", "rich_text_preformatted", "rich_text_list")
 	default:
 		c.fail(path, "unknown block type %q", block.Type)
 	}
@@ -166,15 +167,8 @@ func elementPath(parent string, index int) string {
 }
 
 func (c *checker) section(path string, block Block) {
-	if block.Text != nil || block.Fields == nil {
-		c.text(path+"/text", block.Text, maxText)
-	}
-	if block.Fields != nil {
-		c.count(path+"/fields", len(block.Fields), maxFields)
-	}
-	for i, field := range block.Fields {
-		c.text(fmt.Sprintf("%s/fields/%d", path, i), &field, maxField)
-	}
+	c.text(path+"/text", block.Text, maxText)
+	c.absent(path+"/fields", block.Fields)
 	if block.Accessory != nil {
 		c.control(path+"/accessory", *block.Accessory, map[string]bool{})
 	}
@@ -185,6 +179,7 @@ func (c *checker) control(path string, element Element, actionIDs map[string]boo
 		return
 	}
 	c.unique(path+"/action_id", element.ActionID, actionIDs)
+	c.absent(path+"/confirm", element.Confirm)
 	if element.Type == "button" {
 		c.button(path, element)
 	} else {
@@ -212,13 +207,6 @@ func (c *checker) button(path string, button Element) {
 	c.length(path+"/value", button.Value, maxButtonValue)
 	c.length(path+"/url", button.URL, maxText)
 	c.oneOf(path+"/style", button.Style, "", "primary", "danger")
-	if confirm := button.Confirm; confirm != nil {
-		c.plainText(path+"/confirm/title", confirm.Title, maxConfirmTitle)
-		c.text(path+"/confirm/text", confirm.Text, maxConfirmText)
-		c.plainText(path+"/confirm/confirm", confirm.Confirm, maxConfirmButton)
-		c.plainText(path+"/confirm/deny", confirm.Deny, maxConfirmButton)
-		c.oneOf(path+"/confirm/style", confirm.Style, "", "primary", "danger")
-	}
 }
 
 func (c *checker) input(path string, block Block) {
@@ -250,8 +238,8 @@ func (c *checker) richText(parent string, elements []Element, allowed ...string)
 		case "rich_text_list":
 			c.oneOf(path+"/style", element.Style, "bullet", "ordered")
 			c.richText(path, element.Elements, "rich_text_section")
-		case "rich_text_section", "rich_text_preformatted", "rich_text_quote":
-			c.richText(path, element.Elements, "text", "link", "user", "usergroup", "channel", "emoji", "date")
+		case "rich_text_section", "rich_text_preformatted":
+			c.richText(path, element.Elements, "text", "link", "user", "usergroup", "channel")
 		case "text":
 			c.words(path, element.Text)
 		case "link":
@@ -262,10 +250,6 @@ func (c *checker) richText(parent string, elements []Element, allowed ...string)
 			c.words(path+"/usergroup_id", element.GroupID)
 		case "channel":
 			c.words(path+"/channel_id", element.ChannelID)
-		case "emoji":
-			c.words(path+"/name", element.Name)
-		case "date":
-			c.words(path+"/format", element.Format)
 		}
 	}
 }

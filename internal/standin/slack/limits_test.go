@@ -13,31 +13,16 @@ import (
 // long counts in characters of two bytes, so that a limit counted in bytes would show.
 func long(n int) string { return strings.Repeat("é", n) }
 
-func confirmed(title, text, yes, no int) slackgo.Block {
-	dialog := slackgo.NewConfirmationBlockObject(plain(long(title)), mrkdwn(long(text)), plain(long(yes)), plain(long(no)))
-	return actions(button("a", "").WithConfirm(dialog))
-}
-
-func fields(count, length int) slackgo.Block {
-	return slackgo.NewSectionBlock(nil, slices.Repeat([]*slackgo.TextBlockObject{plain(long(length))}, count), nil)
-}
-
 func TestBlockLimitsAreExact(t *testing.T) {
 	for name, test := range map[string]struct {
 		limit int
 		block func(n int) slackgo.Block
 	}{
-		"header text":    {150, func(n int) slackgo.Block { return slackgo.NewHeaderBlock(plain(long(n))) }},
-		"section text":   {3000, func(n int) slackgo.Block { return section(long(n)) }},
-		"field count":    {10, func(n int) slackgo.Block { return fields(n, 1) }},
-		"field text":     {2000, func(n int) slackgo.Block { return fields(1, n) }},
-		"block ID":       {255, func(n int) slackgo.Block { return slackgo.NewActionBlock(long(n), button("a", "")) }},
-		"action ID":      {255, func(n int) slackgo.Block { return actions(button(long(n), "")) }},
-		"button value":   {2000, func(n int) slackgo.Block { return actions(button("a", long(n))) }},
-		"confirm title":  {100, func(n int) slackgo.Block { return confirmed(n, 1, 1, 1) }},
-		"confirm text":   {300, func(n int) slackgo.Block { return confirmed(1, n, 1, 1) }},
-		"confirm button": {30, func(n int) slackgo.Block { return confirmed(1, 1, n, 1) }},
-		"deny button":    {30, func(n int) slackgo.Block { return confirmed(1, 1, 1, n) }},
+		"header text":  {150, func(n int) slackgo.Block { return slackgo.NewHeaderBlock(plain(long(n))) }},
+		"section text": {3000, func(n int) slackgo.Block { return section(long(n)) }},
+		"block ID":     {255, func(n int) slackgo.Block { return slackgo.NewActionBlock(long(n), button("a", "")) }},
+		"action ID":    {255, func(n int) slackgo.Block { return actions(button(long(n), "")) }},
+		"button value": {2000, func(n int) slackgo.Block { return actions(button("a", long(n))) }},
 		"accessory button text": {75, func(n int) slackgo.Block {
 			accessory := slackgo.NewAccessory(slackgo.NewButtonBlockElement("a", "", plain(long(n))))
 			return slackgo.NewSectionBlock(plain("x"), nil, accessory)
@@ -63,6 +48,8 @@ func TestBlockLimitsAreExact(t *testing.T) {
 func TestBrokenMessagesAreRefused(t *testing.T) {
 	named := slackgo.NewActionBlock("same", button("a", ""))
 	emptyRun := slackgo.NewRichTextSection(slackgo.NewRichTextSectionTextElement("", nil))
+	withFields := slackgo.NewSectionBlock(plain("x"), []*slackgo.TextBlockObject{plain("x")}, nil)
+	confirmed := button("a", "").WithConfirm(slackgo.NewConfirmationBlockObject(plain("x"), plain("x"), plain("x"), plain("x")))
 	for name, test := range map[string]struct {
 		blocks      []slackgo.Block
 		code, fault string
@@ -76,6 +63,8 @@ func TestBrokenMessagesAreRefused(t *testing.T) {
 		"mrkdwn in a header":   {[]slackgo.Block{slackgo.NewHeaderBlock(mrkdwn("x"))}, "invalid_blocks", "plain_text"},
 		"a repeated block ID":  {[]slackgo.Block{named, named}, "invalid_blocks", `duplicate "same"`},
 		"a repeated action ID": {[]slackgo.Block{actions(button("a", ""), button("a", ""))}, "invalid_blocks", `duplicate "a"`},
+		"fields":               {[]slackgo.Block{withFields}, "invalid_blocks", "does not know"},
+		"a confirmation":       {[]slackgo.Block{actions(confirmed)}, "invalid_blocks", "does not know"},
 		"an unknown block":     {[]slackgo.Block{slackgo.NewFileBlock("", "id", "remote")}, "invalid_blocks", "unknown block"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -95,19 +84,18 @@ func TestPlainTextFlattensEveryBlock(t *testing.T) {
 	}
 	f.post(say("hidden"), slackgo.MsgOptionBlocks(
 		slackgo.NewHeaderBlock(plain("Header")),
-		slackgo.NewSectionBlock(mrkdwn("a &amp;lt; b"), []*slackgo.TextBlockObject{plain("field")}, slackgo.NewAccessory(button("side", ""))),
+		slackgo.NewSectionBlock(mrkdwn("a &amp;lt; b"), nil, slackgo.NewAccessory(button("side", ""))),
 		slackgo.NewDividerBlock(),
 		slackgo.NewContextBlock("", mrkdwn("one"), plain("two")),
 		slackgo.NewRichTextBlock("",
 			slackgo.NewRichTextSection(run("by "), slackgo.NewRichTextSectionUserElement("U1", nil)),
 			slackgo.NewRichTextList(slackgo.RTEListBullet, 0, slackgo.NewRichTextSection(run("x")), slackgo.NewRichTextSection(run("y"))),
-			&slackgo.RichTextQuote{Type: slackgo.RTEQuote, Elements: []slackgo.RichTextSectionElement{run("quote")}},
 			&slackgo.RichTextPreformatted{Type: slackgo.RTEPreformatted, Elements: []slackgo.RichTextSectionElement{run("code")}},
 		),
 		actions(button("approve", "").WithStyle(slackgo.StylePrimary)),
 	))
 	message := f.Messages(slack.ChannelID)[0]
-	equal(t, "text", message.PlainText(), "Header\na &lt; b\nfield\n[Approve]\none two\nby <@U1>\nx\ny\nquote\ncode\n[Approve]")
+	equal(t, "text", message.PlainText(), "Header\na &lt; b\n[Approve]\none two\nby <@U1>\nx\ny\ncode\n[Approve]")
 	buttons := message.Buttons()
 	equal(t, "buttons", []string{buttons[0].ActionID, buttons[1].ActionID, buttons[1].Style}, []string{"side", "approve", "primary"})
 }

@@ -17,7 +17,6 @@ var methods = map[string]method{
 	"apps.connections.open": {(*Server).openConnection, AppToken, nil},
 	"auth.test":             {(*Server).authTest, BotToken, nil},
 	"chat.getPermalink":     {(*Server).permalink, BotToken, nil},
-	"chat.postEphemeral":    {(*Server).postEphemeral, BotToken, []string{"chat:write"}},
 	"chat.postMessage":      {(*Server).postMessage, BotToken, []string{"chat:write"}},
 	"chat.update":           {(*Server).update, BotToken, []string{"chat:write"}},
 	"conversations.history": {(*Server).history, BotToken, []string{"channels:history", "groups:history"}},

@@ -66,8 +66,8 @@ type slashCommand struct {
 	TriggerID   string `json:"trigger_id"`
 }
 
-// Click presses the first button with this action ID in the given copy of a message, which may be stale,
-// and accepts its confirmation dialog. It returns how long the app took to acknowledge.
+// Click presses the first button with this action ID in the given copy of a message, which may be stale.
+// It returns how long the app took to acknowledge.
 func (s *Server) Click(user User, message Message, actionID string) (time.Duration, error) {
 	buttons := message.Buttons()
 	index := slices.IndexFunc(buttons, func(b Button) bool { return b.ActionID == actionID })
@@ -193,7 +193,7 @@ func fillIn(view View, values map[string]string) (viewState, error) {
 		case length == 0 && block.Optional:
 		case length == 0:
 			return viewState{}, fmt.Errorf("%q is required", block.Label.Text)
-		case length < input.MinLength || length > cmp.Or(input.MaxLength, maxText):
+		case length > cmp.Or(input.MaxLength, maxText):
 			return viewState{}, fmt.Errorf("%q cannot be %d characters long", block.Label.Text, length)
 		default:
 			entry.Value = &value

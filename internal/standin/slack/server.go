@@ -1,5 +1,5 @@
 // Package slack is a strict loopback stand-in for Slack's Web API and Socket Mode.
-// It refuses what Slack refuses, and lets a test or the demo act as a person in the workspace.
+// It refuses what Slack refuses, and what the bot has no use for. It lets a test or the demo act as a person in the workspace.
 package slack
 
 import (
@@ -23,9 +23,8 @@ const (
 	BotID     = "B0UNSTICK"
 	BotUserID = "U0UNSTICK"
 
-	// ChannelID and ChannelName name a channel that the bot has been invited to.
-	ChannelID   = "C0INCIDENTS"
-	ChannelName = "incidents"
+	// ChannelID names a channel that the bot has been invited to.
+	ChannelID = "C0INCIDENTS"
 	// UninvitedChannelID names a channel that exists but does not have the bot in it.
 	UninvitedChannelID = "C0UNINVITED"
 )
@@ -111,7 +110,7 @@ func Start(options Options) (*Server, error) {
 		tickets:   map[string]bool{},
 		awaiting:  map[string]chan<- ack{},
 	}
-	s.invite(ChannelID, ChannelName)
+	s.invite(ChannelID, "incidents")
 	for id, name := range options.Channels {
 		s.invite(id, name)
 	}

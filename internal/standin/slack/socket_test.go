@@ -38,6 +38,7 @@ func TestClickCarriesTheGivenCopy(t *testing.T) {
 	f.post(slackgo.MsgOptionResponseURL(click.ResponseURL, slackgo.ResponseTypeEphemeral), say("not you"))
 	f.post(slackgo.MsgOptionReplaceOriginal(click.ResponseURL), say("replaced"))
 	equal(t, "ephemerals", texts(f.Ephemerals(guest)), []string{"not you"})
+	equal(t, "another's ephemerals", texts(f.Ephemerals(onCall)), nil)
 	equal(t, "channel", texts(f.Messages(slack.ChannelID)), []string{"replaced"})
 	f.post(slackgo.MsgOptionDeleteOriginal(click.ResponseURL))
 	equal(t, "channel after deleting", texts(f.Messages(slack.ChannelID)), nil)

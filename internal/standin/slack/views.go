@@ -107,20 +107,20 @@ func (s *Server) openView(params url.Values) (reply, *refusal) {
 	case s.options.Now().Sub(trigger.issued) > triggerLifetime:
 		return reply{}, &refusal{code: "expired_trigger_id", fault: "older than 3 s"}
 	}
-	view := &View{ID: s.newID("V"), userID: trigger.userID}
-	if refused := view.show([]byte(params.Get("view"))); refused != nil {
+	view, refused := newView(s.newID("V"), params.Get("view"))
+	if refused != nil {
 		return reply{}, refused
 	}
-	trigger.used = true
+	view.userID, trigger.used = trigger.userID, true
 	s.views = append(s.views, view)
 	return reply{View: new(view.wire)}, nil
 }
 
-// show checks a modal's definition and makes it the view's content.
-func (v *View) show(definition []byte) *refusal {
+// newView checks a modal's definition.
+func newView(id, definition string) (*View, *refusal) {
 	var wire wireView
-	if err := json.Unmarshal(definition, &wire); err != nil {
-		return &refusal{code: "invalid_arguments", fault: err.Error()}
+	if err := json.Unmarshal([]byte(definition), &wire); err != nil {
+		return nil, &refusal{code: "invalid_arguments", fault: err.Error()}
 	}
 	var check checker
 	check.oneOf("type", wire.Type, "modal")
@@ -135,15 +135,14 @@ func (v *View) show(definition []byte) *refusal {
 		check.plainText("close", wire.Close, maxModalLabel)
 	}
 	if refused := check.refusal("invalid_arguments"); refused != nil {
-		return refused
+		return nil, refused
 	}
-	wire.ID, wire.TeamID = v.ID, TeamID
-	*v = View{
-		ID: v.ID, CallbackID: wire.CallbackID, PrivateMetadata: wire.PrivateMetadata,
+	wire.ID, wire.TeamID = id, TeamID
+	return &View{
+		ID: id, CallbackID: wire.CallbackID, PrivateMetadata: wire.PrivateMetadata,
 		Title: wire.Title.plain(), Submit: wire.Submit.plain(), Close: wire.Close.plain(),
-		Blocks: blocks, Open: true, userID: v.userID, wire: wire,
-	}
-	return nil
+		Blocks: blocks, Open: true, wire: wire,
+	}, nil
 }
 
 // settle applies the acknowledgement of a submission.
@@ -151,7 +150,6 @@ func (v *View) settle(payload json.RawMessage) *refusal {
 	var answer struct {
 		Action string            `json:"response_action"`
 		Errors map[string]string `json:"errors"`
-		View   json.RawMessage   `json:"view"`
 	}
 	if payload != nil {
 		if err := json.Unmarshal(payload, &answer); err != nil {
@@ -159,12 +157,10 @@ func (v *View) settle(payload json.RawMessage) *refusal {
 		}
 	}
 	switch answer.Action {
-	case "", "clear":
+	case "":
 		v.Open, v.Errors = false, nil
 	case "errors":
 		v.Errors = answer.Errors
-	case "update":
-		return v.show(answer.View)
 	default:
 		return &refusal{code: "invalid_payload", fault: "the stand-in has no response_action " + answer.Action}
 	}

@@ -8,33 +8,26 @@ import (
 
 func (f formatter) clock(at time.Time) string { return at.In(f.now().Location()).Format("3:04 PM") }
 
-// date fills in Slack's date tokens, or returns the fallback if one is unknown.
+// date fills in the date tokens that the bot uses, or returns the fallback if there is another.
 func (f formatter) date(unix int64, layout, fallback string) string {
 	now := f.now()
 	at := time.Unix(unix, 0).In(now.Location())
-	tokens := []string{
-		"{date_num}", at.Format(time.DateOnly),
-		"{time}", f.clock(at),
-		"{time_secs}", at.Format("3:04:05 PM"),
-		"{ago}", ago(now.Sub(at)),
-	}
-	for name, format := range map[string]string{"date": "January 2, 2006", "date_short": "Jan 2, 2006", "date_long": "Monday, January 2, 2006"} {
-		tokens = append(tokens, "{"+name+"}", at.Format(format), "{"+name+"_pretty}", prettyDay(at, now, format))
-	}
-	text := strings.NewReplacer(tokens...).Replace(layout)
+	text := strings.NewReplacer(
+		"{time}", f.clock(at), "{time_secs}", at.Format("3:04:05 PM"), "{ago}", ago(now.Sub(at)), "{date_short_pretty}", prettyDay(at, now),
+	).Replace(layout)
 	if strings.Contains(text, "{") {
 		return fallback
 	}
 	return text
 }
 
-func prettyDay(at, now time.Time, format string) string {
+func prettyDay(at, now time.Time) string {
 	for offset, name := range map[int]string{-1: "yesterday", 0: "today", 1: "tomorrow"} {
 		if now.AddDate(0, 0, offset).Format(time.DateOnly) == at.Format(time.DateOnly) {
 			return name
 		}
 	}
-	return at.Format(format)
+	return at.Format("Jan 2, 2006")
 }
 
 func ago(elapsed time.Duration) string {

@@ -2,7 +2,9 @@ package slackpage_test
 
 import (
 	"context"
+	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -32,7 +34,7 @@ func start(t *testing.T) *fixture {
 	now := time.Now()
 	workspace, err := slack.Start(slack.Options{Now: func() time.Time { return now }, AckTimeout: time.Minute, NoRateLimits: true})
 	must(t, err)
-	handler, err := slackpage.New(workspace, slackpage.Options{Users: []slack.User{onCall, bystander}})
+	handler, err := slackpage.New(workspace, onCall, bystander)
 	must(t, err)
 	server := httptest.NewServer(handler)
 	app := socketmode.New(slackgo.New(slack.BotToken, slackgo.OptionAPIURL(workspace.APIURL()), slackgo.OptionAppLevelToken(slack.AppToken)))
@@ -76,14 +78,27 @@ func (f *fixture) send(options ...slackgo.MsgOption) string {
 	return ts
 }
 
+// post sends a form as a page of that site would, and returns the status.
+func (f *fixture) post(path, form, site string) (int, error) {
+	request, err := http.NewRequestWithContext(f.t.Context(), http.MethodPost, f.url+path, strings.NewReader(form))
+	if err != nil {
+		return 0, err
+	}
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	request.Header.Set("Sec-Fetch-Site", site)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return 0, err
+	}
+	return response.StatusCode, response.Body.Close()
+}
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
-
-func say(text string) slackgo.MsgOption { return slackgo.MsgOptionText(text, false) }
 
 func plain(text string) *slackgo.TextBlockObject {
 	return &slackgo.TextBlockObject{Type: slackgo.PlainTextType, Text: text}
@@ -95,14 +110,13 @@ func mrkdwn(text string) *slackgo.TextBlockObject {
 
 func section(text string) slackgo.Block { return slackgo.NewSectionBlock(mrkdwn(text), nil, nil) }
 
-// card offers a fix whose Approve button, behind a confirmation, carries plan.
+// card offers a fix whose Approve button carries plan.
 func card(plan string) slackgo.MsgOption {
-	confirm := slackgo.NewConfirmationBlockObject(plain("Raise the limit?"), mrkdwn("This changes *prod-us*."), plain("Raise it"), plain("Cancel"))
 	return slackgo.MsgOptionBlocks(
-		slackgo.NewHeaderBlock(plain(":red_circle: Auto-provisioning CPU limit blocks 1 transfer")),
+		slackgo.NewHeaderBlock(plain("Auto-provisioning CPU limit blocks 1 transfer")),
 		section("*Fix:* "+plan),
-		slackgo.NewActionBlock("",
-			slackgo.NewButtonBlockElement("approve", plan, plain("Approve")).WithStyle(slackgo.StylePrimary).WithConfirm(confirm),
+		slackgo.NewActionBlock("buttons",
+			slackgo.NewButtonBlockElement("approve", plan, plain("Approve")).WithStyle(slackgo.StylePrimary),
 			slackgo.NewButtonBlockElement("details", "", plain("Details")),
 		),
 	)

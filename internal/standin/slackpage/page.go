@@ -10,7 +10,6 @@ import (
 	"io"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/unstick-bot/unstick/internal/standin/slack"
 )
@@ -22,32 +21,19 @@ var (
 	assets embed.FS
 )
 
-// Options says what the page shows.
-type Options struct {
-	// Users are those whom a visitor can act as, the first by default. Mentions show their Name.
-	Users []slack.User
-	// Names gives names, keyed by ID, to anyone else who is mentioned.
-	Names map[string]string
-	// Now is the clock for relative dates, and gives the time zone. It defaults to time.Now.
-	Now func() time.Time
-}
-
 type page struct {
 	workspace *slack.Server
-	options   Options
+	users     []slack.User
 	templates *template.Template
 }
 
-// New returns the page, to be served at the root of a loopback address. An open tab holds one
-// request open for live updates, so stop its http.Server with Close and not Shutdown.
-func New(workspace *slack.Server, options Options) (http.Handler, error) {
-	if len(options.Users) == 0 {
+// New returns the page, to be served at the root of a loopback address. A visitor can act as any of the users, the first by default.
+// An open tab holds one request open for live updates, so stop its http.Server with Close and not Shutdown.
+func New(workspace *slack.Server, users ...slack.User) (http.Handler, error) {
+	if len(users) == 0 {
 		return nil, errors.New("the Slack page needs at least one user to act as")
 	}
-	if options.Now == nil {
-		options.Now = time.Now
-	}
-	format := newFormatter(options, workspace.Channels()...)
+	format := newFormatter(users, workspace.Channels())
 	templates, err := template.New("").Funcs(template.FuncMap{
 		"text":     format.text,
 		"mrkdwn":   format.mrkdwn,
@@ -58,7 +44,7 @@ func New(workspace *slack.Server, options Options) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &page{workspace: workspace, options: options, templates: templates}
+	p := &page{workspace: workspace, users: users, templates: templates}
 
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", p.render("page"))
@@ -79,14 +65,14 @@ type visitor struct {
 }
 
 func (p *page) visitor(r *http.Request) (visitor, error) {
-	id := cmp.Or(r.URL.Query().Get("user"), p.options.Users[0].ID)
-	index := slices.IndexFunc(p.options.Users, func(u slack.User) bool { return u.ID == id })
+	id := cmp.Or(r.URL.Query().Get("user"), p.users[0].ID)
+	index := slices.IndexFunc(p.users, func(u slack.User) bool { return u.ID == id })
 	if index < 0 {
 		return visitor{}, errors.New("no such user: open the page without ?user=")
 	}
 	for _, channel := range p.workspace.Channels() {
 		if channel.ID == cmp.Or(r.URL.Query().Get("channel"), slack.ChannelID) {
-			return visitor{p.options.Users[index], channel}, nil
+			return visitor{p.users[index], channel}, nil
 		}
 	}
 	return visitor{}, errors.New("no such channel: open the page without ?channel=")

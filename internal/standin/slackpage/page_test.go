@@ -16,23 +16,31 @@ func TestApprovingSendsThePlanThatWasOnScreen(t *testing.T) {
 	page := browser.Open(t, f.url)
 	page.WaitForText("the cluster and Slack are simulated")
 	ts := f.send(card("raise to 116"))
-	page.Click("Approve")
-	page.Click("Cancel")
-	page.WaitForNoText("Raise the limit?")
-
+	page.WaitForText("raise to 116")
 	f.send(slackgo.MsgOptionUpdate(ts), card("raise to 132"))
 	page.WaitForText("raise to 132")
 	page.WaitForText("(edited)")
-	page.Click("Approve")
-	f.send(slackgo.MsgOptionUpdate(ts), card("raise to 200"))
-	page.WaitForText("raise to 200")
-	page.Click("Raise it")
-	click := receive[slackgo.InteractionCallback](f, nil)
-	if got := click.User.ID + ": " + click.ActionCallback.BlockActions[0].Value; got != "U0ONCALL: raise to 132" {
-		t.Errorf("the app received %q", got)
+	wantApproval := func(plan string) {
+		t.Helper()
+		click := receive[slackgo.InteractionCallback](f, nil)
+		if got := click.User.ID + ": " + click.ActionCallback.BlockActions[0].Value; got != "U0ONCALL: "+plan {
+			t.Errorf("the app received %q, want %q", got, plan)
+		}
 	}
+	page.Click("Approve")
+	wantApproval("raise to 132")
 
-	f.send(slackgo.MsgOptionTS(ts), say("Approved by <@"+onCall.ID+">"))
+	// This is from a tab that has yet to show the edit.
+	answered := make(chan error, 1)
+	go func() {
+		_, err := f.post("/click", "block=buttons&action=approve&revision=0&ts="+ts, "same-origin")
+		answered <- err
+	}()
+	wantApproval("raise to 116")
+	must(t, <-answered)
+
+	byline := slackgo.NewRichTextSection(slackgo.NewRichTextSectionTextElement("Approved by ", nil), slackgo.NewRichTextSectionUserElement(onCall.ID, nil))
+	f.send(slackgo.MsgOptionTS(ts), slackgo.MsgOptionBlocks(slackgo.NewRichTextBlock("", byline)))
 	page.WaitForText("Approved by @on-call")
 	page.WaitForText("1 reply")
 }
@@ -114,15 +122,8 @@ func TestHostileTextStaysText(t *testing.T) {
 
 func TestCrossOriginPostIsRefused(t *testing.T) {
 	f := start(t)
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, f.url+"/command", strings.NewReader("text=/diagnose"))
-	must(t, err)
-	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	request.Header.Set("Sec-Fetch-Site", "cross-site")
-	response, err := http.DefaultClient.Do(request)
-	must(t, err)
-	must(t, response.Body.Close())
-	if response.StatusCode != http.StatusForbidden {
-		t.Errorf("status = %d, want 403", response.StatusCode)
+	if status, err := f.post("/command", "text=/diagnose", "cross-site"); err != nil || status != http.StatusForbidden {
+		t.Errorf("got status %d and error %v, want 403", status, err)
 	}
 	for len(f.app.Events) > 0 {
 		if event := <-f.app.Events; event.Type == socketmode.EventTypeSlashCommand {

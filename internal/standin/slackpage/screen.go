@@ -22,7 +22,7 @@ type thread struct {
 }
 
 func (p *page) screenOf(user visitor) screen {
-	result := screen{User: user.User, Users: p.options.Users, Channel: user.channel, Channels: p.workspace.Channels()}
+	result := screen{User: user.User, Users: p.users, Channel: user.channel, Channels: p.workspace.Channels()}
 	visible := p.visibleTo(user)
 	for _, message := range visible {
 		if message.ThreadTS == "" {

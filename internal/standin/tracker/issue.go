@@ -45,14 +45,13 @@ type Issue struct {
 
 // Store holds the issues.
 type Store struct {
-	Now func() time.Time
 	// All is in order of number, and includes what has been deleted.
 	All []*Issue
 }
 
 // Add gives the issue its number.
 func (s *Store) Add(issue Issue) *Issue {
-	issue.Number, issue.Created = len(s.All)+1, s.Now()
+	issue.Number, issue.Created = len(s.All)+1, time.Now()
 	s.All = append(s.All, &issue)
 	return &issue
 }

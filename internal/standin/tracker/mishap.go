@@ -29,18 +29,13 @@ func (s *Server) HangNextReply(method Method) { s.add(method, mishap{hang: true}
 // BeforeNext runs a function when the method's next call has arrived but not been looked at.
 func (s *Server) BeforeNext(method Method, run func()) { s.add(method, mishap{before: run}) }
 
-// SetOutage answers every call with an HTTP status. Zero ends it.
-func (s *Server) SetOutage(status int) { s.Locked(func() { s.outage = status }) }
-
 func (s *Server) add(method Method, next mishap) {
 	s.Locked(func() { s.mishaps[method] = append(s.mishaps[method], next) })
 }
 
 func (s *Server) nextMishap(method Method) (next mishap) {
 	s.Locked(func() {
-		if s.outage != 0 {
-			next.reply = new(s.vendor.Failure(s.outage))
-		} else if queue := s.mishaps[method]; len(queue) > 0 {
+		if queue := s.mishaps[method]; len(queue) > 0 {
 			next, s.mishaps[method] = queue[0], queue[1:]
 		}
 	})

@@ -89,15 +89,11 @@ type Server struct {
 	calls   []Call
 	faults  []string
 	mishaps map[Method][]mishap
-	outage  int
 }
 
-// Start serves on a free loopback port. now may be nil, for the real clock.
-func Start(vendor Vendor, now func() time.Time) *Server {
-	if now == nil {
-		now = time.Now
-	}
-	s := &Server{Store: Store{Now: now}, vendor: vendor, mux: http.NewServeMux(), closed: make(chan struct{}), mishaps: map[Method][]mishap{}}
+// Start serves on a free loopback port.
+func Start(vendor Vendor) *Server {
+	s := &Server{vendor: vendor, mux: http.NewServeMux(), closed: make(chan struct{}), mishaps: map[Method][]mishap{}}
 	s.mux.Handle("GET /favicon.ico", http.NotFoundHandler())
 	s.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		s.Locked(func() {

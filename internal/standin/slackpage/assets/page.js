@@ -79,26 +79,11 @@ function scheduleRefresh() {
     .catch(() => tell(stopped));
 }
 
-function confirmed(button) {
-  const template = button.nextElementSibling;
-  if (!(template instanceof HTMLTemplateElement)) return true;
-  const dialog = document.body.appendChild(template.content.firstElementChild.cloneNode(true));
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(dialog.returnValue === "confirmed");
-    });
-  });
-}
-
 const controlFields = (control) => ({ ...control.closest("article").dataset, ...control.dataset });
 
-feed.addEventListener("click", async (event) => {
+feed.addEventListener("click", (event) => {
   const button = event.target.closest("[data-action]");
-  if (!button || button.matches("select")) return;
-  const fields = controlFields(button);
-  if (await confirmed(button)) await post("/click", fields);
+  if (button && !button.matches("select")) post("/click", controlFields(button));
 });
 
 feed.addEventListener("change", ({ target: menu }) => {
