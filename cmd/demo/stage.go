@@ -84,7 +84,8 @@ func (s *stage) startStandIns() (err error) {
 		return err
 	}
 	s.closers = append(s.closers, func() { _ = os.RemoveAll(s.dir) })
-	if s.slack, err = slack.Start(slack.Options{}); err != nil {
+	// A loaded machine may take longer over a click than the 3 s that Slack allows.
+	if s.slack, err = slack.Start(slack.Options{AckTimeout: time.Minute}); err != nil {
 		return err
 	}
 	s.closers = append(s.closers, s.slack.Close)
