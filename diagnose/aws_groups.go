@@ -168,11 +168,7 @@ func unseenGroupRefused(facts *Facts, u *unplaced, word *autoscalerWord) []Findi
 		if len(failure.Faults) == 0 {
 			continue
 		}
-		var members []*corev1.Node
-		for _, member := range suited.inGroup(failure.Group) {
-			members = append(members, member.Node)
-		}
-		if len(members) > 0 {
+		if members := slices.Collect(suited.Having(memberOf(failure.Group)).Nodes()); len(members) > 0 {
 			launch := refusedLaunch{
 				by: nodeGroupRef(groupOf(members[0])), said: []string{failure.said}, node: new(facts.newNodeLike(members)), inspect: facts.showAutoscalerStatus(),
 			}

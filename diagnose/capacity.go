@@ -17,14 +17,9 @@ import (
 const lastingObstacles = fit.Selector | fit.Taint | fit.VolumeZone | fit.NoVolume | fit.TooSmall | fit.ClaimInUse
 
 // suited returns the nodes of which one more, empty, would take the pod.
-func (u *unplaced) suited() candidates {
-	refuses := map[*corev1.Node]bool{}
-	return slices.DeleteFunc(u.nodes.without(lastingObstacles), func(node candidate) bool {
-		fresh := u.fresh.like(node.Node)
-		if _, tried := refuses[fresh]; !tried {
-			refuses[fresh] = u.demand.Obstacles(fresh) != 0
-		}
-		return refuses[fresh]
+func (u *unplaced) suited() fit.Survey {
+	return u.nodes.Without(lastingObstacles).InGroups(asTheyWouldJoin, func(node *corev1.Node) bool {
+		return u.demand.Obstacles(u.fresh.get(node, freshNode)) == 0
 	})
 }
 
@@ -51,8 +46,8 @@ func (u *unplaced) mendable(blocker Finding) bool {
 	case *NodeFigures:
 		return blocker.Cause == NodeNotReady || blocker.Cause == NodeCordoned && figures.DrainedBy == ""
 	case *SelectorFigures:
-		return u.allowedLabels.Allows(figures.Key) && figures.Operator == corev1.NodeSelectorOpIn && slices.ContainsFunc(u.nodes, func(node candidate) bool {
-			return node.obstacles&^fit.Spread == fit.Selector && node.Labels[figures.Key] == "" && len(u.demand.Unmet(node.Node)) == 1
+		return u.allowedLabels.Allows(figures.Key) && figures.Operator == corev1.NodeSelectorOpIn && slices.ContainsFunc(u.nodes, func(lot fit.Lot) bool {
+			return lot.Obstacles&^fit.Spread == fit.Selector && !fit.Labelled(figures.Key).Has(lot.First) && len(u.demand.Unmet(lot.First)) == 1
 		})
 	}
 	return false
@@ -71,11 +66,15 @@ type ScaleUpFigures struct {
 
 // autoscalerSaysNo takes the autoscaler's own word for why no node comes. It serves any cloud that cannot be read.
 func autoscalerSaysNo(facts *Facts, u *unplaced) []Finding {
-	word, suited := facts.autoscalerWordOn(u.shape), u.suited()
+	word := facts.autoscalerWordOn(u.shape)
+	if word.refused == nil && !word.attempted && len(word.groups)+len(word.failures) == 0 {
+		return nil
+	}
+	suited := u.suited()
 	meant := func(group string) bool { return u.mayBeMeant(word, suited, group) }
 	backingOff := word.refusal.BackingOff > 0
 	failures := word.failuresOf(func(group string) bool {
-		return (word.attempted && len(word.tried) == 0 || backingOff) && meant(group) || len(suited.inGroup(group)) > 0
+		return (word.attempted && len(word.tried) == 0 || backingOff) && meant(group) || len(suited.Having(memberOf(group))) > 0
 	})
 	unlisted := backingOff && len(word.failures) == 0 && (len(suited) > 0 || word.attempted)
 
@@ -101,37 +100,37 @@ func autoscalerSaysNo(facts *Facts, u *unplaced) []Finding {
 	return nil
 }
 
-func (c candidates) inGroup(group string) candidates {
-	return slices.DeleteFunc(slices.Clone(c), func(node candidate) bool { return !inGroup(node.Node, group) })
+func memberOf(group string) fit.Trait {
+	return fit.Trait{Name: "group " + group, Has: func(node *corev1.Node) bool { return inGroup(node, group) }}
 }
 
 // mayBeMeant rules out a group whose nodes show that it is no use to the pods.
-func (u *unplaced) mayBeMeant(word *autoscalerWord, suited candidates, group string) bool {
-	if len(u.nodes.inGroup(group)) > 0 {
-		return len(suited.inGroup(group)) > 0
+func (u *unplaced) mayBeMeant(word *autoscalerWord, suited fit.Survey, group string) bool {
+	if len(u.nodes.Having(memberOf(group))) > 0 {
+		return len(suited.Having(memberOf(group))) > 0
 	}
 	empty := slices.ContainsFunc(word.groups, func(g message.NodeGroup) bool { return g.Name == group && g.Registered == 0 })
 	return len(suited) > 0 || word.attempted || empty
 }
 
 // triedGroup names the group that failed to grow, as far as the failures and the nodes tell.
-func (u *unplaced) triedGroup(failures []scaleUpFailure, suited candidates) ScaleUpFigures {
+func (u *unplaced) triedGroup(failures []scaleUpFailure, suited fit.Survey) ScaleUpFigures {
 	for _, failure := range failures {
-		if members := u.nodes.inGroup(failure.Group); len(members) > 0 {
-			return groupFigures(members[0])
+		if members := u.nodes.Having(memberOf(failure.Group)); len(members) > 0 {
+			return groupFigures(members.First())
 		}
 		if failure.Group != "" {
 			return ScaleUpFigures{Group: path.Base(failure.Group)}
 		}
 	}
-	if len(suited) > 0 && !slices.ContainsFunc(suited, func(node candidate) bool { return groupOf(node.Node) != groupOf(suited[0].Node) }) {
-		return groupFigures(suited[0])
+	if len(suited.Values(fit.Grouping{Name: "group", Of: groupOf})) == 1 {
+		return groupFigures(suited.First())
 	}
 	return ScaleUpFigures{}
 }
 
-func groupFigures(member candidate) ScaleUpFigures {
-	return ScaleUpFigures{Group: groupOf(member.Node), MachineType: machineTypeOf(member.Node)}
+func groupFigures(member *corev1.Node) ScaleUpFigures {
+	return ScaleUpFigures{Group: groupOf(member), MachineType: machineTypeOf(member)}
 }
 
 // subject is the group, or the workload where the group is not known.
@@ -143,17 +142,17 @@ func (g ScaleUpFigures) subject(u *unplaced) state.Ref {
 }
 
 // groupMaxReported finds pods whose group the autoscaler calls full.
-func groupMaxReported(facts *Facts, u *unplaced, word *autoscalerWord, suited candidates) []Finding {
+func groupMaxReported(facts *Facts, u *unplaced, word *autoscalerWord, suited fit.Survey) []Finding {
 	var full *ScaleUpFigures
 	for _, group := range word.groups {
-		members := suited.inGroup(group.Name)
+		members := suited.Having(memberOf(group.Name))
 		switch atMax := group.Max > 0 && group.Target >= group.Max; {
 		case !atMax && len(members) > 0:
 			return nil
 		case atMax && len(members) > 0:
-			named := groupFigures(members[0])
+			named := groupFigures(members.First())
 			named.Max, full = group.Max, &named
-		case atMax && full == nil && word.refusal.AtMax > 0 && len(u.nodes.inGroup(group.Name)) == 0:
+		case atMax && full == nil && word.refusal.AtMax > 0 && len(u.nodes.Having(memberOf(group.Name))) == 0:
 			full = &ScaleUpFigures{Group: path.Base(group.Name), Max: group.Max}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -48,8 +49,7 @@ func failedScaleUps(facts *Facts, u *unplaced, failures []scaleUpFailure, tried 
 // nodeNeverCame finds pods for which the autoscaler asked for a node long ago, if none has joined and it has said nothing since.
 func nodeNeverCame(facts *Facts, u *unplaced, word *autoscalerWord) []Finding {
 	asked := word.underWay
-	if asked == nil || facts.age(asked.Last) <= nodeStartTime ||
-		slices.ContainsFunc(u.nodes, func(node candidate) bool { return node.CreationTimestamp.After(asked.Last) }) {
+	if asked == nil || facts.age(asked.Last) <= nodeStartTime || facts.lastJoined().After(asked.Last) {
 		return nil
 	}
 	tried := u.triedGroup(nil, u.suited())
@@ -57,6 +57,18 @@ func nodeNeverCame(facts *Facts, u *unplaced, word *autoscalerWord) []Finding {
 		Cause: ScaleUpFailed, Subject: tried.subject(u), Figures: &tried, Evidence: []string{quoteEvent(asked)},
 		Summary: fmt.Sprintf("The autoscaler asked for %s %s ago, and none has joined.", tried.nodeFor(u), Span(facts.age(asked.Last))),
 		Advice:  []Advice{{"Look for the error in the cloud's log of the group, and in the autoscaler's status:", facts.showAutoscalerStatus()}},
+	})
+}
+
+// lastJoined returns when the newest node was made.
+func (f *Facts) lastJoined() time.Time {
+	return f.newestNode.get(func() (newest time.Time) {
+		for _, node := range f.Cluster.Nodes {
+			if node.CreationTimestamp.After(newest) {
+				newest = node.CreationTimestamp.Time
+			}
+		}
+		return newest
 	})
 }
 

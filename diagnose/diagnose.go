@@ -75,10 +75,10 @@ func (c *collection) addPods(mounted map[state.Ref]bool) {
 // addStrandedPods finds a StatefulSet's pods that a silent node never confirms as gone. Until it does, they get no replacement.
 func (c *collection) addStrandedPods() {
 	facts := c.facts
-	leaving := func(pod *state.Pod) bool {
-		return pod.Terminating && pod.Owner.Kind == state.StatefulSets.Name && facts.Scope.Covers(pod.Namespace)
-	}
-	for _, pod := range facts.Cluster.Pods.Where(leaving) {
+	for _, pod := range facts.census().leaving {
+		if pod.Owner.Kind != state.StatefulSets.Name || !facts.Scope.Covers(pod.Namespace) {
+			continue
+		}
 		facts.Has(state.Nodes)
 		node := facts.Cluster.Nodes.Named(pod.Node)
 		if node == nil || state.ReadyCondition(node).Status != corev1.ConditionUnknown {

@@ -176,8 +176,8 @@ func gkeQuotaOfNodes(facts *Facts, u *unplaced) []Finding {
 	word, suited := facts.autoscalerWordOn(u.shape), u.suited()
 	var nodes gkeNodes
 	if len(suited) > 0 {
-		if machine, known := cloud.GCEMachineFromName(machineTypeOf(suited[0].Node)); known {
-			nodes = gkeNodes{{Shape: cloud.GCENode{Machine: machine, Private: true}, Node: freshNode(suited[0].Node)}}
+		if machine, known := cloud.GCEMachineFromName(machineTypeOf(suited.First())); known {
+			nodes = gkeNodes{{Shape: cloud.GCENode{Machine: machine, Private: true}, Node: freshNode(suited.First())}}
 		}
 	}
 	failures := word.failuresOf(func(group string) bool { return u.mayBeMeant(word, suited, group) })

@@ -1,6 +1,9 @@
 package diagnose
 
 import (
+	"slices"
+	"time"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -12,12 +15,15 @@ import (
 // index holds what is worked out from the facts at most once, and only if a rule asks.
 type index struct {
 	// actual is set for supposed facts, which have the same pods.
-	actual          *Facts
-	fitModel        *fit.Model
-	freshNodes      freshNodes
+	actual   *Facts
+	fitModel *fit.Model
+	pods     once[podCensus]
+	// freshNodes holds freshNode of the first node of each group.
+	freshNodes      memo[*corev1.Node, *corev1.Node]
+	footprintKeys   memo[*state.Footprint, footprintKey]
+	nodeResources   once[[]string]
+	newestNode      once[time.Time]
 	podsByNamespace map[string][]*state.Pod
-	// suspectPods is never nil once it is known.
-	suspectPods []*state.Pod
 	// nodeLabels holds the values that nodes have for each key.
 	nodeLabels map[string]sets.Set[string]
 	autoscaler *message.AutoscalerStatus
@@ -38,6 +44,36 @@ func (f *Facts) model() *fit.Model {
 	}
 	return f.fitModel
 }
+
+// podCensus holds the few pods that rules start from. Going through every pod is most of the cost of a large cluster, so it is done once.
+type podCensus struct {
+	// suspects are oldest first, and the others by namespace and name.
+	suspects, leaving, transfers []*state.Pod
+}
+
+func (f *Facts) census() podCensus {
+	if f.actual != nil {
+		return f.actual.census()
+	}
+	return f.pods.get(func() (census podCensus) {
+		for _, pod := range f.Cluster.Pods.Where(func(pod *state.Pod) bool { return pod.Suspect != nil || pod.Terminating || pod.Transfer != nil }) {
+			if pod.Suspect != nil {
+				census.suspects = append(census.suspects, pod)
+			}
+			if pod.Terminating {
+				census.leaving = append(census.leaving, pod)
+			}
+			if pod.Transfer != nil {
+				census.transfers = append(census.transfers, pod)
+			}
+		}
+		slices.SortStableFunc(census.suspects, func(a, b *state.Pod) int { return a.Created.Compare(b.Created) })
+		return census
+	})
+}
+
+// suspects returns the pods that may be stuck, oldest first.
+func (f *Facts) suspects() []*state.Pod { return f.census().suspects }
 
 // podsIn returns a namespace's pods, in no order.
 func (f *Facts) podsIn(namespace string) []*state.Pod {

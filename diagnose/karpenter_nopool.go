@@ -72,8 +72,8 @@ func karpenterNoPool(facts *Facts, u *unplaced) []Finding {
 // belongsElsewhere reports whether the blockers are the better account: the pod is pinned to nodes that are not Karpenter's,
 // another autoscaler minds it, or its volume is out of reach.
 func (u *unplaced) belongsElsewhere(facts *Facts) bool {
-	selected := u.nodes.without(fit.Selector)
-	selects := len(u.pod.Suspect.Spec.NodeSelector) > 0 || len(selected) < len(u.nodes)
+	selected := u.nodes.Without(fit.Selector)
+	selects := len(u.pod.Suspect.Spec.NodeSelector) > 0 || selected.Size() < u.nodes.Size()
 	for _, alternative := range fit.Alternatives(&u.pod.Suspect.Spec) {
 		if slices.ContainsFunc(alternative, func(r karpenter.Requirement) bool {
 			return r.Operator == corev1.NodeSelectorOpIn && (slices.Contains(nodeGroupLabels, r.Key) || r.Key == corev1.LabelHostname) ||
@@ -82,8 +82,7 @@ func (u *unplaced) belongsElsewhere(facts *Facts) bool {
 			return true
 		}
 	}
-	launched := func(node candidate) bool { return node.Labels[karpenter.PoolLabel] != "" }
-	return selects && len(u.suited()) > 0 && !slices.ContainsFunc(selected, launched) ||
+	return selects && len(u.suited()) > 0 && len(selected.Having(fit.Labelled(karpenter.PoolLabel))) == 0 ||
 		slices.ContainsFunc(u.blockers, func(blocker Finding) bool { return blocker.Cause == VolumeZoneMismatch }) ||
 		facts.shapeEvents(u.shape).latest("TriggeredScaleUp") != nil
 }

@@ -34,7 +34,7 @@ func (f *Facts) RehearsePool(pool *karpenter.Pool, pods []*state.Pod) PoolRehear
 	result := PoolRehearsal{Rehearsal: Rehearsal{Waiting: len(pods)}, Capacity: state.Amounts{}}
 	types, _ := f.typesFor(pool)
 	stock := pool.Stock(types)
-	for _, alike := range byShape(pods) {
+	for _, alike := range f.byShape(pods) {
 		if result.Nodes == MaxNewNodes {
 			break
 		}

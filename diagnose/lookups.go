@@ -45,8 +45,7 @@ type lookups struct {
 	consumers      once[map[state.Ref][]*state.Pod]
 	pulls          once[map[state.Key]pullAnswer]
 
-	beingFilled  once[[]*corev1.PersistentVolumeClaim]
-	transferPods once[[]*state.Pod]
+	beingFilled once[[]*corev1.PersistentVolumeClaim]
 
 	provisioningFaults, attachFaults, mountFaults memo[string, message.Fault]
 	pullFaults                                    memo[string, message.PullFault]

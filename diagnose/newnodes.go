@@ -30,26 +30,12 @@ func freshNode(like *corev1.Node) *corev1.Node {
 	return renamed(node, newNodeName)
 }
 
-// freshNodes remembers freshNode. The nodes of one group share an answer, so a pod is tried once on each group.
-type freshNodes struct {
-	byNode    map[*corev1.Node]*corev1.Node
-	byContent map[string]*corev1.Node
-}
-
-func (f *freshNodes) like(node *corev1.Node) *corev1.Node {
-	if fresh := f.byNode[node]; fresh != nil {
-		return fresh
-	}
-	if f.byNode == nil {
-		f.byNode, f.byContent = map[*corev1.Node]*corev1.Node{}, map[string]*corev1.Node{}
-	}
-	fresh := freshNode(node)
+// asTheyWouldJoin groups the nodes for which freshNode gives the same, so that a pod is tried once on each group.
+var asTheyWouldJoin = fit.Grouping{Name: "fresh", Of: func(node *corev1.Node) string {
 	// Marshalling generated types cannot fail, and sorts their maps.
-	content, _ := fresh.Marshal()
-	fresh = cmp.Or(f.byContent[string(content)], fresh)
-	f.byNode[node], f.byContent[string(content)] = fresh, fresh
-	return fresh
-}
+	content, _ := freshNode(node).Marshal()
+	return string(content)
+}}
 
 func renamed(like *corev1.Node, name string) *corev1.Node {
 	node := *like

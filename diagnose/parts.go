@@ -18,7 +18,7 @@ type Part[F Figures] struct {
 // PartsOf splits the finding's unplaced pods by their own figures. alike says which figures count as the same.
 func PartsOf[F Figures](facts *Facts, finding *Finding, alike func(a, b F) bool) []Part[F] {
 	var parts []Part[F]
-	for _, pods := range byShape(facts.Unplaced(finding)) {
+	for _, pods := range facts.byShape(facts.Unplaced(finding)) {
 		own, found := figuresAmong[F](facts.podFindings(pods[0]), finding)
 		if !found {
 			continue
@@ -58,11 +58,11 @@ func figuresAmong[F Figures](own []Finding, whole *Finding) (F, bool) {
 }
 
 // byShape groups the pods, keeping their order.
-func byShape(pods []*state.Pod) [][]*state.Pod {
+func (f *Facts) byShape(pods []*state.Pod) [][]*state.Pod {
 	var groups [][]*state.Pod
-	position := map[string]int{}
+	position := map[shapeKey]int{}
 	for _, pod := range pods {
-		key := shapeKey(pod)
+		key := f.shapeKeyOf(pod)
 		if _, seen := position[key]; !seen {
 			position[key] = len(groups)
 			groups = append(groups, nil)

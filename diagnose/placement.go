@@ -17,36 +17,11 @@ import (
 type unplaced struct {
 	*shape
 	demand *fit.Demand
-	nodes  candidates
-	fresh  *freshNodes
+	nodes  fit.Survey
+	fresh  *memo[*corev1.Node, *corev1.Node]
 	// blockers are the placement findings, which a capacity rule may replace.
 	blockers      []Finding
 	allowedLabels LabelAllowlist
-}
-
-type candidate struct {
-	*corev1.Node
-	obstacles fit.Obstacles
-}
-
-// candidates are sorted by name.
-type candidates []candidate
-
-func (c candidates) without(obstacles fit.Obstacles) candidates {
-	return slices.DeleteFunc(slices.Clone(c), func(node candidate) bool { return node.obstacles.Has(obstacles) })
-}
-
-// closest returns the first node with the fewest obstacles.
-func (c candidates) closest() candidate {
-	return slices.MinFunc(c, func(a, b candidate) int { return a.obstacles.Count() - b.obstacles.Count() })
-}
-
-func (c candidates) names() []string {
-	names := make([]string, len(c))
-	for i, node := range c {
-		names[i] = node.Name
-	}
-	return names
 }
 
 // noNodeFits finds pods that every node turns away, and says what is at fault on the nodes that were meant for them.
@@ -58,10 +33,7 @@ func noNodeFits(facts *Facts, s *shape) []Finding {
 		return failedOnUnseenNodes(facts, s)
 	}
 	u := &unplaced{shape: s, demand: facts.demand(facts.model(), s.pod), fresh: &facts.freshNodes, allowedLabels: facts.AllowedLabels}
-	u.nodes = make(candidates, 0, len(facts.Cluster.Nodes))
-	for node, obstacles := range u.demand.Survey() {
-		u.nodes = append(u.nodes, candidate{node, obstacles})
-	}
+	u.nodes = u.demand.Survey()
 	u.blockers = findBlockers(facts, u)
 	if len(u.blockers) == 0 {
 		return nil
@@ -117,10 +89,10 @@ func findBlockers(facts *Facts, u *unplaced) []Finding {
 	if len(u.nodes) == 0 {
 		return []Finding{noNodes(facts, u)}
 	}
-	meant := u.nodes.without(fit.Selector)
+	meant := u.nodes.Without(fit.Selector)
 	if len(meant) == 0 {
 		blockers := []Finding{selectorUnmatched(facts, u)}
-		if len(u.nodes.without(fit.VolumeZone)) == 0 {
+		if len(u.nodes.Without(fit.VolumeZone)) == 0 {
 			blockers = append(blockers, volumeOutOfReach(facts, u, u.nodes))
 		}
 		return blockers
@@ -129,7 +101,7 @@ func findBlockers(facts *Facts, u *unplaced) []Finding {
 	var blockers []Finding
 	steps := []struct {
 		obstacle fit.Obstacles
-		explain  func(*Facts, *unplaced, candidates) Finding
+		explain  func(*Facts, *unplaced, fit.Survey) Finding
 	}{
 		{fit.LacksDevice, biggerThanAnyNode},
 		{fit.Taint, untoleratedTaint},
@@ -138,7 +110,7 @@ func findBlockers(facts *Facts, u *unplaced) []Finding {
 		{fit.TooSmall, biggerThanAnyNode},
 	}
 	for _, step := range steps {
-		if left := meant.without(step.obstacle); len(left) > 0 {
+		if left := meant.Without(step.obstacle); len(left) > 0 {
 			meant = left
 			continue
 		}
@@ -156,7 +128,7 @@ func findBlockers(facts *Facts, u *unplaced) []Finding {
 type passingObstacle struct {
 	obstacle fit.Obstacles
 	// explain gets the nodes that come closest, the closest first.
-	explain func(*Facts, *unplaced, candidates) Finding
+	explain func(*Facts, *unplaced, fit.Survey) Finding
 }
 
 // passingObstacles are ordered by how far each is from normal, which settles a tie between nodes.
@@ -164,7 +136,7 @@ type passingObstacle struct {
 func passingObstacles() []passingObstacle {
 	return []passingObstacle{
 		{fit.Cordoned, cordoned},
-		{fit.NotReady, func(facts *Facts, _ *unplaced, nodes candidates) Finding { return nodeNotReady(facts, nodes[0].Node) }},
+		{fit.NotReady, func(facts *Facts, _ *unplaced, nodes fit.Survey) Finding { return nodeNotReady(facts, nodes.First()) }},
 		{fit.Pressure, underPressure},
 		{fit.AttachLimit, attachLimit},
 		{fit.NoRoom, noRoom},
@@ -176,24 +148,20 @@ func passingObstacles() []passingObstacle {
 	}
 }
 
-func passingBlockers(facts *Facts, u *unplaced, meant candidates) []Finding {
+func passingBlockers(facts *Facts, u *unplaced, meant fit.Survey) []Finding {
 	passing := passingObstacles()
-	rank := func(node candidate) int {
-		return slices.IndexFunc(passing, func(p passingObstacle) bool { return node.obstacles.Has(p.obstacle) })
+	rank := func(lot fit.Lot) int {
+		return slices.IndexFunc(passing, func(p passingObstacle) bool { return lot.Obstacles.Has(p.obstacle) })
 	}
 	// A node that is being taken away is nobody's hope, unless it is the only one.
-	staying := slices.DeleteFunc(slices.Clone(meant), func(node candidate) bool {
-		return node.obstacles.Has(fit.Cordoned) && fit.Drainer(node.Node) != ""
-	})
-	if len(staying) > 0 {
+	if staying := meant.Staying(); len(staying) > 0 {
 		meant = staying
 	}
-	best := slices.MinFunc(meant, func(a, b candidate) int {
-		return cmp.Or(a.obstacles.Count()-b.obstacles.Count(), rank(a)-rank(b))
-	})
-	alike := slices.DeleteFunc(slices.Clone(meant), func(node candidate) bool { return node.obstacles != best.obstacles })
+	obstacles := slices.MinFunc(meant, func(a, b fit.Lot) int {
+		return cmp.Or(a.Obstacles.Count()-b.Obstacles.Count(), rank(a)-rank(b))
+	}).Obstacles
+	alike := meant.Exactly(obstacles)
 
-	obstacles := best.obstacles
 	// A dead node is often cordoned too, and the pressure that it last reported is history.
 	if obstacles.Has(fit.NotReady) {
 		obstacles &^= fit.Cordoned | fit.Pressure
@@ -230,20 +198,16 @@ var obstacleWords = []struct {
 // tally accounts for every node, or returns "" if there are too few for that to add anything.
 func (u *unplaced) tally() string {
 	var parts []string
-	var counted fit.Obstacles
+	uncounted := u.nodes
 	for _, entry := range obstacleWords {
-		n := 0
-		for _, node := range u.nodes {
-			if node.obstacles.Has(entry.obstacles) && !node.obstacles.Has(counted) {
-				n++
-			}
-		}
-		if counted |= entry.obstacles; n > 0 {
+		rest := uncounted.Without(entry.obstacles)
+		if n := uncounted.Size() - rest.Size(); n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, entry.words))
 		}
+		uncounted = rest
 	}
 	if len(parts) < 2 {
 		return ""
 	}
-	return fmt.Sprintf("Of %d nodes: %s.", len(u.nodes), strings.Join(parts, ", "))
+	return fmt.Sprintf("Of %d nodes: %s.", u.nodes.Size(), strings.Join(parts, ", "))
 }

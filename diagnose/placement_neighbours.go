@@ -22,12 +22,12 @@ type PortFigures struct {
 }
 
 // hostPortTaken explains nodes on which another pod listens on the pod's host port.
-func hostPortTaken(facts *Facts, u *unplaced, nodes candidates) Finding {
-	conflict := u.demand.PortConflict(nodes[0].Node)
+func hostPortTaken(facts *Facts, u *unplaced, nodes fit.Survey) Finding {
+	conflict := u.demand.PortConflict(nodes.First())
 	port := fmt.Sprintf("%d/%s", conflict.Port.Port, conflict.Port.Protocol)
 	finding := Finding{
 		Cause: HostPort, Subject: u.workload, key: port,
-		Figures: &PortFigures{Port: conflict.Port.Port, Protocol: conflict.Port.Protocol, Node: nodes[0].Name, HeldBy: conflict.Holder.Ref(), Nodes: len(nodes)},
+		Figures: &PortFigures{Port: conflict.Port.Port, Protocol: conflict.Port.Protocol, Node: nodes.First().Name, HeldBy: conflict.Holder.Ref(), Nodes: nodes.Size()},
 		Summary: fmt.Sprintf("%s needs host port %s, which %s holds on %s.", u.workload, port, conflict.Holder.Ref(), andOthers(nodes)),
 	}
 	finding.Advice = append(ownReplicaAdvice(facts, u, conflict.Holder),
@@ -37,11 +37,11 @@ func hostPortTaken(facts *Facts, u *unplaced, nodes candidates) Finding {
 }
 
 // andOthers gives "node-a", or "node-a, as others do on 2 more nodes".
-func andOthers(nodes candidates) string {
-	if len(nodes) == 1 {
-		return nodes[0].Name
+func andOthers(nodes fit.Survey) string {
+	if nodes.Size() == 1 {
+		return nodes.First().Name
 	}
-	return fmt.Sprintf("%s, as others do on %s", nodes[0].Name, Count(len(nodes)-1, "more node"))
+	return fmt.Sprintf("%s, as others do on %s", nodes.First().Name, Count(nodes.Size()-1, "more node"))
 }
 
 // ownReplicaAdvice covers a workload that is in its own way.
@@ -69,14 +69,14 @@ type AffinityFigures struct {
 }
 
 // repelled explains nodes that an anti-affinity closes.
-func repelled(facts *Facts, u *unplaced, nodes candidates) Finding {
-	repulsion := u.demand.Repulsion(nodes[0].Node)
+func repelled(facts *Facts, u *unplaced, nodes fit.Survey) Finding {
+	repulsion := u.demand.Repulsion(nodes.First())
 	other, key := repulsion.Other.Ref(), repulsion.Term.TopologyKey
 	rule := &AffinityFigures{Rule: "anti-affinity", TopologyKey: key, Selector: metav1.FormatLabelSelector(repulsion.Term.LabelSelector), Pod: &other}
 	finding := Finding{
 		Cause: PodAffinity, Subject: u.workload, key: "anti " + key, Figures: rule,
 		Summary:  fmt.Sprintf("%s may not share a %s with pods matching %s (anti-affinity), which closes %s.", u.workload, key, rule.Selector, theOnly(nodes)),
-		Evidence: []string{fmt.Sprintf("Node %s is closed by %s.", nodes[0].Name, other)},
+		Evidence: []string{fmt.Sprintf("Node %s is closed by %s.", nodes.First().Name, other)},
 	}
 	owner := u.workload
 	if repulsion.Theirs {
@@ -88,20 +88,20 @@ func repelled(facts *Facts, u *unplaced, nodes candidates) Finding {
 }
 
 // theOnly gives "the one node left" or "all 3 nodes left".
-func theOnly(nodes candidates) string {
-	if len(nodes) == 1 {
+func theOnly(nodes fit.Survey) string {
+	if nodes.Size() == 1 {
 		return "the one node left"
 	}
-	return fmt.Sprintf("all %d nodes left", len(nodes))
+	return fmt.Sprintf("all %d nodes left", nodes.Size())
 }
 
 // noCompany explains nodes that are not near the pods that this one must run with.
-func noCompany(facts *Facts, u *unplaced, nodes candidates) Finding {
-	term := u.demand.MissingCompany(nodes[0].Node)
+func noCompany(facts *Facts, u *unplaced, nodes fit.Survey) Finding {
+	term := u.demand.MissingCompany(nodes.First())
 	rule := &AffinityFigures{Rule: "affinity", TopologyKey: term.TopologyKey, Selector: metav1.FormatLabelSelector(term.LabelSelector)}
 	why := "no such pod is running"
-	if _, labelled := nodes[0].Labels[term.TopologyKey]; !labelled {
-		why = "node " + nodes[0].Name + " has no such label"
+	if _, labelled := nodes.First().Labels[term.TopologyKey]; !labelled {
+		why = "node " + nodes.First().Name + " has no such label"
 	} else if u.demand.HasCompany() {
 		why = "no node near them can take it"
 	}
@@ -128,7 +128,7 @@ type SpreadFigures struct {
 }
 
 // skewed explains nodes that would spread the pods too unevenly.
-func skewed(facts *Facts, u *unplaced, nodes candidates) Finding {
+func skewed(facts *Facts, u *unplaced, nodes fit.Survey) Finding {
 	skew := leastSkew(u, nodes)
 	key, maxSkew := skew.Constraint.TopologyKey, skew.Constraint.MaxSkew
 	spread := &SpreadFigures{TopologyKey: key, MaxSkew: maxSkew, Domains: skew.Domains}
@@ -156,10 +156,10 @@ func skewed(facts *Facts, u *unplaced, nodes candidates) Finding {
 	return finding
 }
 
-func leastSkew(u *unplaced, nodes candidates) *fit.Skew {
-	least := u.demand.Skew(nodes[0].Node)
-	for _, node := range nodes[1:] {
-		if skew := u.demand.Skew(node.Node); !skew.Unlabelled && (least.Unlabelled || skew.Count < least.Count) {
+func leastSkew(u *unplaced, nodes fit.Survey) *fit.Skew {
+	least := u.demand.Skew(nodes.First())
+	for _, lot := range nodes[1:] {
+		if skew := u.demand.Skew(lot.First); !skew.Unlabelled && (least.Unlabelled || skew.Count < least.Count) {
 			least = skew
 		}
 	}

@@ -26,8 +26,8 @@ type NodeFigures struct {
 
 const maxNodesNamed = 10
 
-func nodeFigures(nodes candidates, taints []corev1.Taint) *NodeFigures {
-	named := &NodeFigures{Nodes: nodes[:min(len(nodes), maxNodesNamed)].names()}
+func nodeFigures(names []string, taints []corev1.Taint) *NodeFigures {
+	named := &NodeFigures{Nodes: names}
 	for _, taint := range taints {
 		named.Taints = append(named.Taints, taint.ToString())
 	}
@@ -35,15 +35,15 @@ func nodeFigures(nodes candidates, taints []corev1.Taint) *NodeFigures {
 }
 
 // untoleratedTaint explains nodes that are all reserved for other work.
-func untoleratedTaint(facts *Facts, u *unplaced, nodes candidates) Finding {
+func untoleratedTaint(facts *Facts, u *unplaced, nodes fit.Survey) Finding {
 	// Nobody wants to hear that the control plane is the way out, if there is another.
-	workers := slices.DeleteFunc(slices.Clone(nodes), func(node candidate) bool { return slices.ContainsFunc(node.Spec.Taints, isControlPlane) })
+	workers := nodes.Where(func(lot fit.Lot) bool { return !slices.ContainsFunc(lot.First.Spec.Taints, isControlPlane) })
 	if len(workers) > 0 {
 		nodes = workers
 	}
-	closest := nodes.closest()
-	taints := u.demand.Untolerated(closest.Node, fit.Taint)
-	named := nodeFigures(candidates{closest}, taints)
+	closest := nodes.Closest().First
+	taints := u.demand.Untolerated(closest, fit.Taint)
+	named := nodeFigures([]string{closest.Name}, taints)
 	finding := Finding{
 		Cause: Taint, Subject: u.workload, key: taints[0].Key, Figures: named,
 		Summary:  fmt.Sprintf("%s does not tolerate %s, and every node that suits it is tainted.%s", u.workload, List(named.Taints), nearToleration(u, taints[0])),
@@ -54,8 +54,8 @@ func untoleratedTaint(facts *Facts, u *unplaced, nodes candidates) Finding {
 		},
 	}
 	// Where there are no workers at all, every workload has the same problem.
-	if len(workers) == 0 && len(nodes) == len(u.nodes) {
-		finding.Subject = state.Nodes.RefTo(nodes[0])
+	if len(workers) == 0 && nodes.Size() == u.nodes.Size() {
+		finding.Subject = state.Nodes.RefTo(nodes.First())
 		finding.Summary = fmt.Sprintf("The cluster has only control-plane nodes, and %s does not tolerate %s.", u.workload, List(named.Taints))
 		finding.Advice[1].Text = "Or add a worker node. To run ordinary pods on the control plane instead, remove the taint:"
 	}
@@ -112,11 +112,11 @@ func addedByDefault(toleration corev1.Toleration) bool {
 }
 
 // underPressure explains a node whose kubelet is turning pods away.
-func underPressure(facts *Facts, u *unplaced, nodes candidates) Finding {
-	node := nodes[0]
-	taints := u.demand.Untolerated(node.Node, fit.Pressure)
+func underPressure(facts *Facts, u *unplaced, nodes fit.Survey) Finding {
+	node := nodes.First()
+	taints := u.demand.Untolerated(node, fit.Pressure)
 	return Finding{
-		Cause: Taint, Subject: state.Nodes.RefTo(node), key: taints[0].Key, Figures: nodeFigures(nodes, taints),
+		Cause: Taint, Subject: state.Nodes.RefTo(node), key: taints[0].Key, Figures: nodeFigures(nodes.Names(maxNodesNamed), taints),
 		Summary: fmt.Sprintf("Node %s has tainted itself %s, and no other node can take the pods.", node.Name, taints[0].Key),
 		Advice: []Advice{{
 			"Do not tolerate this taint: the kubelet would evict the pod. Free what the node is short of, or replace it:",
@@ -126,12 +126,12 @@ func underPressure(facts *Facts, u *unplaced, nodes candidates) Finding {
 }
 
 // cordoned explains nodes that were closed to new pods.
-func cordoned(facts *Facts, u *unplaced, nodes candidates) Finding {
-	node := nodes[0]
-	named := nodeFigures(nodes, nil)
-	named.DrainedBy = fit.Drainer(node.Node)
+func cordoned(facts *Facts, u *unplaced, nodes fit.Survey) Finding {
+	node := nodes.First()
+	named := nodeFigures(nodes.Names(maxNodesNamed), nil)
+	named.DrainedBy = fit.Drainer(node)
 	finding := Finding{Cause: NodeCordoned, Subject: state.Nodes.RefTo(node), Figures: named}
-	for _, other := range nodes {
+	for other := range nodes.Nodes() {
 		finding.related = append(finding.related, state.Nodes.RefTo(other))
 	}
 	if named.DrainedBy != "" {
@@ -140,8 +140,8 @@ func cordoned(facts *Facts, u *unplaced, nodes candidates) Finding {
 		return finding
 	}
 	finding.Summary = fmt.Sprintf("Node %s is cordoned, and no open node can take the pods.", node.Name)
-	if len(nodes) > 1 {
-		finding.Summary = fmt.Sprintf("Node %s and %d more are cordoned, and no open node can take the pods.", node.Name, len(nodes)-1)
+	if nodes.Size() > 1 {
+		finding.Summary = fmt.Sprintf("Node %s and %d more are cordoned, and no open node can take the pods.", node.Name, nodes.Size()-1)
 	}
 	finding.Advice = []Advice{{"Find out why it was cordoned. If that is over, open it:", facts.kubectl("uncordon", node.Name)}}
 	return finding
@@ -158,7 +158,7 @@ func (f *Facts) isNew(node *corev1.Node) bool {
 func nodeNotReady(facts *Facts, node *corev1.Node) Finding {
 	ready := state.ReadyCondition(node)
 	finding := Finding{
-		Cause: NodeNotReady, Subject: state.Nodes.RefTo(node), Figures: nodeFigures(candidates{{Node: node}}, node.Spec.Taints),
+		Cause: NodeNotReady, Subject: state.Nodes.RefTo(node), Figures: nodeFigures([]string{node.Name}, node.Spec.Taints),
 		Advice: []Advice{{"Check the machine and its kubelet, or replace the node:", facts.kubectl("describe", "node", node.Name)}},
 	}
 	if ready.Status != corev1.ConditionTrue {

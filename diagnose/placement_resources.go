@@ -38,31 +38,38 @@ type NodeRoom struct {
 
 func (r NodeRoom) needed() int64 { return r.Available + r.ShortBy }
 
-// share is how much of the need the node meets, which compares across resources.
-func (r NodeRoom) share() float64 { return float64(r.Available) / float64(r.needed()) }
+func (r NodeRoom) share() float64 { return shareOf(r.Available, r.needed()) }
 
-// roomOn lists what a node is short of, worst first.
-func roomOn(u *unplaced, node candidate, available func(fit.Shortfall) int64) []NodeRoom {
-	var rooms []NodeRoom
-	for _, short := range u.demand.Shortfalls(node.Node) {
-		if has := available(short); has < short.Needed {
-			rooms = append(rooms, NodeRoom{node.Name, short.Resource, has, short.Needed - has})
-		}
-	}
-	slices.SortStableFunc(rooms, func(a, b NodeRoom) int { return cmp.Compare(a.share(), b.share()) })
-	return rooms
-}
+// shareOf is how much of the need the node meets, which compares across resources.
+func shareOf(available, needed int64) float64 { return float64(available) / float64(needed) }
 
-// shortage starts a finding from the nodes that come closest. Every node must be short of something.
-func shortage(u *unplaced, nodes candidates, available func(fit.Shortfall) int64) (Finding, *RoomFigures) {
+// closestRooms lists, for each of the few nodes that come closest, what it is short of. The closest node is first, and so is the worst lack.
+func closestRooms(u *unplaced, nodes fit.Survey, available func(fit.Shortfall) int64) (byNode [][]NodeRoom) {
 	const named = 3
-	var byNode [][]NodeRoom
-	for _, node := range nodes {
-		byNode = append(byNode, roomOn(u, node, available))
+	for node, shortfalls := range u.demand.ShortfallsOn(nodes) {
+		beaten := func(short fit.Shortfall) bool {
+			return shareOf(available(short), short.Needed) <= byNode[named-1][0].share()
+		}
+		if len(byNode) == named && slices.ContainsFunc(shortfalls, beaten) {
+			continue
+		}
+		var rooms []NodeRoom
+		for _, short := range shortfalls {
+			if has := available(short); has < short.Needed {
+				rooms = append(rooms, NodeRoom{node.Name, short.Resource, has, short.Needed - has})
+			}
+		}
+		slices.SortStableFunc(rooms, func(a, b NodeRoom) int { return cmp.Compare(a.share(), b.share()) })
+		byNode = append(byNode, rooms)
 		slices.SortStableFunc(byNode, func(a, b []NodeRoom) int { return cmp.Compare(b[0].share(), a[0].share()) })
 		byNode = byNode[:min(len(byNode), named)]
 	}
+	return byNode
+}
 
+// shortage starts a finding from the nodes that come closest. Every node must be short of something.
+func shortage(u *unplaced, nodes fit.Survey, available func(fit.Shortfall) int64) (Finding, *RoomFigures) {
+	byNode := closestRooms(u, nodes, available)
 	best := byNode[0][0]
 	room := &RoomFigures{Resource: best.Resource, Unit: unitOf(best.Resource), Needed: best.needed(), Available: best.Available, ShortBy: best.ShortBy}
 	finding := Finding{Cause: InsufficientResources, Subject: u.workload, key: string(best.Resource), Figures: room}
@@ -78,13 +85,10 @@ func shortage(u *unplaced, nodes candidates, available func(fit.Shortfall) int64
 }
 
 // noRoom explains nodes that would take the pod if they were less full.
-func noRoom(facts *Facts, u *unplaced, nodes candidates) Finding {
+func noRoom(facts *Facts, u *unplaced, nodes fit.Survey) Finding {
 	finding, room := shortage(u, nodes, func(short fit.Shortfall) int64 { return short.Free })
 	roomiest := room.Closest[0].Node
-	var totalFree int64
-	for _, node := range nodes {
-		totalFree += max(0, facts.model().Free(node.Node, room.Resource))
-	}
+	totalFree := facts.model().Free(nodes, room.Resource)
 	room.Fragmented = totalFree >= room.Needed && room.Available > 0
 
 	which, free := "the roomiest node", "Add a node, or free "+amountOf(room.Resource, room.ShortBy)+" on the closest."
@@ -93,14 +97,14 @@ func noRoom(facts *Facts, u *unplaced, nodes candidates) Finding {
 		// Its nodes may each be short of something else, and the cure is the same.
 		which, finding.key = "its node "+roomiest, ""
 		free = "A new node would not help. Free " + amountOf(room.Resource, room.ShortBy) + " on this one, or give the DaemonSet a priorityClassName that preempts."
-	case len(u.nodes) > 1 && len(u.nodes.without(fit.VolumeZone)) == 1:
+	case u.nodes.Size() > 1 && u.nodes.Without(fit.VolumeZone).Size() == 1:
 		which = roomiest + ", the only node that reaches its volume,"
 		free = "Free " + amountOf(room.Resource, room.ShortBy) + " on that node. A new one helps only if it can reach the volume."
 	}
 	finding.Summary = fmt.Sprintf("%s needs %s; %s has %s free, short by %s.",
 		u.workload, amountOf(room.Resource, room.Needed), which, amount(room.Resource, room.Available), amount(room.Resource, room.ShortBy))
 	if room.Fragmented {
-		finding.Summary += fmt.Sprintf(" The room is fragmented: %s free across %d nodes.", amount(room.Resource, totalFree), len(nodes))
+		finding.Summary += fmt.Sprintf(" The room is fragmented: %s free across %d nodes.", amount(room.Resource, totalFree), nodes.Size())
 	}
 	if room.Resource == corev1.ResourcePods {
 		finding.Summary = fmt.Sprintf("%s needs a pod slot, and %s already runs its limit of %s.",
@@ -113,12 +117,12 @@ func noRoom(facts *Facts, u *unplaced, nodes candidates) Finding {
 }
 
 // biggerThanAnyNode explains nodes that could not take the pod even if empty.
-func biggerThanAnyNode(facts *Facts, u *unplaced, nodes candidates) Finding {
+func biggerThanAnyNode(facts *Facts, u *unplaced, nodes fit.Survey) Finding {
 	finding, room := shortage(u, nodes, func(short fit.Shortfall) int64 { return short.Allocatable })
 	room.BiggerThanAnyNode = true
 	needs := amountOf(room.Resource, room.Needed)
 	which := "any node"
-	if len(nodes) < len(u.nodes) {
+	if nodes.Size() < u.nodes.Size() {
 		which = "any node that it may use"
 	}
 	finding.Summary = fmt.Sprintf("%s needs %s, more than %s: the largest offers %s, short by %s.",
@@ -127,7 +131,7 @@ func biggerThanAnyNode(facts *Facts, u *unplaced, nodes candidates) Finding {
 
 	if fit.IsDevice(room.Resource) && room.Available == 0 {
 		finding.Summary = fmt.Sprintf("%s needs %s, which is not offered by %s.%s",
-			u.workload, needs, which, didYouMean(nearest(string(room.Resource), offeredResources(u.nodes))))
+			u.workload, needs, which, didYouMean(nearest(string(room.Resource), facts.offeredResources())))
 		add = "Add a node with " + string(room.Resource) + ". If a node has the hardware, check that its device plugin runs:"
 	}
 	if strings.HasPrefix(string(room.Resource), corev1.ResourceHugePagesPrefix) {
@@ -167,12 +171,9 @@ func lowerRequestAdvice(facts *Facts, u *unplaced, room *RoomFigures) []Advice {
 
 // reservedNodeAdvice points out a node that only a taint keeps the pod from.
 func reservedNodeAdvice(u *unplaced) []Advice {
-	for _, node := range u.nodes {
-		if node.obstacles != fit.Taint {
-			continue
-		}
-		if taint := u.demand.Untolerated(node.Node, fit.Taint)[0]; !isControlPlane(taint) {
-			return []Advice{{Text: fmt.Sprintf("Node %s is big enough, but is reserved by the taint %s.", node.Name, taint.ToString())}}
+	for _, lot := range u.nodes.Exactly(fit.Taint) {
+		if taint := u.demand.Untolerated(lot.First, fit.Taint)[0]; !isControlPlane(taint) {
+			return []Advice{{Text: fmt.Sprintf("Node %s is big enough, but is reserved by the taint %s.", lot.First.Name, taint.ToString())}}
 		}
 	}
 	return nil
@@ -182,12 +183,14 @@ func allocatable(node *corev1.Node, resource corev1.ResourceName) int64 {
 	return state.AmountOf(resource, node.Status.Allocatable[resource])
 }
 
-func offeredResources(nodes candidates) []string {
-	offered := sets.New[string]()
-	for _, node := range nodes {
-		for name := range state.AmountsOf(node.Status.Allocatable) {
-			offered.Insert(string(name))
+func (f *Facts) offeredResources() []string {
+	return f.nodeResources.get(func() []string {
+		offered := sets.New[string]()
+		for _, node := range f.Cluster.Nodes {
+			for name := range state.AmountsOf(node.Status.Allocatable) {
+				offered.Insert(string(name))
+			}
 		}
-	}
-	return sets.List(offered)
+		return sets.List(offered)
+	})
 }

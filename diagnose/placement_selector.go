@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
@@ -48,7 +49,7 @@ func selectorUnmatched(facts *Facts, u *unplaced) Finding {
 	slices.SortStableFunc(unmet, func(a, b corev1.NodeSelectorRequirement) int { return failing[wording(b)] - failing[wording(a)] })
 	wanted := unmet[0]
 	selector := &SelectorFigures{
-		Key: wanted.Key, Operator: wanted.Operator, Values: wanted.Values, NodeValues: sets.List(facts.labelsOfNodes()[wanted.Key]), Closest: closest.Name,
+		Key: wanted.Key, Operator: wanted.Operator, Values: wanted.Values, NodeValues: sets.List(facts.labelsOfNodes()[wanted.Key]), Closest: closest.First.Name,
 	}
 	for _, other := range unmet[1:] {
 		selector.AlsoUnmet = append(selector.AlsoUnmet, wording(other))
@@ -58,7 +59,7 @@ func selectorUnmatched(facts *Facts, u *unplaced) Finding {
 	switch {
 	case wanted.Key == metav1.ObjectNameField:
 		finding.Summary = fmt.Sprintf("%s is pinned by %s, and no such node suits it.", u.workload, wording(wanted))
-	case failing[wording(wanted)] < len(u.nodes):
+	case failing[wording(wanted)] < u.nodes.Size():
 		finding.Summary = fmt.Sprintf("%s selects labels that no one node has together: the closest lacks %s.", u.workload, wording(wanted))
 	default:
 		selector.DidYouMean = nearLabel(facts, wanted, selector.NodeValues)
@@ -68,7 +69,7 @@ func selectorUnmatched(facts *Facts, u *unplaced) Finding {
 		finding.Evidence = []string{fmt.Sprintf("Nodes have %s: %s.", wanted.Key, List(selector.NodeValues))}
 	}
 	if len(selector.AlsoUnmet) > 0 {
-		finding.Evidence = append(finding.Evidence, fmt.Sprintf("The closest node, %s, also lacks %s.", closest.Name, List(selector.AlsoUnmet)))
+		finding.Evidence = append(finding.Evidence, fmt.Sprintf("The closest node, %s, also lacks %s.", closest.First.Name, List(selector.AlsoUnmet)))
 	}
 	add := Advice{"Add a node that matches " + wording(wanted) + ". See what the nodes have:", facts.kubectl("get", "nodes", "-L", wanted.Key)}
 	finding.Advice = []Advice{add, facts.editAdvice(u.workload, "Or correct the selector")}
@@ -83,20 +84,20 @@ func selectorUnmatched(facts *Facts, u *unplaced) Finding {
 	return finding
 }
 
-// nearestToSelector returns the node that misses the selector by least, what it misses, and how many nodes miss each requirement.
-func nearestToSelector(u *unplaced) (closest candidate, fewest []corev1.NodeSelectorRequirement, failing map[string]int) {
+// nearestToSelector returns the nodes that miss the selector by least, what they miss, and how many nodes miss each requirement.
+func nearestToSelector(u *unplaced) (closest fit.Lot, fewest []corev1.NodeSelectorRequirement, failing map[string]int) {
 	failing = map[string]int{}
-	for i, node := range u.nodes {
-		unmet := u.demand.Unmet(node.Node)
+	for i, lot := range u.nodes {
+		unmet := u.demand.Unmet(lot.First)
 		var seen []string
 		for _, requirement := range unmet {
 			seen = append(seen, wording(requirement))
 		}
 		for _, requirement := range distinct(seen) {
-			failing[requirement]++
+			failing[requirement] += lot.Size
 		}
-		if i == 0 || cmp.Or(len(unmet)-len(fewest), node.obstacles.Count()-closest.obstacles.Count()) < 0 {
-			closest, fewest = node, unmet
+		if i == 0 || cmp.Or(len(unmet)-len(fewest), lot.Obstacles.Count()-closest.Obstacles.Count()) < 0 {
+			closest, fewest = lot, unmet
 		}
 	}
 	return closest, fewest, failing

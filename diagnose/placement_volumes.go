@@ -49,19 +49,15 @@ func placeOf(volume *corev1.PersistentVolume) VolumePlace {
 	return place
 }
 
-func zonesOf(nodes candidates) []string {
-	zones := sets.New[string]()
-	for _, node := range nodes {
-		zones.Insert(state.ZoneOf(node.Node))
-	}
-	return sets.List(zones.Delete(""))
+func zonesOf(nodes fit.Survey) []string {
+	return sets.List(sets.New(nodes.Values(fit.Grouping{Name: "zone", Of: state.ZoneOf})...).Delete(""))
 }
 
 // volumeOutOfReach explains nodes that are all somewhere other than the pod's bound volumes.
-func volumeOutOfReach(facts *Facts, u *unplaced, nodes candidates) Finding {
+func volumeOutOfReach(facts *Facts, u *unplaced, nodes fit.Survey) Finding {
 	zones := &ZoneFigures{NodeZones: zonesOf(nodes)}
 	stranded := slices.IndexFunc(u.demand.Bound, func(volume *corev1.PersistentVolume) bool {
-		return !slices.ContainsFunc(nodes, func(node candidate) bool { return facts.model().Reaches(node.Node, volume) })
+		return !slices.ContainsFunc(nodes, func(lot fit.Lot) bool { return facts.model().Reaches(lot.First, volume) })
 	})
 	if stranded < 0 || inDifferentZones(u.demand.Bound) {
 		return volumesSplit(facts, u, zones)
@@ -73,12 +69,13 @@ func volumeOutOfReach(facts *Facts, u *unplaced, nodes candidates) Finding {
 	finding := Finding{Cause: VolumeZoneMismatch, Subject: state.Volumes.RefTo(volume), Figures: zones, related: []state.Ref{claim}}
 
 	// Nodes may be there that the pod may not use.
-	there := slices.DeleteFunc(slices.Clone(u.nodes), func(node candidate) bool { return !facts.model().Reaches(node.Node, volume) })
+	there := u.nodes.Where(func(lot fit.Lot) bool { return facts.model().Reaches(lot.First, volume) })
 	lead := fmt.Sprintf("The volume of %s is %s", claim, place.where())
 	switch {
 	case len(there) > 0:
 		finding.Summary = lead + ", where the pod may use no node."
-		finding.Evidence = []string{fmt.Sprintf("Node %s can reach it, but %s.", there.closest().Name, Explain(u.demand, there.closest().Node))}
+		closest := there.Closest().First
+		finding.Evidence = []string{fmt.Sprintf("Node %s can reach it, but %s.", closest.Name, Explain(u.demand, closest))}
 	case len(place.Hosts) > 0:
 		finding.Summary = lead + ", which is not in the cluster."
 	case len(place.Zones) > 0 && !sets.New(zones.NodeZones...).HasAny(place.Zones...) && len(zones.NodeZones) > 0:
@@ -135,11 +132,11 @@ func bindingModeAdvice(facts *Facts, volume *corev1.PersistentVolume) []Advice {
 }
 
 // noVolumeForNode explains nodes for which a claim that waits for its consumer could get no volume.
-func noVolumeForNode(facts *Facts, u *unplaced, nodes candidates) Finding {
-	claim := u.demand.Unbindable(nodes.closest().Node)
+func noVolumeForNode(facts *Facts, u *unplaced, nodes fit.Survey) Finding {
+	claim := u.demand.Unbindable(nodes.Closest().First)
 	ref := state.Claims.RefTo(claim)
 	class := facts.Cluster.Classes.Named(volumehelper.GetPersistentVolumeClaimClass(claim))
-	if selected := claim.Annotations[volumehelper.AnnSelectedNode]; selected != "" && !slices.Contains(nodes.names(), selected) {
+	if selected := claim.Annotations[volumehelper.AnnSelectedNode]; selected != "" && !slices.Contains(nodes.Names(nodes.Size()), selected) {
 		return Finding{
 			Cause: ClaimUnbindable, Subject: ref,
 			Summary: fmt.Sprintf("%s is tied to node %s, which is gone or does not suit the pod.", ref, selected),
@@ -174,9 +171,9 @@ type SlotFigures struct {
 }
 
 // attachLimit explains nodes that cannot attach another volume.
-func attachLimit(facts *Facts, u *unplaced, nodes candidates) Finding {
-	node := nodes[0]
-	slots := u.demand.FullSlots(node.Node)
+func attachLimit(facts *Facts, u *unplaced, nodes fit.Survey) Finding {
+	node := nodes.First()
+	slots := u.demand.FullSlots(node)
 	return Finding{
 		Cause: AttachLimit, Subject: u.workload, key: slots.Driver,
 		Figures: &SlotFigures{Driver: slots.Driver, Node: node.Name, Needed: slots.Needed, Used: slots.Used, Limit: slots.Limit},
@@ -195,7 +192,7 @@ type HolderFigures struct {
 }
 
 // claimHeld explains a ReadWriteOncePod claim that another pod has.
-func claimHeld(facts *Facts, u *unplaced, _ candidates) Finding {
+func claimHeld(facts *Facts, u *unplaced, _ fit.Survey) Finding {
 	held := u.demand.Exclusive
 	claim, holder := state.Claims.RefTo(held.Claim), held.Holder.Ref()
 	return Finding{

@@ -50,10 +50,8 @@ func preempting(facts *Facts, u *unplaced) []Finding {
 
 // nodeStarting finds pods that a node which has just joined will take.
 func nodeStarting(facts *Facts, u *unplaced) []Finding {
-	for _, node := range u.nodes {
-		if node.obstacles == fit.NotReady && facts.isNew(node.Node) {
-			return []Finding{nodeNotReady(facts, node.Node)}
-		}
+	if starting := u.nodes.Exactly(fit.NotReady).Having(fit.Trait{Name: "new", Has: facts.isNew}); len(starting) > 0 {
+		return []Finding{nodeNotReady(facts, starting.First())}
 	}
 	return nil
 }

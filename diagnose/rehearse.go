@@ -37,9 +37,6 @@ func (f *Facts) Unplaced(finding *Finding) []*state.Pod {
 	return pods
 }
 
-// Nodes returns the cluster's nodes, by name.
-func (f *Facts) Nodes() []*corev1.Node { return f.model().Nodes() }
-
 // Demand prepares a pod for questions about single nodes, with all that its placement depends on.
 func (f *Facts) Demand(pod *state.Pod) *fit.Demand {
 	f.askForNeighbours(pod)
@@ -55,9 +52,9 @@ func (f *Facts) Rehearse(pods []*state.Pod, nodes ...string) Rehearsal {
 func (f *Facts) rehearseIn(model *fit.Model, pods []*state.Pod, nodes []string) Rehearsal {
 	outcome := Rehearsal{Waiting: len(pods)}
 	// Once a pod has failed, its replicas would too.
-	failed := map[string]bool{}
+	failed := map[shapeKey]bool{}
 	for _, pod := range pods {
-		key := shapeKey(pod)
+		key := f.shapeKeyOf(pod)
 		if failed[key] {
 			continue
 		}

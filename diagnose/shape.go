@@ -3,7 +3,6 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -17,37 +16,25 @@ type shape struct {
 	pod      *state.Pod
 	pods     []*state.Pod
 	workload state.Ref
-	// wishes is what the pods ask for, whoever owns them.
+	// wishes is what the pods ask for, whoever owns them. It is part of some ids.
 	wishes string
 
 	findings  []Finding
 	diagnosed bool
 }
 
-// suspects returns the pods that may be stuck, oldest first.
-func (f *Facts) suspects() []*state.Pod {
-	if f.actual != nil {
-		return f.actual.suspects()
-	}
-	if f.suspectPods == nil {
-		f.suspectPods = f.Cluster.Pods.Where(func(pod *state.Pod) bool { return pod.Suspect != nil })
-		slices.SortStableFunc(f.suspectPods, func(a, b *state.Pod) int { return a.Created.Compare(b.Created) })
-	}
-	return f.suspectPods
-}
-
 // shapeFor returns the shape of a suspect that has no node.
 func (f *Facts) shapeFor(pod *state.Pod) *shape {
 	if f.shapeOf == nil {
 		f.shapeOf = map[*state.Pod]*shape{}
-		shapes := map[string]*shape{}
+		shapes := map[shapeKey]*shape{}
 		for _, suspect := range f.suspects() {
 			if suspect.Node != "" {
 				continue
 			}
-			key := shapeKey(suspect)
+			key := f.shapeKeyOf(suspect)
 			if shapes[key] == nil {
-				shapes[key] = &shape{pod: suspect, workload: f.WorkloadOf(suspect), wishes: wishesOf(suspect)}
+				shapes[key] = &shape{pod: suspect, workload: f.WorkloadOf(suspect), wishes: key.wishes}
 			}
 			shapes[key].pods = append(shapes[key].pods, suspect)
 			f.shapeOf[suspect] = shapes[key]
@@ -56,19 +43,28 @@ func (f *Facts) shapeFor(pod *state.Pod) *shape {
 	return f.shapeOf[pod]
 }
 
-func shapeKey(pod *state.Pod) string {
-	return fmt.Sprint(cmp.Or(pod.Owner, pod.Ref()), pod.Labels, pod.Suspect.Status.NominatedNodeName != "", wishesOf(pod))
+// shapeKey is the same for the pods of one shape.
+type shapeKey struct {
+	owner     state.Ref
+	labels    string
+	nominated bool
+	wishes    string
 }
 
-func wishesOf(pod *state.Pod) string {
+// footprintKey spells out the part of a shapeKey that replicas share.
+type footprintKey struct{ labels, takes string }
+
+func (f *Facts) shapeKeyOf(pod *state.Pod) shapeKey {
+	shared := f.footprintKeys.get(pod.Footprint, func(footprint *state.Footprint) footprintKey {
+		return footprintKey{fmt.Sprint(footprint.Labels), fmt.Sprint(footprint.Requests, footprint.HostPorts, footprint.Claims)}
+	})
 	spec := &pod.Suspect.Spec
-	wishes := corev1.PodSpec{
+	// Marshalling generated types cannot fail, and sorts their maps.
+	rules, _ := (&corev1.PodSpec{
 		NodeSelector: spec.NodeSelector, Affinity: spec.Affinity, Tolerations: spec.Tolerations,
 		TopologySpreadConstraints: spec.TopologySpreadConstraints, SchedulingGates: spec.SchedulingGates, SchedulerName: spec.SchedulerName,
-	}
-	// Marshalling generated types cannot fail, and sorts their maps.
-	encoded, _ := wishes.Marshal()
-	return fmt.Sprint(pod.Requests, pod.HostPorts, pod.Claims, string(encoded))
+	}).Marshal()
+	return shapeKey{cmp.Or(pod.Owner, pod.Ref()), shared.labels, pod.Suspect.Status.NominatedNodeName != "", shared.takes + string(rules)}
 }
 
 // shapeEvents returns the events of all the shape's pods, since autoscalers report on only some of them.

@@ -71,19 +71,13 @@ func (f *Facts) claimsBeingFilled() []*corev1.PersistentVolumeClaim {
 	})
 }
 
-func (f *Facts) allTransferPods() []*state.Pod {
-	return f.transferPods.get(func() []*state.Pod {
-		return f.Cluster.Pods.Where(func(pod *state.Pod) bool { return pod.Transfer != nil })
-	})
-}
-
 // outlinesBeingFilled stands in for claims that cannot be seen, as in a cluster-info dump.
 // The populator's events give the name that goes with the UID in a transfer pod's temporary claim.
 func (f *Facts) outlinesBeingFilled() []*corev1.PersistentVolumeClaim {
 	if f.Cluster.Coverage(state.Claims).Sight != state.Blind {
 		return nil
 	}
-	pods := f.allTransferPods()
+	pods := f.census().transfers
 	if len(pods) == 0 || !f.Has(state.Events) {
 		return nil
 	}
@@ -187,7 +181,7 @@ func (f *Facts) legsOf(claim *corev1.PersistentVolumeClaim) []*leg {
 			l.job = state.Jobs.Ref(claim.Namespace, job)
 		}
 	}
-	pods := slices.DeleteFunc(slices.Clone(f.allTransferPods()), func(pod *state.Pod) bool { return !mine(pod.Namespace, pod.Transfer.Claim) })
+	pods := slices.DeleteFunc(slices.Clone(f.census().transfers), func(pod *state.Pod) bool { return !mine(pod.Namespace, pod.Transfer.Claim) })
 	slices.SortStableFunc(pods, func(a, b *state.Pod) int { return b.Created.Compare(a.Created) })
 	for _, pod := range pods {
 		l := legFor(pod.Transfer.Claim)

@@ -99,10 +99,10 @@ func notPlaced(facts *Facts, s *shape) Finding {
 // contradictedBySchedulerOnUnsavedNodes reports whether only some nodes were saved, and the scheduler, which saw more, blames something else.
 func contradictedBySchedulerOnUnsavedNodes(facts *Facts, u *unplaced) bool {
 	reasons := facts.schedulerReasons(u.shape)
-	if facts.seesAll(state.Nodes) || reasons.Nodes <= len(u.nodes) {
+	if facts.seesAll(state.Nodes) || reasons.Nodes <= u.nodes.Size() {
 		return false
 	}
-	facts.gap("every node", fmt.Sprintf("the scheduler counted %d and the saved files hold %d", reasons.Nodes, len(u.nodes)))
+	facts.gap("every node", fmt.Sprintf("the scheduler counted %d and the saved files hold %d", reasons.Nodes, u.nodes.Size()))
 	reason, _ := reasons.Closest()
 	known, recognised := reportedCauses[reason.Filter]
 	return recognised && known.cause != NodeSelector &&

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/fit"
@@ -59,7 +59,7 @@ func (labelNode) propose(facts *diagnose.Facts, finding *diagnose.Finding, polic
 	}
 
 	best, outcome := nodes[0], rehearseWith(facts, pods, nodes[0].Node)
-	for _, node := range nodes[1:min(len(nodes), maxRehearsed)] {
+	for _, node := range nodes[1:] {
 		if outcome.Placed == len(pods) {
 			break
 		}
@@ -75,33 +75,41 @@ func (labelNode) propose(facts *diagnose.Facts, finding *diagnose.Finding, polic
 	return proposal{fix: fix}
 }
 
-// rankForLabel orders the nodes that could be given the label: the fewest obstacles, then room for the most pods.
+// rankForLabel returns the best few of the nodes that could be given the label: the fewest obstacles, then room for the most pods.
 // Ties go by name and not by spare room, so that the plan stays the same while other pods come and go.
-func rankForLabel(facts *diagnose.Facts, pods []*state.Pod, key, value string) []labelled {
+func rankForLabel(facts *diagnose.Facts, pods []*state.Pod, key, value string) (best []labelled) {
+	withLabel := func(node *corev1.Node) *corev1.Node {
+		changed := *node
+		changed.Labels = labels.Merge(node.Labels, labels.Set{key: value})
+		return &changed
+	}
 	demand := facts.Demand(pods[0])
-	var nodes []labelled
-	unbeatable := 0
-	for _, node := range facts.Nodes() {
-		if _, taken := node.Labels[key]; taken || fit.Drainer(node) != "" {
+	for _, lot := range demand.Survey().Lacking(fit.Labelled(key)).Lacking(fit.Drained) {
+		// Spread is counted over the nodes that the pod selects, so only a rehearsal can judge it.
+		obstacles := demand.Obstacles(withLabel(lot.First)) &^ fit.Spread
+		if len(best) == maxRehearsed && obstacles.Count() > best[maxRehearsed-1].obstacles.Count() {
 			continue
 		}
-		changed := *node
-		changed.Labels = map[string]string{key: value}
-		maps.Copy(changed.Labels, node.Labels)
-		// Spread is counted over the nodes that the pod selects, so only a rehearsal can judge it.
-		next := labelled{&changed, demand.Obstacles(&changed) &^ fit.Spread, min(demand.Copies(node), int64(len(pods)))}
-		nodes = append(nodes, next)
-		if next.obstacles == 0 && next.fits == int64(len(pods)) {
-			unbeatable++
-		}
-		if unbeatable == maxRehearsed {
-			break
+		for node, copies := range demand.Copies(lot) {
+			next := labelled{node, obstacles, min(copies, int64(len(pods)))}
+			if len(best) < maxRehearsed || next.compare(best[maxRehearsed-1]) < 0 {
+				best = append(best, next)
+				slices.SortFunc(best, labelled.compare)
+				best = best[:min(len(best), maxRehearsed)]
+			}
 		}
 	}
-	slices.SortStableFunc(nodes, func(a, b labelled) int {
-		return cmp.Or(a.obstacles.Count()-b.obstacles.Count(), cmp.Compare(b.fits, a.fits))
-	})
-	return nodes
+	for i := range best {
+		best[i].Node = withLabel(best[i].Node)
+	}
+	return best
+}
+
+func (l labelled) compare(other labelled) int {
+	if order := cmp.Or(l.obstacles.Count()-other.obstacles.Count(), cmp.Compare(other.fits, l.fits)); order != 0 {
+		return order
+	}
+	return cmp.Compare(l.Name, other.Name)
 }
 
 func (labelNode) permit(plan v1alpha1.Plan, policy *Policy) error {

@@ -2,30 +2,63 @@ package fit
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-// domain is one value of a topology key, such as one zone or one host.
-type domain struct{ key, value string }
-
 // neighbours is where the pods are that this one must be near to or far from.
 type neighbours struct {
 	wanted []corev1.PodAffinityTerm
-	// company holds the domains with a pod that matches every wanted term.
-	company map[domain]bool
+	// company has, for each wanted term, the pods that match them all.
+	company []*presence
 	// mayLead is set for the first pod of a group that wants its own company.
 	mayLead bool
-	// repelled holds the domains that an anti-affinity closes, and repelledKeys their sorted keys.
-	repelled     map[domain]*Repulsion
-	repelledKeys []string
+	// shunned are the pods that this one's anti-affinity matches, and shunning those whose own matches this one.
+	shunned, shunning []*presence
 	// ReadsNamespaces is set if the answer depends on the labels of namespaces.
 	ReadsNamespaces bool
+}
+
+// presence is where some pods are, by the values of one topology key, such as zones or hosts.
+type presence struct {
+	key string
+	// first holds the first pod by name in each domain that has any, with the term that makes it matter.
+	first map[string]neighbour
+	// nodes are those of the domains. They are looked up when a survey asks.
+	nodes nodeSet
+}
+
+type neighbour struct {
+	pod  *state.Pod
+	term *corev1.PodAffinityTerm
+}
+
+func (p *presence) near(node *corev1.Node) (found neighbour, present bool) {
+	if value, labelled := node.Labels[p.key]; labelled {
+		found, present = p.first[value]
+	}
+	return found, present
+}
+
+func (p *presence) add(pods []*state.Pod, term *corev1.PodAffinityTerm, nodes state.Table[*corev1.Node]) {
+	for _, pod := range pods {
+		node := nodes.Named(pod.Node)
+		if node == nil {
+			continue
+		}
+		if value, labelled := node.Labels[p.key]; labelled {
+			if known, present := p.first[value]; !present || comparePods(pod, known.pod) < 0 {
+				p.first[value] = neighbour{pod, term}
+			}
+		}
+	}
 }
 
 // Repulsion is an anti-affinity between the pod and one that is already placed.
@@ -36,28 +69,34 @@ type Repulsion struct {
 	Theirs bool
 }
 
-// Repulsion returns the anti-affinity that keeps the pod off the node, or nil. The pod's own comes before another's.
+// Repulsion returns the anti-affinity that keeps the pod off the node, or nil.
+// The pod's own comes before another's, since its owner can change that.
 func (d *Demand) Repulsion(node *corev1.Node) *Repulsion {
-	var theirs *Repulsion
-	for _, key := range d.repelledKeys {
-		value, labelled := node.Labels[key]
-		repulsion := d.repelled[domain{key, value}]
-		if !labelled || repulsion == nil {
-			continue
-		}
-		if !repulsion.Theirs {
-			return repulsion
-		}
-		theirs = cmp.Or(theirs, repulsion)
+	if own := firstNear(node, d.shunned); own != nil {
+		return &Repulsion{Term: *own.term, Other: own.pod}
 	}
-	return theirs
+	if theirs := firstNear(node, d.shunning); theirs != nil {
+		return &Repulsion{Term: *theirs.term, Other: theirs.pod, Theirs: true}
+	}
+	return nil
+}
+
+// firstNear returns the neighbour that comes first by topology key and then by name, or nil.
+func firstNear(node *corev1.Node, presences []*presence) (first *neighbour) {
+	for _, p := range presences {
+		next, present := p.near(node)
+		if present && (first == nil || cmp.Or(cmp.Compare(p.key, first.term.TopologyKey), comparePods(next.pod, first.pod)) < 0) {
+			first = &next
+		}
+	}
+	return first
 }
 
 // MissingCompany returns the first required pod affinity that the node does not meet, or nil.
 func (d *Demand) MissingCompany(node *corev1.Node) *corev1.PodAffinityTerm {
-	for i, term := range d.wanted {
-		value, labelled := node.Labels[term.TopologyKey]
-		if !labelled || !d.mayLead && !d.company[domain{term.TopologyKey, value}] {
+	for i, p := range d.company {
+		_, labelled := node.Labels[p.key]
+		if _, present := p.near(node); !labelled || !d.mayLead && !present {
 			return &d.wanted[i]
 		}
 	}
@@ -65,70 +104,97 @@ func (d *Demand) MissingCompany(node *corev1.Node) *corev1.PodAffinityTerm {
 }
 
 // HasCompany reports whether any placed pod meets the pod's required affinity.
-func (d *Demand) HasCompany() bool { return len(d.company) > 0 }
+func (d *Demand) HasCompany() bool {
+	return slices.ContainsFunc(d.company, func(p *presence) bool { return len(p.first) > 0 })
+}
+
+func (d *Demand) neighbourLines() (lines []nodeSet) {
+	for _, p := range slices.Concat(d.company, d.shunned, d.shunning) {
+		if p.nodes == nil {
+			p.nodes = d.model.withValues(p.key, sets.KeySet(p.first))
+		}
+		lines = append(lines, p.nodes, d.model.having(Labelled(p.key)))
+	}
+	return lines
+}
 
 func (d *Demand) prepareNeighbours() {
 	if affinity := d.Pod.Spec.Affinity; affinity != nil && affinity.PodAffinity != nil {
 		d.wanted = affinity.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution
 	}
-	d.company, d.repelled = map[domain]bool{}, map[domain]*Repulsion{}
-	if len(d.wanted)+len(d.AntiAffinity) > 0 {
-		for _, group := range d.model.groups {
-			d.applyOwnTerms(group)
-		}
+	for i := range d.wanted {
+		d.company = append(d.company, d.presenceOf(d.wanted, &d.wanted[i]))
 	}
-	for _, group := range d.model.shunning {
+	d.mayLead = !d.HasCompany() && d.matchesAll(d.wanted, d.Footprint)
+	for i := range d.AntiAffinity {
+		d.shunned = append(d.shunned, d.presenceOf(d.AntiAffinity[i:i+1], &d.AntiAffinity[i]))
+	}
+
+	// A shared presence was found without this pod's asking.
+	for _, term := range slices.Concat(d.wanted, d.AntiAffinity) {
+		d.ReadsNamespaces = d.ReadsNamespaces || term.NamespaceSelector != nil && !d.model.selector(term.NamespaceSelector).Empty()
+	}
+
+	byKey := memo[string, *presence]{}
+	for _, group := range d.model.mayShun(d.Namespace) {
 		for i := range group.AntiAffinity {
 			if term := &group.AntiAffinity[i]; d.matches(term, group.Namespace, d.Footprint) {
-				d.repel(group.pods, Repulsion{Term: *term, Theirs: true})
+				byKey.get(term.TopologyKey, func() *presence { return newPresence(term) }).add(group.pods, term, d.model.cluster.Nodes)
 			}
 		}
 	}
-	d.mayLead = len(d.company) == 0 && d.wants(d.Footprint)
-	slices.Sort(d.repelledKeys)
+	d.shunning = slices.Collect(maps.Values(byKey))
 }
 
-func (d *Demand) applyOwnTerms(group replicas) {
-	if len(d.wanted) > 0 && d.wants(group.Footprint) {
-		for _, term := range d.wanted {
-			d.eachDomain(group.pods, term.TopologyKey, func(at domain, _ *state.Pod) { d.company[at] = true })
-		}
-	}
-	for i := range d.AntiAffinity {
-		if term := &d.AntiAffinity[i]; d.matches(term, d.Namespace, group.Footprint) {
-			d.repel(group.pods, Repulsion{Term: *term})
-		}
-	}
+func newPresence(term *corev1.PodAffinityTerm) *presence {
+	return &presence{key: term.TopologyKey, first: map[string]neighbour{}}
 }
 
-// repel closes the domains of the pods. The pod's own term is the one reported, since its owner can change that.
-func (d *Demand) repel(pods []*state.Pod, repulsion Repulsion) {
-	key := repulsion.Term.TopologyKey
-	if !slices.Contains(d.repelledKeys, key) {
-		d.repelledKeys = append(d.repelledKeys, key)
+// presenceOf finds the pods that match all of the pod's terms, by the topology key of one. Pods with the same terms share the answer.
+func (d *Demand) presenceOf(all []corev1.PodAffinityTerm, one *corev1.PodAffinityTerm) *presence {
+	m := d.model
+	// Marshalling generated types cannot fail, and sorts their maps.
+	terms, _ := (&corev1.PodAffinity{RequiredDuringSchedulingIgnoredDuringExecution: append(slices.Clip(all), *one)}).Marshal()
+	question := presenceQuestion{terms: string(terms)}
+	if slices.ContainsFunc(all, func(term corev1.PodAffinityTerm) bool { return !namesItsNamespaces(term) }) {
+		question.home = d.Namespace
 	}
-	d.eachDomain(pods, key, func(at domain, pod *state.Pod) {
-		known := d.repelled[at]
-		if known == nil || known.Theirs && !repulsion.Theirs || known.Theirs == repulsion.Theirs && comparePods(pod, known.Other) < 0 {
-			d.repelled[at] = &Repulsion{Term: repulsion.Term, Other: pod, Theirs: repulsion.Theirs}
+	return m.presences.get(question, func() *presence {
+		p := newPresence(one)
+		for _, group := range d.groupsInScopeOf(one) {
+			if d.matchesAll(all, group.Footprint) {
+				p.add(group.pods, one, m.cluster.Nodes)
+			}
 		}
+		return p
 	})
 }
 
-func (d *Demand) eachDomain(pods []*state.Pod, key string, visit func(domain, *state.Pod)) {
-	for _, pod := range pods {
-		if node := d.model.cluster.Nodes.Named(pod.Node); node != nil {
-			if value, labelled := node.Labels[key]; labelled {
-				visit(domain{key, value}, pod)
-			}
-		}
-	}
+// presenceQuestion has a home only if the answer depends on the asking pod's namespace.
+type presenceQuestion struct{ terms, home string }
+
+// namesItsNamespaces is false for a term that applies to its pod's own namespace.
+func namesItsNamespaces(term corev1.PodAffinityTerm) bool {
+	return len(term.Namespaces) > 0 || term.NamespaceSelector != nil
 }
 
-// wants reports whether the other pod matches every term of the pod's affinity.
-func (d *Demand) wants(other *state.Footprint) bool {
-	for i := range d.wanted {
-		if !d.matches(&d.wanted[i], d.Namespace, other) {
+func (d *Demand) groupsInScopeOf(term *corev1.PodAffinityTerm) (groups []*replicas) {
+	if term.NamespaceSelector != nil {
+		return d.model.everyGroup()
+	}
+	if len(term.Namespaces) == 0 {
+		return d.model.groupsIn(d.Namespace)
+	}
+	for _, namespace := range term.Namespaces {
+		groups = append(groups, d.model.groupsIn(namespace)...)
+	}
+	return groups
+}
+
+// matchesAll applies terms of the pod's own.
+func (d *Demand) matchesAll(terms []corev1.PodAffinityTerm, other *state.Footprint) bool {
+	for i := range terms {
+		if !d.matches(&terms[i], d.Namespace, other) {
 			return false
 		}
 	}
@@ -138,7 +204,7 @@ func (d *Demand) wants(other *state.Footprint) bool {
 // matches applies the term of a pod whose namespace is home.
 func (d *Demand) matches(term *corev1.PodAffinityTerm, home string, other *state.Footprint) bool {
 	inScope := other.Namespace == home
-	if len(term.Namespaces) > 0 || term.NamespaceSelector != nil {
+	if namesItsNamespaces(*term) {
 		inScope = slices.Contains(term.Namespaces, other.Namespace) || d.selectsNamespace(term.NamespaceSelector, other.Namespace)
 	}
 	return inScope && d.model.selector(term.LabelSelector).Matches(labels.Set(other.Labels))
@@ -159,13 +225,11 @@ func (d *Demand) selectsNamespace(selector *metav1.LabelSelector, name string) b
 
 // selector compiles a label selector once. One that does not parse matches nothing.
 func (m *Model) selector(selector *metav1.LabelSelector) labels.Selector {
-	compiled, known := m.selectors[selector]
-	if !known {
-		var err error
-		if compiled, err = metav1.LabelSelectorAsSelector(selector); err != nil {
-			compiled = labels.Nothing()
+	return m.selectors.get(selector, func() labels.Selector {
+		compiled, err := metav1.LabelSelectorAsSelector(selector)
+		if err != nil {
+			return labels.Nothing()
 		}
-		m.selectors[selector] = compiled
-	}
-	return compiled
+		return compiled
+	})
 }

@@ -2,7 +2,6 @@ package fit
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -10,18 +9,22 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-// boundPods indexes the pods that take room on a node.
+// boundPods indexes pods that take room on a node.
 type boundPods struct {
 	loads map[string]*load
-	// groups holds every pod, and shunning those with an anti-affinity.
-	groups, shunning []replicas
-	numbers          numbering
+	// byNamespace holds every pod.
+	byNamespace map[string][]*replicas
+	// shunning holds the pods with an anti-affinity, by the namespace that it applies to, or by anyNamespace.
+	shunning map[string][]*replicas
 }
+
+const anyNamespace = "*"
 
 // replicas share a footprint, so that a selector is matched once for them all.
 type replicas struct {
 	*state.Footprint
-	pods []*state.Pod
+	requests []request
+	pods     []*state.Pod
 }
 
 // load is what the pods on one node take.
@@ -31,58 +34,85 @@ type load struct {
 	pods, listeners []*state.Pod
 }
 
-func indexBound(pods state.Table[*state.Pod]) boundPods {
-	byFootprint := map[*state.Footprint][]*state.Pod{}
+func newBoundPods() *boundPods {
+	return &boundPods{loads: map[string]*load{}, byNamespace: map[string][]*replicas{}, shunning: map[string][]*replicas{}}
+}
+
+func indexBound(pods []*state.Pod, numbers numbering) *boundPods {
+	b, groups := newBoundPods(), map[*state.Footprint]*replicas{}
 	for _, pod := range pods {
-		if pod.Node != "" && !pod.Finished() {
-			byFootprint[pod.Footprint] = append(byFootprint[pod.Footprint], pod)
+		if pod.Node == "" || pod.Finished() {
+			continue
 		}
-	}
-	b := boundPods{loads: map[string]*load{}, numbers: numbering{}}
-	for footprint, pods := range byFootprint {
-		b.add(replicas{footprint, pods})
+		group := groups[pod.Footprint]
+		if group == nil {
+			group = b.addGroup(pod.Footprint, numbers)
+			groups[pod.Footprint] = group
+		}
+		b.add(pod, group)
 	}
 	return b
 }
 
-func (b *boundPods) add(group replicas) {
-	b.groups = append(b.groups, group)
+func (b *boundPods) addGroup(footprint *state.Footprint, numbers numbering) *replicas {
+	group := &replicas{Footprint: footprint, requests: numbers.requests(footprint.Requests)}
+	b.byNamespace[group.Namespace] = append(b.byNamespace[group.Namespace], group)
 	if len(group.AntiAffinity) > 0 {
-		b.shunning = append(b.shunning, group)
+		reach := group.Namespace
+		if slices.ContainsFunc(group.AntiAffinity, namesItsNamespaces) {
+			reach = anyNamespace
+		}
+		b.shunning[reach] = append(b.shunning[reach], group)
 	}
-	requests := b.numbers.requests(group.Requests)
-	for _, pod := range group.pods {
-		onNode := b.loads[pod.Node]
-		if onNode == nil {
-			onNode = &load{}
-			b.loads[pod.Node] = onNode
-		}
-		for _, request := range requests {
-			onNode.used.add(request.number, request.amount)
-		}
-		onNode.pods = append(onNode.pods, pod)
-		if len(group.HostPorts) > 0 {
-			onNode.listeners = append(onNode.listeners, pod)
-		}
+	return group
+}
+
+func (b *boundPods) add(pod *state.Pod, group *replicas) {
+	group.pods = append(group.pods, pod)
+	onNode := b.loads[pod.Node]
+	if onNode == nil {
+		onNode = &load{}
+		b.loads[pod.Node] = onNode
+	}
+	for _, request := range group.requests {
+		onNode.used.add(request.number, request.amount)
+	}
+	onNode.pods = append(onNode.pods, pod)
+	if len(group.HostPorts) > 0 {
+		onNode.listeners = append(onNode.listeners, pod)
 	}
 }
 
-// fork returns an index in which pods can be placed without changing b. The two share each load until then.
-func (b *boundPods) fork() boundPods {
-	return boundPods{loads: maps.Clone(b.loads), groups: slices.Clip(b.groups), shunning: slices.Clip(b.shunning), numbers: b.numbers}
+// place adds a pod to those that were placed. The load of its node there takes in the bound pods too.
+func (m *Model) place(pod *state.Pod) {
+	before := m.loadOn(pod.Node)
+	m.placed.loads[pod.Node] = &load{slices.Clone(before.used), slices.Clip(before.pods), slices.Clip(before.listeners)}
+	m.placed.add(pod, m.placed.addGroup(pod.Footprint, m.numbers))
 }
 
-func (b *boundPods) place(pod *state.Pod) {
-	shared := b.loadOn(pod.Node)
-	b.loads[pod.Node] = &load{slices.Clone(shared.used), slices.Clip(shared.pods), slices.Clip(shared.listeners)}
-	b.add(replicas{pod.Footprint, []*state.Pod{pod}})
-}
-
-func (b *boundPods) loadOn(node string) load {
-	if onNode := b.loads[node]; onNode != nil {
+func (m *Model) loadOn(node string) load {
+	if onNode := cmp.Or(m.placed.loads[node], m.bound.loads[node]); onNode != nil {
 		return *onNode
 	}
 	return load{}
+}
+
+func (m *Model) groupsIn(namespace string) []*replicas {
+	return slices.Concat(m.bound.byNamespace[namespace], m.placed.byNamespace[namespace])
+}
+
+func (m *Model) everyGroup() (all []*replicas) {
+	for _, pods := range []*boundPods{m.bound, m.placed} {
+		for _, groups := range pods.byNamespace {
+			all = append(all, groups...)
+		}
+	}
+	return all
+}
+
+// mayShun returns the pods with an anti-affinity that could apply to the namespace.
+func (m *Model) mayShun(namespace string) []*replicas {
+	return slices.Concat(m.bound.shunning[namespace], m.bound.shunning[anyNamespace], m.placed.shunning[namespace], m.placed.shunning[anyNamespace])
 }
 
 // numbering gives each resource its place in amounts.
@@ -114,7 +144,7 @@ func (n numbering) requests(needed state.Amounts) []request {
 	return requests
 }
 
-// amounts are state.Amounts by number. They are read for every shape on every node, where a map would cost ten times as much.
+// amounts are state.Amounts by number. They are added up for every pod, where a map would cost ten times as much.
 type amounts []int64
 
 func (a amounts) at(number int) int64 {

@@ -1,8 +1,8 @@
 package fit
 
 import (
-	"iter"
 	"math/bits"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
@@ -75,22 +75,13 @@ func (m *Model) Demand(pod *corev1.Pod) *Demand {
 }
 
 // Obstacles returns everything that keeps the pod off the node, which need not be in the cluster.
-func (d *Demand) Obstacles(node *corev1.Node) Obstacles { return d.obstaclesOn(d.model.hostOf(node)) }
-
-// Survey gives each of the model's nodes with its obstacles, by name.
-func (d *Demand) Survey() iter.Seq2[*corev1.Node, Obstacles] {
-	return func(yield func(*corev1.Node, Obstacles) bool) {
-		hosts := d.model.allHosts()
-		for i := range hosts {
-			if !yield(hosts[i].Node, d.obstaclesOn(&hosts[i])) {
-				return
-			}
-		}
+// Whatever it reads of a node must have a line in Survey.
+func (d *Demand) Obstacles(node *corev1.Node) Obstacles {
+	h := d.model.hostOf(node)
+	found := d.taintObstacles(node)
+	for _, request := range d.requests {
+		found |= request.obstaclesOn(h)
 	}
-}
-
-func (d *Demand) obstaclesOn(h *host) Obstacles {
-	node, found := h.Node, d.taintObstacles(h)|d.resourceObstacles(h)
 	note := func(obstacle Obstacles, present bool) {
 		if present {
 			found |= obstacle
@@ -100,7 +91,7 @@ func (d *Demand) obstaclesOn(h *host) Obstacles {
 	note(Selector, !d.Selects(node))
 	note(VolumeZone, len(d.Unreachable(node)) > 0)
 	note(NoVolume, unbindable != nil)
-	note(HostPort, d.portHolder(h).Holder != nil)
+	note(HostPort, d.portConflict(h) != nil)
 	note(Affinity, d.MissingCompany(node) != nil)
 	note(AntiAffinity, d.Repulsion(node) != nil)
 	note(Spread, d.Skew(node) != nil)
@@ -121,11 +112,5 @@ func (d *Demand) Feasible() []*corev1.Node {
 	if len(d.Unready) > 0 || len(d.Pod.Spec.SchedulingGates) > 0 {
 		return nil
 	}
-	var nodes []*corev1.Node
-	for node, obstacles := range d.Survey() {
-		if obstacles == 0 {
-			nodes = append(nodes, node)
-		}
-	}
-	return nodes
+	return slices.Collect(d.Survey().Exactly(0).Nodes())
 }

@@ -236,7 +236,7 @@ func TestAPodPlacedInAForkTakesRoomNowhereElse(t *testing.T) {
 	}
 	var free []int64
 	for _, m := range []*fit.Model{model, used, unused} {
-		free = append(free, m.Free(m.Nodes()[0], corev1.ResourcePods))
+		free = append(free, m.Free(m.Demand(&corev1.Pod{}).Survey(), corev1.ResourcePods))
 	}
 	if diff := cmp.Diff([]int64{2, 0, 2}, free); diff != "" {
 		t.Errorf("free pod slots in the model, the fork and another fork (-want +got):\n%s", diff)

@@ -6,6 +6,7 @@ package fit
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -19,51 +20,58 @@ import (
 // Model is a cluster indexed for placement. It is not safe for concurrent use.
 type Model struct {
 	cluster *state.Cluster
-	boundPods
+	// bound holds the cluster's pods, and placed those that Place has added.
+	bound, placed *boundPods
+	numbers       numbering
 	// promised holds the volumes that Place has handed to claims.
 	promised map[string]*corev1.PersistentVolume
 	// pinned holds the node on which Place settled each claim that was waiting for a consumer.
 	pinned map[state.Key]binding
 
 	// The rest is worked out when it is first needed.
-	nodes          []*corev1.Node
-	hosts          []host
-	hostNumbers    map[*corev1.Node]int
-	selectors      map[*metav1.LabelSelector]labels.Selector
-	affinities     map[*corev1.PersistentVolume]*nodeaffinity.LazyErrorNodeSelector
-	volumesByClass map[string][]*corev1.PersistentVolume
-	attached       map[string][]*corev1.PersistentVolume
+	nodeIndex
+	loadIndex
+	selectors  memo[*metav1.LabelSelector, labels.Selector]
+	affinities memo[*corev1.PersistentVolume, *nodeaffinity.LazyErrorNodeSelector]
+	unbound    memo[string, *unboundVolumes]
+	attached   map[string][]*corev1.PersistentVolume
+}
+
+// loadIndex holds what depends on where the pods are.
+type loadIndex struct {
+	hosts      []host
+	shortOf    memo[request, []nodeSet]
+	portTaken  memo[state.HostPort, nodeSet]
+	nearlyFull memo[int, nodeSet]
+	disks      memo[nodeDriver, heldDisks]
+	presences  memo[presenceQuestion, *presence]
 }
 
 // New indexes the cluster's nodes and the pods that are bound to them.
 func New(cluster *state.Cluster) *Model {
-	return newModel(cluster, indexBound(cluster.Pods), map[*metav1.LabelSelector]labels.Selector{})
+	numbers := numbering{}
+	return newModel(cluster, indexBound(slices.Collect(maps.Values(cluster.Pods)), numbers), numbers)
 }
 
-// Fork is New for a cluster with the same pods as the model's, at a small part of the cost. Nothing may have been placed in the model.
-func (m *Model) Fork(cluster *state.Cluster) *Model { return newModel(cluster, m.fork(), m.selectors) }
+// Fork is New for a cluster with the same pods as the model's, at next to no cost. It leaves out what was placed in the model.
+func (m *Model) Fork(cluster *state.Cluster) *Model {
+	fork := newModel(cluster, m.bound, m.numbers)
+	fork.selectors = m.selectors
+	return fork
+}
 
-func newModel(cluster *state.Cluster, pods boundPods, selectors map[*metav1.LabelSelector]labels.Selector) *Model {
+func newModel(cluster *state.Cluster, bound *boundPods, numbers numbering) *Model {
 	return &Model{
-		cluster: cluster, boundPods: pods, promised: map[string]*corev1.PersistentVolume{}, pinned: map[state.Key]binding{},
-		selectors: selectors, affinities: map[*corev1.PersistentVolume]*nodeaffinity.LazyErrorNodeSelector{},
+		cluster: cluster, bound: bound, placed: newBoundPods(), numbers: numbers,
+		promised: map[string]*corev1.PersistentVolume{}, pinned: map[state.Key]binding{}, selectors: memo[*metav1.LabelSelector, labels.Selector]{},
 	}
 }
 
-// Nodes are sorted by name.
-func (m *Model) Nodes() []*corev1.Node {
-	if m.nodes == nil {
-		m.nodes = m.cluster.Nodes.Sorted()
-	}
-	return m.nodes
-}
-
-// host is a node, with what the filters would otherwise work out again for each pod.
+// host is a node, with what it offers and what its pods take.
 type host struct {
 	*corev1.Node
 	load
 	offered amounts
-	taints  []corev1.Taint
 	// statesAny and statesPods say what the node reports as allocatable.
 	statesAny, statesPods bool
 }
@@ -71,21 +79,31 @@ type host struct {
 // allHosts are in the order of Nodes.
 func (m *Model) allHosts() []host {
 	if m.hosts == nil {
-		hosts, numbers := make([]host, len(m.Nodes())), make(map[*corev1.Node]int, len(m.Nodes()))
+		hosts := make([]host, len(m.Nodes()))
 		for i, node := range m.Nodes() {
-			hosts[i], numbers[node] = *m.hostOf(node), i
+			hosts[i] = *m.hostOf(node)
 		}
-		m.hosts, m.hostNumbers = hosts, numbers
+		m.hosts = hosts
 	}
 	return m.hosts
 }
 
+func (m *Model) hostsWhere(test func(*host) bool) nodeSet {
+	passed, hosts := m.noNodes(), m.allHosts()
+	for i := range hosts {
+		if test(&hosts[i]) {
+			passed.Set(uint(i))
+		}
+	}
+	return passed
+}
+
 // hostOf also takes a node that is not in the cluster.
 func (m *Model) hostOf(node *corev1.Node) *host {
-	if i, known := m.hostNumbers[node]; known {
-		return &m.hosts[i]
+	if place, known := m.places[node.Name]; known && m.hosts != nil && m.hosts[place].Node == node {
+		return &m.hosts[place]
 	}
-	h := &host{Node: node, load: m.loadOn(node.Name), taints: taintsOf(node), offered: make(amounts, len(m.numbers))}
+	h := &host{Node: node, load: m.loadOn(node.Name), offered: make(amounts, len(m.numbers))}
 	for name, quantity := range node.Status.Allocatable {
 		h.offered.add(m.numbers.of(name), state.AmountOf(name, quantity))
 		h.statesAny, h.statesPods = true, h.statesPods || name == corev1.ResourcePods
@@ -97,18 +115,13 @@ func (m *Model) hostOf(node *corev1.Node) *host {
 func (m *Model) Place(demand *Demand, node *corev1.Node) {
 	bindings, _ := demand.bind(node)
 	for _, bound := range bindings {
-		m.pinned[state.Key{Namespace: bound.claim.Namespace, Name: bound.claim.Name}] = bound
+		m.pinned[keyOf(bound.claim)] = bound
 		if bound.volume != nil {
 			m.promised[bound.volume.Name] = bound.volume
 		}
 	}
 	m.place(&state.Pod{Footprint: demand.Footprint, Name: demand.Pod.Name, Node: node.Name})
-	m.hosts, m.hostNumbers = nil, nil
-}
-
-// Free returns how much of a resource the node's pods leave, which is below zero if they request more than it offers.
-func (m *Model) Free(node *corev1.Node, resource corev1.ResourceName) int64 {
-	return m.hostOf(node).free(m.numbers.of(resource))
+	m.loadIndex = loadIndex{}
 }
 
 func (h *host) free(number int) int64 { return h.offered.at(number) - h.used.at(number) }
@@ -119,8 +132,8 @@ func (m *Model) PodsOn(node string) []*state.Pod { return m.loadOn(node).pods }
 // UsersOf returns the bound pods that mount a claim, by name.
 func (m *Model) UsersOf(namespace, claim string) []*state.Pod {
 	var users []*state.Pod
-	for _, group := range m.groups {
-		if group.Namespace == namespace && slices.Contains(group.Claims, claim) {
+	for _, group := range m.groupsIn(namespace) {
+		if slices.Contains(group.Claims, claim) {
 			users = append(users, group.pods...)
 		}
 	}

@@ -1,12 +1,10 @@
 package fit
 
 import (
+	"iter"
 	"math"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-
-	"github.com/unstick-bot/unstick/k8s/state"
 )
 
 // Shortfall is a resource of which a node has too little free.
@@ -20,32 +18,56 @@ func (d *Demand) Shortfalls(node *corev1.Node) []Shortfall {
 	return d.appendShortfalls(nil, d.model.hostOf(node))
 }
 
-func (d *Demand) appendShortfalls(shortfalls []Shortfall, h *host) []Shortfall {
-	for _, request := range d.requests {
-		// Every kubelet reports its pod slots, so a node without them was trimmed when it was saved, or has yet to report.
-		if !h.statesAny || !h.statesPods && request.name == corev1.ResourcePods {
-			continue
+// ShortfallsOn is Shortfalls for each node of a survey, by name. Each list is overwritten by the next.
+func (d *Demand) ShortfallsOn(nodes Survey) iter.Seq2[*corev1.Node, []Shortfall] {
+	return func(yield func(*corev1.Node, []Shortfall) bool) {
+		var shortfalls []Shortfall
+		hosts := d.model.allHosts()
+		for place := range nodes.union().EachSet() {
+			if shortfalls = d.appendShortfalls(shortfalls[:0], &hosts[place]); !yield(hosts[place].Node, shortfalls) {
+				return
+			}
 		}
-		if free := h.free(request.number); request.amount > free {
-			shortfalls = append(shortfalls, Shortfall{request.name, request.amount, max(free, 0), h.offered.at(request.number)})
+	}
+}
+
+func (d *Demand) appendShortfalls(shortfalls []Shortfall, h *host) []Shortfall {
+	for _, r := range d.requests {
+		if r.exceedsRoomOn(h) {
+			shortfalls = append(shortfalls, Shortfall{r.name, r.amount, max(h.free(r.number), 0), h.offered.at(r.number)})
 		}
 	}
 	return shortfalls
 }
 
-func (d *Demand) resourceObstacles(h *host) Obstacles {
-	var found Obstacles
-	var onStack [4]Shortfall
-	for _, short := range d.appendShortfalls(onStack[:0], h) {
-		found |= NoRoom
-		if short.Needed > short.Allocatable {
-			found |= TooSmall
-		}
-		if short.Allocatable == 0 && IsDevice(short.Resource) {
-			found |= LacksDevice
-		}
+func (r request) exceedsRoomOn(h *host) bool {
+	// Every kubelet reports its pod slots, so a node without them was trimmed when it was saved, or has yet to report.
+	return r.amount > h.free(r.number) && h.statesAny && (h.statesPods || r.name != corev1.ResourcePods)
+}
+
+func (r request) obstaclesOn(h *host) Obstacles {
+	switch offered := h.offered.at(r.number); {
+	case !r.exceedsRoomOn(h):
+		return 0
+	case offered == 0 && IsDevice(r.name):
+		return NoRoom | TooSmall | LacksDevice
+	case r.amount > offered:
+		return NoRoom | TooSmall
 	}
-	return found
+	return NoRoom
+}
+
+func (d *Demand) resourceLines() (lines []nodeSet) {
+	m := d.model
+	for _, r := range d.requests {
+		lines = append(lines, m.shortOf.get(r, func() (lines []nodeSet) {
+			for _, obstacle := range []Obstacles{NoRoom, TooSmall, LacksDevice} {
+				lines = append(lines, m.hostsWhere(func(h *host) bool { return r.obstaclesOn(h).Has(obstacle) }))
+			}
+			return lines
+		})...)
+	}
+	return lines
 }
 
 // IsDevice reports whether only some nodes have the resource, as with a GPU.
@@ -57,51 +79,27 @@ func IsDevice(name corev1.ResourceName) bool {
 	return true
 }
 
-// PortConflict is a host port that another pod holds.
-type PortConflict struct {
-	Port   state.HostPort
-	Holder *state.Pod
-}
-
-// PortConflict returns the first of the pod's host ports that is taken on the node, or nil.
-func (d *Demand) PortConflict(node *corev1.Node) *PortConflict {
-	if conflict := d.portHolder(d.model.hostOf(node)); conflict.Holder != nil {
-		return &conflict
+// Free adds up what the nodes have left of a resource.
+func (m *Model) Free(nodes Survey, resource corev1.ResourceName) (total int64) {
+	hosts, number := m.allHosts(), m.numbers.of(resource)
+	for place := range nodes.union().EachSet() {
+		total += max(0, hosts[place].free(number))
 	}
-	return nil
+	return total
 }
 
-func (d *Demand) portHolder(h *host) PortConflict {
-	for _, wanted := range d.HostPorts {
-		clashes := func(held state.HostPort) bool {
-			return held.Port == wanted.Port && held.Protocol == wanted.Protocol && (held.IP == wanted.IP || held.IP == "" || wanted.IP == "")
-		}
-		var holder *state.Pod
-		for _, pod := range h.listeners {
-			if slices.ContainsFunc(pod.HostPorts, clashes) {
-				holder = firstPod(holder, pod)
+// Copies gives each node of the lot, by name, with how many pods like this one its free resources hold.
+func (d *Demand) Copies(lot Lot) iter.Seq2[*corev1.Node, int64] {
+	return func(yield func(*corev1.Node, int64) bool) {
+		hosts := d.model.allHosts()
+		for place := range lot.nodes.EachSet() {
+			copies := int64(math.MaxInt64)
+			for _, r := range d.requests {
+				copies = min(copies, max(0, hosts[place].free(r.number))/r.amount)
+			}
+			if !yield(hosts[place].Node, copies) {
+				return
 			}
 		}
-		if holder != nil {
-			return PortConflict{wanted, holder}
-		}
 	}
-	return PortConflict{}
-}
-
-// firstPod picks by name, so that the answer does not depend on the order of a map.
-func firstPod(known, next *state.Pod) *state.Pod {
-	if known == nil || comparePods(next, known) < 0 {
-		return next
-	}
-	return known
-}
-
-// Copies returns how many pods like this one the node's free resources hold.
-func (d *Demand) Copies(node *corev1.Node) int64 {
-	copies, h := int64(math.MaxInt64), d.model.hostOf(node)
-	for _, request := range d.requests {
-		copies = min(copies, max(0, h.free(request.number))/request.amount)
-	}
-	return copies
 }

@@ -14,16 +14,19 @@ type requirement struct {
 	selector *nodeaffinity.LazyErrorNodeSelector
 }
 
+func (r requirement) metBy(node *corev1.Node) bool {
+	// As in the scheduler, a term that does not parse matches nothing.
+	met, _ := r.selector.Match(node)
+	return met
+}
+
 // Unmet returns the requirements of the pod's selector, and of its nearest affinity term, that the node does not meet.
 func (d *Demand) Unmet(node *corev1.Node) []corev1.NodeSelectorRequirement {
-	if d.alternatives == nil {
-		d.alternatives = alternativesOf(&d.Pod.Spec)
-	}
 	var fewest []corev1.NodeSelectorRequirement
-	for i, alternative := range d.alternatives {
+	for i, alternative := range d.compiledAlternatives() {
 		var unmet []corev1.NodeSelectorRequirement
 		for _, wanted := range alternative {
-			if met, _ := wanted.selector.Match(node); !met {
+			if !wanted.metBy(node) {
 				unmet = append(unmet, wanted.NodeSelectorRequirement)
 			}
 		}
@@ -32,6 +35,20 @@ func (d *Demand) Unmet(node *corev1.Node) []corev1.NodeSelectorRequirement {
 		}
 	}
 	return fewest
+}
+
+func (d *Demand) selectorLines() (lines []nodeSet) {
+	for _, wanted := range slices.Concat(d.compiledAlternatives()...) {
+		lines = append(lines, d.model.linesOf(wanted.NodeSelectorRequirement)...)
+	}
+	return lines
+}
+
+func (d *Demand) compiledAlternatives() [][]requirement {
+	if d.alternatives == nil {
+		d.alternatives = alternativesOf(&d.Pod.Spec)
+	}
+	return d.alternatives
 }
 
 // alternativesOf returns the ways to satisfy the pod: its node selector together with any one affinity term.

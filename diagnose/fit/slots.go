@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"iter"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 )
@@ -16,23 +18,15 @@ func (d *Demand) FullSlots(node *corev1.Node) *Slots {
 	if len(d.Claims) == 0 {
 		return nil
 	}
-	csiNode := d.model.cluster.CSINodes.Named(node.Name)
-	if csiNode == nil {
-		return nil
-	}
-	for _, driver := range csiNode.Spec.Drivers {
-		if driver.Allocatable == nil || driver.Allocatable.Count == nil {
-			continue
-		}
+	for driver, limit := range d.model.limitsOn(node.Name) {
 		wanted := sets.New[string]()
-		d.model.addDisks(wanted, driver.Name, d.Namespace, d.Claims)
+		d.model.addDisks(wanted, driver, d.Namespace, d.Claims)
 		if len(wanted) == 0 {
 			continue
 		}
 		// The scheduler asks for a new slot even for a disk that is attached already, unless a pod there uses it.
-		mounted := d.model.disksMountedOn(node.Name, driver.Name)
-		held := mounted.Union(d.model.disksAttachedTo(node.Name, driver.Name))
-		slots := Slots{driver.Name, len(wanted.Difference(mounted)), len(held), int(*driver.Allocatable.Count)}
+		held := d.model.disksOn(node.Name, driver)
+		slots := Slots{driver, len(wanted.Difference(held.mounted)), held.count, limit}
 		if slots.Needed > 0 && slots.Used+slots.Needed > slots.Limit {
 			return &slots
 		}
@@ -40,22 +34,62 @@ func (d *Demand) FullSlots(node *corev1.Node) *Slots {
 	return nil
 }
 
-func (m *Model) disksMountedOn(node, driver string) sets.Set[string] {
-	disks := sets.New[string]()
-	for _, pod := range m.PodsOn(node) {
-		m.addDisks(disks, driver, pod.Namespace, pod.Claims)
+// slotLines looks closely only at the nodes that could not give a slot to each of the pod's claims.
+func (d *Demand) slotLines() []nodeSet {
+	if len(d.Claims) == 0 {
+		return nil
 	}
-	return disks
+	m := d.model
+	nearlyFull := m.nearlyFull.get(len(d.Claims), func() nodeSet {
+		return m.where(m.allNodes(), func(node *corev1.Node) bool {
+			for driver, limit := range m.limitsOn(node.Name) {
+				if m.disksOn(node.Name, driver).count+len(d.Claims) > limit {
+					return true
+				}
+			}
+			return false
+		})
+	})
+	return []nodeSet{m.where(nearlyFull, func(node *corev1.Node) bool { return d.FullSlots(node) != nil })}
 }
 
-func (m *Model) disksAttachedTo(node, driver string) sets.Set[string] {
-	disks := sets.New[string]()
-	for _, volume := range m.attachedTo(node) {
-		if owner, handle := DiskOf(volume); owner == driver {
-			disks.Insert(handle)
+// limitsOn gives each of the node's drivers that has a limit on attachments.
+func (m *Model) limitsOn(node string) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		csiNode := m.cluster.CSINodes.Named(node)
+		if csiNode == nil {
+			return
+		}
+		for _, driver := range csiNode.Spec.Drivers {
+			if limit := driver.Allocatable; limit != nil && limit.Count != nil && !yield(driver.Name, int(*limit.Count)) {
+				return
+			}
 		}
 	}
-	return disks
+}
+
+type nodeDriver struct{ node, driver string }
+
+// heldDisks are those of one driver on one node.
+type heldDisks struct {
+	mounted sets.Set[string]
+	// count includes those that are attached and not mounted.
+	count int
+}
+
+func (m *Model) disksOn(node, driver string) heldDisks {
+	return m.disks.get(nodeDriver{node, driver}, func() heldDisks {
+		mounted, idle := sets.New[string](), sets.New[string]()
+		for _, pod := range m.PodsOn(node) {
+			m.addDisks(mounted, driver, pod.Namespace, pod.Claims)
+		}
+		for _, volume := range m.attachedTo(node) {
+			if owner, handle := DiskOf(volume); owner == driver && !mounted.Has(handle) {
+				idle.Insert(handle)
+			}
+		}
+		return heldDisks{mounted, len(mounted) + len(idle)}
+	})
 }
 
 func (m *Model) addDisks(disks sets.Set[string], driver, namespace string, claims []string) {

@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 )
 
@@ -54,20 +55,32 @@ func (d *Demand) prepareSpreads() {
 		}
 	}
 	for _, constraint := range required {
-		s := spread{Skew: Skew{Constraint: constraint}, counts: map[string]int{}}
+		s := spread{Skew: Skew{Constraint: constraint}}
 		selector := d.spreadSelector(constraint)
 		if selector.Matches(labels.Set(d.Labels)) {
 			s.self = 1
 		}
-		perNode := d.matchingPodsPerNode(selector)
-		for _, node := range d.model.Nodes() {
-			if hasEveryKey(node, required) && d.countsToward(constraint, node) {
-				s.counts[node.Labels[constraint.TopologyKey]] += perNode[node.Name]
-			}
-		}
+		s.counts = d.countInDomains(selector, constraint.TopologyKey, d.countingToward(constraint, required))
 		s.findEmptiest()
 		d.spreads = append(d.spreads, s)
 	}
+}
+
+// spreadLines set apart the domains with different counts.
+func (d *Demand) spreadLines() (lines []nodeSet) {
+	for _, s := range d.spreads {
+		byCount := memo[int, sets.Set[string]]{}
+		for value, count := range s.counts {
+			if count > 0 {
+				byCount.get(count, func() sets.Set[string] { return sets.New[string]() }).Insert(value)
+			}
+		}
+		lines = append(lines, d.model.having(Labelled(s.Constraint.TopologyKey)))
+		for _, values := range byCount {
+			lines = append(lines, d.model.withValues(s.Constraint.TopologyKey, values))
+		}
+	}
+	return lines
 }
 
 func (s *spread) findEmptiest() {
@@ -95,38 +108,46 @@ func (d *Demand) spreadSelector(constraint corev1.TopologySpreadConstraint) labe
 	return selector.Add(requirements...)
 }
 
-func (d *Demand) matchingPodsPerNode(selector labels.Selector) map[string]int {
-	perNode := map[string]int{}
+// countInDomains counts the matching pods on the nodes, for each value that those have for the key.
+func (d *Demand) countInDomains(selector labels.Selector, key string, nodes nodeSet) map[string]int {
+	m, counts := d.model, map[string]int{}
+	for value, members := range m.groupedBy(byLabel(key)) {
+		if overlap(nodes, members) {
+			counts[value] = 0
+		}
+	}
 	// The scheduler counts no pod for an empty selector.
 	if selector.Empty() {
-		return perNode
+		return counts
 	}
-	for _, group := range d.model.groups {
-		if group.Namespace != d.Namespace || !selector.Matches(labels.Set(group.Labels)) {
+	for _, group := range m.groupsIn(d.Namespace) {
+		if !selector.Matches(labels.Set(group.Labels)) {
 			continue
 		}
 		for _, pod := range group.pods {
-			if !pod.Terminating {
-				perNode[pod.Node]++
+			if place, known := m.places[pod.Node]; known && nodes.Test(place) && !pod.Terminating {
+				counts[m.nodes[place].Labels[key]]++
 			}
 		}
 	}
-	return perNode
+	return counts
 }
 
-func hasEveryKey(node *corev1.Node, constraints []corev1.TopologySpreadConstraint) bool {
-	return !slices.ContainsFunc(constraints, func(constraint corev1.TopologySpreadConstraint) bool {
-		_, labelled := node.Labels[constraint.TopologyKey]
-		return !labelled
-	})
-}
-
-// countsToward applies the constraint's policies. By default a node that the pod cannot tolerate still forms a domain.
-func (d *Demand) countsToward(constraint corev1.TopologySpreadConstraint, node *corev1.Node) bool {
+// countingToward returns the nodes that have every required key and pass the constraint's policies.
+// By default a node that the pod cannot tolerate still forms a domain.
+func (d *Demand) countingToward(constraint corev1.TopologySpreadConstraint, required []corev1.TopologySpreadConstraint) nodeSet {
 	const honor, ignore = corev1.NodeInclusionPolicyHonor, corev1.NodeInclusionPolicyIgnore
-	if ptr.Deref(constraint.NodeAffinityPolicy, honor) == honor && !d.Selects(node) {
-		return false
+	m, nodes := d.model, d.model.allNodes()
+	for _, other := range required {
+		nodes.InPlaceIntersection(m.having(Labelled(other.TopologyKey)))
 	}
-	return ptr.Deref(constraint.NodeTaintsPolicy, ignore) == ignore ||
-		!slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return d.repelledBy(&taint) })
+	if nodes.Any() && ptr.Deref(constraint.NodeAffinityPolicy, honor) == honor {
+		nodes = m.whereAlike(divide([]nodeSet{nodes}, d.selectorLines()), d.Selects)
+	}
+	if ptr.Deref(constraint.NodeTaintsPolicy, ignore) == honor {
+		nodes = m.where(nodes, func(node *corev1.Node) bool {
+			return !slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return d.repelledBy(&taint) })
+		})
+	}
+	return nodes
 }

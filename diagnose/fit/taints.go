@@ -22,12 +22,10 @@ func (d *Demand) Untolerated(node *corev1.Node, obstacles Obstacles) []corev1.Ta
 	return taints
 }
 
-func (d *Demand) taintObstacles(h *host) Obstacles {
+func (d *Demand) taintObstacles(node *corev1.Node) Obstacles {
 	var found Obstacles
-	for i := range h.taints {
-		if d.repelledBy(&h.taints[i]) {
-			found |= obstacleOf(h.taints[i])
-		}
+	for _, taint := range d.Untolerated(node, Taint|Pressure|Cordoned|NotReady) {
+		found |= obstacleOf(taint)
 	}
 	return found
 }
@@ -100,26 +98,32 @@ func drainerOf(mark string) string {
 	return ""
 }
 
+// Drained is the trait of having a Drainer.
+var Drained = Trait{"drained", func(node *corev1.Node) bool { return Drainer(node) != "" }}
+
 // Drainer names the program that is taking the node out of service, or returns "".
 func Drainer(node *corev1.Node) string {
-	var marks []string
+	// Of several marks, the first in order decides.
+	var first string
+	consider := func(mark string) {
+		if drainerOf(mark) != "" && (first == "" || mark < first) {
+			first = mark
+		}
+	}
 	for _, taint := range node.Spec.Taints {
-		marks = append(marks, taint.Key+"="+taint.Value)
+		consider(taint.Key + "=" + taint.Value)
 	}
 	for key := range node.Labels {
 		// This label only opts the node in to the handler.
 		if key != "aws-node-termination-handler/managed" {
-			marks = append(marks, key)
+			consider(key)
 		}
 	}
 	for key := range node.Annotations {
-		marks = append(marks, key)
+		consider(key)
 	}
-	slices.Sort(marks)
-	for _, mark := range marks {
-		if drainer := drainerOf(mark); drainer != "" {
-			return drainer
-		}
+	if first != "" {
+		return drainerOf(first)
 	}
 	if node.DeletionTimestamp != nil {
 		return "whoever deleted it"

@@ -1,14 +1,12 @@
 package fit
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	volumehelper "k8s.io/component-helpers/storage/volume"
 
@@ -31,13 +29,6 @@ type storage struct {
 type ClaimHolder struct {
 	Claim  *corev1.PersistentVolumeClaim
 	Holder *state.Pod
-}
-
-// binding is how a delayed claim would be served on a node: by an existing volume, or by a new one if that is nil.
-type binding struct {
-	claim  *corev1.PersistentVolumeClaim
-	volume *corev1.PersistentVolume
-	node   string
 }
 
 func (d *Demand) prepareStorage() {
@@ -122,17 +113,35 @@ func (m *Model) Reaches(node *corev1.Node, volume *corev1.PersistentVolume) bool
 	return agrees || !nodeIsZoned
 }
 
+// reachLines has a line for all that Reaches reads.
+func (d *Demand) reachLines() (lines []nodeSet) {
+	for _, volume := range d.Bound {
+		read := requirementsOf(volume)
+		for _, label := range zoneLabels {
+			if wanted := volume.Labels[label.key]; wanted != "" {
+				for _, other := range zoneLabels {
+					read = append(read, corev1.NodeSelectorRequirement{Key: other.key, Values: strings.Split(wanted, zoneSeparator)})
+				}
+			}
+		}
+		for _, wanted := range read {
+			lines = append(lines, d.model.linesOf(wanted)...)
+		}
+	}
+	return lines
+}
+
 // meetsAffinity is the scheduler's CheckNodeAffinity, but compiles the volume's terms once and not for each node.
 func (m *Model) meetsAffinity(node *corev1.Node, volume *corev1.PersistentVolume) bool {
 	affinity := volume.Spec.NodeAffinity
 	if affinity == nil || affinity.Required == nil {
 		return true
 	}
-	if m.affinities[volume] == nil {
-		m.affinities[volume] = nodeaffinity.NewLazyErrorNodeSelector(affinity.Required)
-	}
+	compiled := m.affinities.get(volume, func() *nodeaffinity.LazyErrorNodeSelector {
+		return nodeaffinity.NewLazyErrorNodeSelector(affinity.Required)
+	})
 	// The scheduler gives it only the labels, so a term on the node's name plays no part.
-	met, _ := m.affinities[volume].Match(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Labels: node.Labels}})
+	met, _ := compiled.Match(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Labels: node.Labels}})
 	return met
 }
 
@@ -151,85 +160,21 @@ func ZonesOf(volume *corev1.PersistentVolume) []string {
 
 // AffinityValues returns the values that the volume's node affinity accepts for a label.
 func AffinityValues(volume *corev1.PersistentVolume, key string) []string {
-	if volume.Spec.NodeAffinity == nil || volume.Spec.NodeAffinity.Required == nil {
-		return nil
-	}
 	var values []string
-	for _, term := range volume.Spec.NodeAffinity.Required.NodeSelectorTerms {
-		for _, expression := range term.MatchExpressions {
-			if expression.Key == key && expression.Operator == corev1.NodeSelectorOpIn {
-				values = append(values, expression.Values...)
-			}
+	for _, wanted := range requirementsOf(volume) {
+		if wanted.Key == key && wanted.Operator == corev1.NodeSelectorOpIn {
+			values = append(values, wanted.Values...)
 		}
 	}
 	return values
 }
 
-// Unbindable returns the first delayed claim that could get no volume on the node, or nil.
-func (d *Demand) Unbindable(node *corev1.Node) *corev1.PersistentVolumeClaim {
-	_, unbindable := d.bind(node)
-	return unbindable
-}
-
-func (d *Demand) bind(node *corev1.Node) (bindings []binding, unbindable *corev1.PersistentVolumeClaim) {
-	if len(d.Delayed) == 0 {
-		return nil, nil
-	}
-	taken := maps.Clone(d.model.promised)
-	for _, claim := range d.Delayed {
-		bound, served := d.model.serve(claim, node, taken)
-		if !served {
-			return nil, claim
-		}
-		if bound.volume != nil {
-			taken[bound.volume.Name] = bound.volume
-		}
-		bindings = append(bindings, bound)
-	}
-	return bindings, nil
-}
-
-func (m *Model) serve(claim *corev1.PersistentVolumeClaim, node *corev1.Node, taken map[string]*corev1.PersistentVolume) (binding, bool) {
-	if earlier, pinned := m.pinned[state.Key{Namespace: claim.Namespace, Name: claim.Name}]; pinned {
-		if earlier.volume != nil {
-			return earlier, m.Reaches(node, earlier.volume)
-		}
-		return earlier, earlier.node == node.Name
-	}
-	class, bound := m.classOf(claim), binding{claim: claim, node: node.Name}
-	if selected, provisioning := claim.Annotations[volumehelper.AnnSelectedNode]; provisioning {
-		return bound, selected == node.Name && Provisions(class, node)
-	}
-	// The only error is a selector that does not parse, which matches nothing.
-	const delayBinding, attributeClasses = true, true
-	bound.volume, _ = volumehelper.FindMatchingVolume(claim, m.volumesOf(class.Name), node, taken, delayBinding, attributeClasses)
-	return bound, bound.volume != nil || Provisions(class, node)
-}
-
-func (m *Model) volumesOf(class string) []*corev1.PersistentVolume {
-	if m.volumesByClass == nil {
-		m.volumesByClass = map[string][]*corev1.PersistentVolume{}
-		unbound := func(volume *corev1.PersistentVolume) bool { return volume.Status.Phase != corev1.VolumeBound }
-		for _, volume := range m.cluster.Volumes.Where(unbound) {
-			name := volumehelper.GetPersistentVolumeClass(volume)
-			m.volumesByClass[name] = append(m.volumesByClass[name], volume)
+// requirementsOf returns those of every term of the volume's node affinity.
+func requirementsOf(volume *corev1.PersistentVolume) (all []corev1.NodeSelectorRequirement) {
+	if affinity := volume.Spec.NodeAffinity; affinity != nil && affinity.Required != nil {
+		for _, term := range affinity.Required.NodeSelectorTerms {
+			all = append(all, term.MatchExpressions...)
 		}
 	}
-	return m.volumesByClass[class]
-}
-
-// Provisions reports whether the class can make a new volume for the node.
-func Provisions(class *storagev1.StorageClass, node *corev1.Node) bool {
-	if class.Provisioner == "" || class.Provisioner == volumehelper.NotSupportedProvisioner {
-		return false
-	}
-	allows := func(term corev1.TopologySelectorTerm) bool {
-		for _, wanted := range term.MatchLabelExpressions {
-			if !labels.Set(node.Labels).Has(wanted.Key) || !slices.Contains(wanted.Values, node.Labels[wanted.Key]) {
-				return false
-			}
-		}
-		return len(term.MatchLabelExpressions) > 0
-	}
-	return len(class.AllowedTopologies) == 0 || slices.ContainsFunc(class.AllowedTopologies, allows)
+	return all
 }

@@ -68,9 +68,10 @@ func (t *tally) addPod(predicted prediction, answer verdict) {
 
 // fillsExactly reports whether the pod takes all that is left of some resource other than pod slots.
 func (p prediction) fillsExactly(node *corev1.Node) bool {
+	alone := p.Survey().Having(fit.Trait{Name: "named " + node.Name, Has: func(other *corev1.Node) bool { return other.Name == node.Name }})
 	model := fit.New(p.cluster)
 	for name, needed := range p.Requests {
-		if name != corev1.ResourcePods && needed == model.Free(node, name) {
+		if name != corev1.ResourcePods && needed == model.Free(alone, name) {
 			return true
 		}
 	}

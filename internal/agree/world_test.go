@@ -72,8 +72,12 @@ type resident struct {
 }
 
 func newWorld(seed, number int) *world {
+	return newWorldOfUpTo(maxNodes, seed, number)
+}
+
+func newWorldOfUpTo(nodes, seed, number int) *world {
 	w := &world{Rand: rand.New(rand.NewPCG(uint64(seed), uint64(number))), prefix: fmt.Sprintf("w%d-", number)}
-	for i := range 3 + w.IntN(maxNodes-2) {
+	for i := range 3 + w.IntN(nodes-2) {
 		w.nodes = append(w.nodes, w.node(nodeName(i)))
 	}
 	w.addStorage()

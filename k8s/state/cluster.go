@@ -160,8 +160,9 @@ func (c *Cluster) Clone() *Cluster {
 // WithNode returns the cluster as it would be with the nodes added or replaced.
 func (c *Cluster) WithNode(nodes ...*corev1.Node) *Cluster {
 	changed := *c
-	changed.Nodes = Table[*corev1.Node]{}
-	maps.Copy(changed.Nodes, c.Nodes)
+	if changed.Nodes = maps.Clone(c.Nodes); changed.Nodes == nil {
+		changed.Nodes = Table[*corev1.Node]{}
+	}
 	for _, node := range nodes {
 		changed.Nodes[Key{Name: node.Name}] = node
 	}

@@ -1,0 +1,178 @@
+package fit
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/bits-and-blooms/bitset"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+)
+
+// nodeSet holds nodes by their places in Model.Nodes. Sets are shared, so none is changed once it has been made.
+type nodeSet = *bitset.BitSet
+
+// Trait is something that a node has or lacks. A model asks each node once, and remembers the answer by Name.
+type Trait struct {
+	Name string
+	Has  func(*corev1.Node) bool
+}
+
+// Grouping sorts nodes by a value. A model asks each node once, and remembers the answer by Name.
+type Grouping struct {
+	Name string
+	Of   func(*corev1.Node) string
+}
+
+// memo holds answers that are worked out when they are first asked for.
+type memo[K comparable, V any] map[K]V
+
+func (m *memo[K, V]) get(question K, answer func() V) V {
+	known, asked := (*m)[question]
+	if !asked {
+		if known = answer(); *m == nil {
+			*m = memo[K, V]{}
+		}
+		(*m)[question] = known
+	}
+	return known
+}
+
+// nodeIndex holds what depends on the nodes alone.
+type nodeIndex struct {
+	nodes []*corev1.Node
+	// places holds each node's place in nodes, by name.
+	places    map[string]uint
+	traits    memo[string, nodeSet]
+	groupings memo[string, map[string]nodeSet]
+}
+
+// Nodes are sorted by name.
+func (m *Model) Nodes() []*corev1.Node {
+	if m.nodes == nil {
+		nodes := m.cluster.Nodes.Sorted()
+		m.places = make(map[string]uint, len(nodes))
+		for i, node := range nodes {
+			m.places[node.Name] = uint(i)
+		}
+		m.nodes = nodes
+	}
+	return m.nodes
+}
+
+func newNodeSet() nodeSet { return bitset.New(0) }
+
+func (m *Model) noNodes() nodeSet { return bitset.New(uint(len(m.Nodes()))) }
+
+func (m *Model) allNodes() nodeSet { return m.noNodes().SetAll() }
+
+func (m *Model) firstOf(nodes nodeSet) *corev1.Node {
+	place, _ := nodes.NextSet(0)
+	return m.nodes[place]
+}
+
+// where asks each of the nodes.
+func (m *Model) where(nodes nodeSet, test func(*corev1.Node) bool) nodeSet {
+	passed := m.noNodes()
+	for place := range nodes.EachSet() {
+		passed.SetTo(place, test(m.nodes[place]))
+	}
+	return passed
+}
+
+// whereAlike asks only the first of each set, for a test that cannot tell its nodes apart.
+func (m *Model) whereAlike(alike []nodeSet, test func(*corev1.Node) bool) nodeSet {
+	passed := m.noNodes()
+	for _, nodes := range alike {
+		if test(m.firstOf(nodes)) {
+			passed.InPlaceUnion(nodes)
+		}
+	}
+	return passed
+}
+
+func (m *Model) having(trait Trait) nodeSet {
+	return m.traits.get(trait.Name, func() nodeSet { return m.where(m.allNodes(), trait.Has) })
+}
+
+func (m *Model) groupedBy(grouping Grouping) map[string]nodeSet {
+	return m.groupings.get(grouping.Name, func() map[string]nodeSet {
+		groups := memo[string, nodeSet]{}
+		for i, node := range m.Nodes() {
+			groups.get(grouping.Of(node), m.noNodes).Set(uint(i))
+		}
+		return groups
+	})
+}
+
+// Labelled is the trait of having the label, with any value.
+func Labelled(key string) Trait {
+	return Trait{"label " + key, func(node *corev1.Node) bool {
+		_, labelled := node.Labels[key]
+		return labelled
+	}}
+}
+
+// byLabel puts the nodes that lack the label with those whose value is empty.
+func byLabel(key string) Grouping {
+	return Grouping{"label " + key, func(node *corev1.Node) string { return node.Labels[key] }}
+}
+
+var byTaints = Grouping{"taints", func(node *corev1.Node) string {
+	var text string
+	for _, taint := range taintsOf(node) {
+		text += strconv.Quote(taint.ToString())
+	}
+	return text
+}}
+
+// withValues returns the nodes that have one of the values for the label.
+func (m *Model) withValues(key string, values sets.Set[string]) nodeSet {
+	nodes, groups := m.noNodes(), m.groupedBy(byLabel(key))
+	for value := range values {
+		if group := groups[value]; group != nil {
+			nodes.InPlaceUnion(group)
+		}
+	}
+	nodes.InPlaceIntersection(m.having(Labelled(key)))
+	return nodes
+}
+
+func (m *Model) named(names ...string) nodeSet {
+	nodes := m.noNodes()
+	for _, name := range names {
+		if place, known := m.places[name]; known {
+			nodes.Set(place)
+		}
+	}
+	return nodes
+}
+
+// linesOf returns sets of nodes such that two nodes which are in the same sets both meet the requirement, or both miss it.
+func (m *Model) linesOf(wanted corev1.NodeSelectorRequirement) []nodeSet {
+	labelled := m.having(Labelled(wanted.Key))
+	switch {
+	case wanted.Key == metav1.ObjectNameField:
+		// This can be the name of a label too.
+		return []nodeSet{labelled, m.withValues(wanted.Key, sets.New(wanted.Values...)), m.named(wanted.Values...)}
+	case wanted.Operator == corev1.NodeSelectorOpGt || wanted.Operator == corev1.NodeSelectorOpLt:
+		return []nodeSet{labelled, m.having(Trait{fmt.Sprintf("%s %s %q", wanted.Key, wanted.Operator, wanted.Values), onLabel(wanted).metBy})}
+	}
+	return []nodeSet{labelled, m.withValues(wanted.Key, sets.New(wanted.Values...))}
+}
+
+// divide cuts the sets along each line, so that each piece lies wholly on one side of every line. It returns no empty piece.
+func divide(pieces []nodeSet, lines []nodeSet) []nodeSet {
+	for _, line := range lines {
+		for i, piece := range pieces {
+			if inside := piece.IntersectionCardinality(line); inside > 0 && inside < piece.Count() {
+				pieces[i] = piece.Intersection(line)
+				pieces = append(pieces, piece.Difference(line))
+			}
+		}
+	}
+	return pieces
+}
+
+func overlap(a, b nodeSet) bool { return a.IntersectionCardinality(b) > 0 }

@@ -1,0 +1,51 @@
+package fit
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/unstick-bot/unstick/k8s/state"
+)
+
+// PortConflict is a host port that another pod holds.
+type PortConflict struct {
+	Port   state.HostPort
+	Holder *state.Pod
+}
+
+// PortConflict returns the first of the pod's host ports that is taken on the node, or nil.
+func (d *Demand) PortConflict(node *corev1.Node) *PortConflict {
+	return d.portConflict(d.model.hostOf(node))
+}
+
+func (d *Demand) portConflict(h *host) *PortConflict {
+	for _, wanted := range d.HostPorts {
+		if holder := h.holderOf(wanted); holder != nil {
+			return &PortConflict{wanted, holder}
+		}
+	}
+	return nil
+}
+
+// holderOf returns the first pod by name that holds the port, or nil.
+func (h *host) holderOf(wanted state.HostPort) (holder *state.Pod) {
+	clashes := func(held state.HostPort) bool {
+		return held.Port == wanted.Port && held.Protocol == wanted.Protocol && (held.IP == wanted.IP || held.IP == "" || wanted.IP == "")
+	}
+	for _, pod := range h.listeners {
+		if slices.ContainsFunc(pod.HostPorts, clashes) && (holder == nil || comparePods(pod, holder) < 0) {
+			holder = pod
+		}
+	}
+	return holder
+}
+
+func (d *Demand) portLines() (lines []nodeSet) {
+	for _, wanted := range d.HostPorts {
+		lines = append(lines, d.model.portTaken.get(wanted, func() nodeSet {
+			return d.model.hostsWhere(func(h *host) bool { return h.holderOf(wanted) != nil })
+		}))
+	}
+	return lines
+}

@@ -1,0 +1,92 @@
+package agree
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/unstick-bot/unstick/diagnose/fit"
+	"github.com/unstick-bot/unstick/k8s/state"
+)
+
+// The scheduler's worlds are too small for many nodes to share a lot, so larger ones are checked against the arithmetic for single nodes.
+func TestTheFirstNodeOfALotAnswersForAll(t *testing.T) {
+	var shared int
+	for number := range 40 {
+		w := newWorldOfUpTo(300, 1, number)
+		model := fit.New(w.asCluster())
+		for range 100 {
+			pod := w.candidate("new")
+			demand := model.Demand(pod)
+			survey := demand.Survey()
+			if got := slices.Collect(survey.Nodes()); survey.Size() != len(w.nodes) || !slices.Equal(got, model.Nodes()) {
+				t.Fatalf("world %d: the lots hold %d nodes, %d of them distinct; want %d", number, survey.Size(), len(got), len(w.nodes))
+			}
+			for _, lot := range survey {
+				want := traitsOf(model, demand, lot.First)
+				for node := range (fit.Survey{lot}).Nodes() {
+					if got := traitsOf(model, demand, node); got.Obstacles != lot.Obstacles || !reflect.DeepEqual(got, want) {
+						t.Fatalf("world %d: %s has %+v, and %s of its lot %+v, for\n%v", number, node.Name, got, lot.First.Name, want, pod.Spec)
+					}
+				}
+				shared += lot.Size - 1
+			}
+		}
+	}
+	if shared == 0 {
+		t.Error("no two nodes shared a lot")
+	}
+}
+
+// lotTraits is all that rules read from the first node of a lot and take for true of the others.
+type lotTraits struct {
+	Obstacles   fit.Obstacles
+	Unmet       []corev1.NodeSelectorRequirement
+	Untolerated []corev1.Taint
+	Reaches     []bool
+	SkewedCount int
+}
+
+func traitsOf(model *fit.Model, demand *fit.Demand, node *corev1.Node) lotTraits {
+	traits := lotTraits{Obstacles: demand.Obstacles(node), Unmet: demand.Unmet(node), Untolerated: demand.Untolerated(node, fit.Taint)}
+	for _, volume := range demand.Bound {
+		traits.Reaches = append(traits.Reaches, model.Reaches(node, volume))
+	}
+	if skew := demand.Skew(node); skew != nil {
+		traits.SkewedCount = skew.Count
+	}
+	return traits
+}
+
+// asCluster gives the world as the controllers would leave it.
+func (w *world) asCluster() *state.Cluster {
+	cluster := &state.Cluster{}
+	for _, volume := range w.volumes {
+		volume.Status.Phase = corev1.VolumeAvailable
+	}
+	for _, claim := range w.bound {
+		claim.Status.Phase = corev1.ClaimBound
+	}
+	for _, r := range w.residents {
+		r.pod.Status.Phase = r.phase
+		state.Pods.Put(cluster, r.pod)
+	}
+	for _, claim := range slices.Concat(w.bound, w.delayed) {
+		claim.Namespace = namespaces[0]
+		state.Claims.Put(cluster, claim)
+	}
+	putAll(cluster, state.Nodes, w.nodes)
+	putAll(cluster, state.Classes, w.classes)
+	putAll(cluster, state.Volumes, w.volumes)
+	putAll(cluster, state.CSINodes, w.csiNodes)
+	putAll(cluster, state.Attachments, w.attachments)
+	return cluster
+}
+
+func putAll[O state.Object](cluster *state.Cluster, kind *state.Kind, objects []O) {
+	for _, object := range objects {
+		kind.Put(cluster, object)
+	}
+}
