@@ -126,9 +126,9 @@ func (d *document) addItem(item jsontext.Value) error {
 		}
 	}
 	if !isTyped(meta) {
-		compact := item.Clone()
-		err := compact.Compact(lenient)
-		d.untyped = append(d.untyped, compact.Clone())
+		// A whole list may wait here, and kubectl's indentation is over half of it.
+		compact, err := jsontext.AppendFormat(nil, item, lenient)
+		d.untyped = append(d.untyped, compact)
 		return err
 	}
 	d.stored++
@@ -158,11 +158,13 @@ func (d *document) add(meta metav1.TypeMeta, object jsontext.Value) error {
 	return d.loader.store.add(meta, object, d.part)
 }
 
+// finish settles what the document was, once all its members are known: a list, one object, or something foreign.
 func (d *document) finish() error {
+	unfinishedList := d.meta.APIVersion != "" && (d.hasItems || d.meta.Kind == "" || d.meta.Kind == "List")
 	switch {
 	case d.hasItems && isTyped(d.meta) && strings.HasSuffix(d.meta.Kind, "List"):
 		return d.finishList()
-	case d.stored > 0, d.meta.APIVersion != "" && (d.hasItems || d.meta.Kind == "" || d.meta.Kind == "List"):
+	case d.stored > 0, unfinishedList:
 		// kubectl prints a list's kind after its items, so this is what is left of YAML that stops early.
 		return errNoKind
 	}

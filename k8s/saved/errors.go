@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -82,26 +83,19 @@ func fieldError(what string, err error) error {
 	return unusable("%.200s does not have the form of its kind", what)
 }
 
-func inFile(path string, err error) error {
+func inFile(path string, err error) error { return inFiles([]string{path}, err) }
+
+func inFiles(paths []string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = fmt.Errorf("%w; check the path and its permissions", pathErr.Err)
 	}
-	return fmt.Errorf("%s: %w", displayName(path), err)
-}
-
-func displayName(path string) string {
-	if path == stdinPath {
-		return "standard input"
-	}
-	return path
-}
-
-func displayNames(paths []string) []string {
-	names := make([]string, len(paths))
+	names := slices.Clone(paths)
 	for i, path := range paths {
-		names[i] = displayName(path)
+		if path == stdinPath {
+			names[i] = "standard input"
+		}
 	}
-	return names
+	return fmt.Errorf("%s: %w", strings.Join(names, ", "), err)
 }
 
 // printableError keeps the line breaks and terminal escapes in names of files and objects out of a message.

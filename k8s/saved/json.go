@@ -48,23 +48,18 @@ func (r *typeReader) read(object jsontext.Value) (metav1.TypeMeta, error) {
 		return meta, err
 	}
 	for !isTyped(meta) && decoder.PeekKind() != '}' {
-		name, value, err := readMember(decoder)
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return meta, err
+		}
+		name := token.String()
+		value, err := decoder.ReadValue()
 		if err != nil {
 			return meta, err
 		}
 		noteType(&meta, name, value)
 	}
 	return meta, nil
-}
-
-func readMember(decoder *jsontext.Decoder) (string, jsontext.Value, error) {
-	token, err := decoder.ReadToken()
-	if err != nil {
-		return "", nil, err
-	}
-	name := token.String()
-	value, err := decoder.ReadValue()
-	return name, value, err
 }
 
 // noteType takes the member into meta if it belongs there. One that is no string leaves the object untyped.

@@ -5,10 +5,8 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"strings"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -51,7 +49,7 @@ func load(paths []string, stdin io.Reader, foreign Foreign, limit int64) (*Input
 		}
 	}
 	if !l.foundState {
-		return nil, oneLine(fmt.Errorf("%s: %w", strings.Join(displayNames(paths), ", "), errOnlyManifests))
+		return nil, oneLine(inFiles(paths, errOnlyManifests))
 	}
 	l.cover()
 	return &l.store.Input, nil
@@ -82,13 +80,13 @@ func (l *loader) readFile(path string) error {
 	if err != nil {
 		return err
 	}
-	defer func() { _ = file.Close() }()
+	defer file.Close()
 	return l.read(file)
 }
 
 func (l *loader) read(source io.Reader) error {
-	decoded := transform.NewReader(bufio.NewReaderSize(&meter{source, &l.allowance}, bufferSize), unicode.BOMOverride(transform.Nop))
-	filtered := withoutLogs(decoded)
+	metered := bufio.NewReaderSize(&meter{source, &l.allowance}, bufferSize)
+	filtered := withoutLogs(transform.NewReader(metered, unicode.BOMOverride(transform.Nop)))
 	text := bufio.NewReaderSize(filtered, bufferSize)
 
 	l.documents = 0

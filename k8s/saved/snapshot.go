@@ -55,17 +55,13 @@ func partNames() map[*state.Kind]string {
 	names := map[*state.Kind]string{}
 	uses := map[string]int{}
 	for _, kind := range state.Kinds {
-		name := resourceOf(kind)
+		name := kind.WithResource(kind.Resource).GroupResource().String()
 		if uses[name]++; uses[name] > 1 {
 			name = fmt.Sprintf("%s-%d", name, uses[name])
 		}
 		names[kind] = name
 	}
 	return names
-}
-
-func resourceOf(kind *state.Kind) string {
-	return kind.WithResource(kind.Resource).GroupResource().String()
 }
 
 func isManifest(meta metav1.TypeMeta) bool {

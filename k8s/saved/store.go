@@ -17,15 +17,16 @@ import (
 // store fills the cluster with the newest copy of each object.
 type store struct {
 	Input
-	kinds  map[schema.GroupKind][]*state.Kind
-	parts  map[*state.Kind]string
+	kinds map[schema.GroupKind][]*state.Kind
+	parts map[*state.Kind]string
+	// saved holds the kinds that the input has, if only as an empty list.
 	saved  map[*state.Kind]bool
 	copies map[identity]age
 
 	// served is set once the current file shows that it came from an API server.
 	served bool
 	// unstamped objects bear no mark of an API server. They count only in a file that does.
-	unstamped []kindOf
+	unstamped []unstampedObject
 }
 
 type identity struct {
@@ -33,11 +34,12 @@ type identity struct {
 	key  state.Key
 }
 
-type kindOf struct {
+type unstampedObject struct {
 	kind   *state.Kind
 	object state.Object
 }
 
+// age tells which of two copies of an object is the later.
 type age struct {
 	resourceVersion uint64
 	created         int64
@@ -109,7 +111,7 @@ func (s *store) add(meta metav1.TypeMeta, raw jsontext.Value, from *part) error 
 		case from == nil && isPartOfPod(object):
 			return unusable("%.200s has no phase, so it is cut off or was edited", kind.RefTo(object))
 		case !applied:
-			s.unstamped = append(s.unstamped, kindOf{kind, object})
+			s.unstamped = append(s.unstamped, unstampedObject{kind, object})
 		default:
 			s.served = true
 			s.put(kind, object)

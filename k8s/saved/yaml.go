@@ -156,5 +156,5 @@ func isBlank(line []byte) bool {
 
 func startsWithWord(line, word []byte) bool {
 	rest, found := bytes.CutPrefix(line, word)
-	return found && (len(rest) == 0 || rest[0] == ' ' || rest[0] == '\t' || rest[0] == '\r' || rest[0] == '\n')
+	return found && (len(rest) == 0 || bytes.ContainsAny(rest[:1], " \t\r\n"))
 }
