@@ -1,13 +1,16 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/unstick-bot/unstick/cloud/aws"
 	"github.com/unstick-bot/unstick/cloud/gcp"
+	cloud "github.com/unstick-bot/unstick/cloud/state"
 )
 
 // Cluster names a cluster and says how to reach it. What it leaves out comes from the flags, then as for kubectl.
@@ -20,6 +23,22 @@ type Cluster struct {
 	EKS        *EKS   `json:"eks"`
 	// Endpoint picks among a GKE control plane's addresses, for ByCloud.
 	Endpoint gcp.EndpointKind `json:"endpoint"`
+}
+
+// GKE names a cluster in Google Cloud.
+type GKE struct {
+	Project  string `json:"project"`
+	Location string `json:"location"`
+	Name     string `json:"name"`
+}
+
+// EKS names a cluster in AWS.
+type EKS struct {
+	Region string `json:"region"`
+	Name   string `json:"name"`
+	// Groups are the cluster's Auto Scaling groups, where its tags do not find them.
+	Groups  []string `json:"groups"`
+	RoleARN string   `json:"roleARN"`
 }
 
 // Means is how a cluster's API server is found and logged in to.
@@ -46,10 +65,7 @@ func (c *Config) validateClusters() error {
 		return errors.New("clusters: list at least one, or leave the field out")
 	}
 	for i, cluster := range c.Clusters {
-		if err := cluster.validateSite(); err != nil {
-			return fmt.Errorf("clusters[%d].%w", i, err)
-		}
-		if err := cluster.validateMeans(c.Cloud); err != nil {
+		if err := cmp.Or(cluster.validateSite(), cluster.validateMeans(c.Cloud)); err != nil {
 			return fmt.Errorf("clusters[%d].%w", i, err)
 		}
 		earlier := c.Clusters[:i]
@@ -67,7 +83,41 @@ func (c *Config) validateClusters() error {
 	return nil
 }
 
-func (c Cluster) validateMeans(cloud Cloud) error {
+func (c Cluster) validateSite() error {
+	switch {
+	case c.GKE != nil && c.EKS != nil:
+		return errors.New("eks: a cluster is on GKE or on EKS; remove one")
+	case c.GKE != nil && (c.GKE.Project == "" || c.GKE.Location == "" || c.GKE.Name == ""):
+		return errors.New("gke: give project, location and name, or leave gke out")
+	case c.EKS == nil:
+		return nil
+	case c.EKS.Region == "" || c.EKS.Name == "":
+		return errors.New("eks: give region and name")
+	}
+	if _, err := aws.New(aws.Config{Cluster: c.EKS.Name, Region: c.EKS.Region, Groups: c.EKS.Groups, RoleARN: c.EKS.RoleARN}); err != nil {
+		return fmt.Errorf("eks: %w", errors.Unwrap(err))
+	}
+	return nil
+}
+
+// Site says where the cluster runs: as configured, or else as the name of its kubeconfig context has it.
+func (c Cluster) Site(kubeContext string) cloud.Site {
+	switch {
+	case c.GKE != nil:
+		return cloud.Site{GKE: cloud.GKEClusterID(*c.GKE)}
+	case c.EKS != nil:
+		return cloud.Site{EKS: cloud.EKSClusterID{Region: c.EKS.Region, Name: c.EKS.Name}}
+	}
+	if id, named := gcp.ParseContext(kubeContext); named {
+		return cloud.Site{GKE: id}
+	}
+	if id, named := aws.ParseContext(kubeContext); named {
+		return cloud.Site{EKS: id}
+	}
+	return cloud.Site{}
+}
+
+func (c Cluster) validateMeans(clouds Cloud) error {
 	direct := c.Connect == ByCloud
 	switch {
 	case !direct && c.Connect != "" && c.Connect != ByKubeconfig:
@@ -76,7 +126,7 @@ func (c Cluster) validateMeans(cloud Cloud) error {
 		return errors.New("connect: cloud needs gke or eks, to say which cluster it is")
 	case direct && c.Kubeconfig != "":
 		return errors.New("kubeconfig: connect: cloud reads none; remove one of the two")
-	case direct && cloud.Disabled:
+	case direct && clouds.Disabled:
 		return errors.New("connect: cloud cannot work while cloud.disabled is set; remove that, or use a kubeconfig")
 	case !c.Endpoint.Valid():
 		return fmt.Errorf("endpoint: expected ip, private or dns, not %q", c.Endpoint)

@@ -72,8 +72,8 @@ func withoutNulls(document any) any {
 }
 
 func nameTheField(err error) error {
-	var mistake *json.SemanticError
-	if !errors.As(err, &mistake) {
+	mistake, found := errors.AsType[*json.SemanticError](err)
+	if !found {
 		return err
 	}
 	field := fieldPath(mistake.JSONPointer)

@@ -69,6 +69,8 @@ func TestAMistakeNamesItsField(t *testing.T) {
 		"slack: {channel: '#alerts'}":                      "slack.channel",
 		"slack: {apiURL: 'http://example.com/a/'}":         "slack.apiURL",
 		"cloud: {gcpEndpoint: 'http://a.example'}":         "cloud.gcpEndpoint",
+		"cloud: {gcpEndpoint: 'http://127.0.0.1'}":         "cloud.gcpEndpoint",
+		"cloud: {awsEndpoint: 'https://127.0.0.1:5000'}":   "cloud.awsEndpoint",
 		"policy: {approvers: ['@someone']}":                "policy.approvers",
 		"policy: {paused: yes}":                            "policy.paused: expected true or false",
 		"policy: {actions: {label: {}}}":                   "policy.actions.label: no such action",

@@ -33,22 +33,30 @@ type WeeklyReport struct {
 	TimeZone string `json:"timeZone"`
 }
 
-// Schedule returns the first mistake, starting with the name of its field.
-func (w WeeklyReport) Schedule() (schedule slack.Schedule, err error) {
-	for day := cmp.Or(w.Day, time.Monday.String()); !strings.EqualFold(day, schedule.Day.String()); schedule.Day++ {
-		if schedule.Day == time.Saturday {
-			return schedule, fmt.Errorf("day: %q is not a day such as Monday", w.Day)
-		}
+// Schedule reads the fields. Its error starts with the name of the one at fault.
+func (w WeeklyReport) Schedule() (slack.Schedule, error) {
+	day, known := parseWeekday(cmp.Or(w.Day, "Monday"))
+	if !known {
+		return slack.Schedule{}, fmt.Errorf("day: %q is not a day such as Monday", w.Day)
 	}
 	clock, err := time.Parse("15:04", cmp.Or(w.Time, "09:00"))
 	if err != nil {
-		return schedule, fmt.Errorf(`time: %q is not a time such as "09:00"`, w.Time)
+		return slack.Schedule{}, fmt.Errorf(`time: %q is not a time such as "09:00"`, w.Time)
 	}
-	schedule.Hour, schedule.Minute = clock.Hour(), clock.Minute()
-	if schedule.Zone, err = time.LoadLocation(w.TimeZone); err != nil {
-		return schedule, fmt.Errorf("timeZone: %q is not a zone such as Europe/Berlin", w.TimeZone)
+	zone, err := time.LoadLocation(w.TimeZone)
+	if err != nil {
+		return slack.Schedule{}, fmt.Errorf("timeZone: %q is not a zone such as Europe/Berlin", w.TimeZone)
 	}
-	return schedule, nil
+	return slack.Schedule{Day: day, Hour: clock.Hour(), Minute: clock.Minute(), Zone: zone}, nil
+}
+
+func parseWeekday(name string) (time.Weekday, bool) {
+	for day := time.Sunday; day <= time.Saturday; day++ {
+		if strings.EqualFold(name, day.String()) {
+			return day, true
+		}
+	}
+	return 0, false
 }
 
 var channelID = regexp.MustCompile(`^[CG][A-Z0-9]{2,}$`)
@@ -76,7 +84,7 @@ func (s Slack) validate() error {
 	if err != nil || !strings.HasSuffix(address.Path, "/") {
 		return errors.New("apiURL: expected an address that ends in a slash, such as https://slack-gov.com/api/")
 	}
-	if address.Scheme != "https" && !isLoopback(s.APIURL) {
+	if !mayCarryToken(address) {
 		return errors.New("apiURL: tokens are sent there, so it must be https")
 	}
 	return nil

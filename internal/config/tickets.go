@@ -104,7 +104,7 @@ func validateTrackerURL(field, given string) error {
 		return fmt.Errorf("%s: expected the address of the server, such as https://tracker.example.com", field)
 	case address.User != nil:
 		return fmt.Errorf("%s: take the credentials out of the address, and use tokenFile or tokenEnv", field)
-	case address.Scheme != "https" && (address.Scheme != "http" || !isLoopback(given)):
+	case !mayCarryToken(address):
 		return fmt.Errorf("%s: the token is sent there, so it must be https", field)
 	}
 	return nil

@@ -3,6 +3,8 @@ package config
 import (
 	"errors"
 	"fmt"
+	"net/netip"
+	"net/url"
 	"os"
 	"strings"
 
@@ -43,4 +45,10 @@ func (t token) read() (string, error) {
 		return "", fmt.Errorf("a token is missing; set %s, which the chart takes from that key of tokenSecret, or %s", t.variable, t.field)
 	}
 	return value, nil
+}
+
+// mayCarryToken reports whether a token that is sent to the address stays private.
+func mayCarryToken(address *url.URL) bool {
+	host, err := netip.ParseAddr(address.Hostname())
+	return address.Scheme == "https" || address.Scheme == "http" && err == nil && host.IsLoopback()
 }
