@@ -18,7 +18,7 @@ type Saved struct {
 	Cluster      *state.GKECluster     // gcloud container clusters describe
 	Region       *state.GCERegion      // gcloud compute regions describe
 	Project      *state.GCEProject     // gcloud compute project-info describe
-	BucketPolicy *state.BucketPolicy   // gcloud storage buckets get-iam-policy
+	BucketPolicy *state.BucketPolicy   // the API's own reply, since gcloud's does not name the bucket
 	Bucket       *state.BucketSettings // gcloud storage buckets describe
 }
 

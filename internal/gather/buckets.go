@@ -23,7 +23,8 @@ var bucketLookups = []lookup{
 					return saved.BucketPolicy, nil
 				}
 			}
-			return nil, notSaved("gcloud storage buckets get-iam-policy")
+			// What gcloud prints of a policy does not name the bucket, so it cannot be read.
+			return nil, errors.New("it is not in the saved files; use unstick snapshot")
 		},
 		keep: func(d *Documents, _ cloud.AskBucketPolicy, policy *cloud.BucketPolicy) {
 			if !policy.NoBucket {
