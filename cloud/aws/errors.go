@@ -11,6 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
+
+	"github.com/unstick-bot/unstick/internal/sendonce"
 )
 
 // Kind says why a call failed.
@@ -103,7 +105,7 @@ func refuse(action, format string, args ...any) error {
 }
 
 func classify(action string, err error) *Error {
-	failure := &Error{Kind: Unavailable, Action: action, Detail: err.Error(), cause: err, inDoubt: true}
+	failure := &Error{Kind: Unavailable, Action: action, Detail: err.Error(), cause: err, inDoubt: !sendonce.NeverSent(err)}
 	if answer, ok := errors.AsType[smithy.APIError](err); ok {
 		failure.Kind = kindOfAnswer(answer, statusOf(err))
 		failure.Detail = answer.ErrorCode() + ": " + answer.ErrorMessage()
@@ -118,7 +120,6 @@ func classify(action string, err error) *Error {
 	}
 	if network, ok := errors.AsType[*net.OpError](err); ok {
 		failure.Detail = network.Error()
-		failure.inDoubt = network.Op != "dial"
 	}
 	return failure
 }

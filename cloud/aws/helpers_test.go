@@ -23,16 +23,14 @@ type account struct {
 	*standin.Server
 	client  *aws.Client
 	elapsed atomic.Int64
-	changes chan standin.Change
 }
 
 func newAccount(t *testing.T) *account {
 	t.Helper()
-	a := &account{changes: make(chan standin.Change, 100)}
+	a := &account{}
 	server, err := standin.Start(standin.Options{
 		PageSize: 2,
 		Now:      func() time.Time { return noon.Add(time.Duration(a.elapsed.Load())) },
-		OnChange: func(change standin.Change) { a.changes <- change },
 	})
 	succeed(t, err)
 	t.Cleanup(func() {
@@ -50,18 +48,7 @@ func (a *account) config() aws.Config {
 	return aws.Config{Cluster: "main", Region: standin.Region, Endpoint: a.URL(), ReadInterval: time.Microsecond, Timeout: time.Minute}
 }
 
-func (a *account) pass(duration time.Duration) {
-	a.elapsed.Add(int64(duration))
-	a.Tick()
-}
-
-func (a *account) takeChanges() []standin.Change {
-	var changes []standin.Change
-	for len(a.changes) > 0 {
-		changes = append(changes, <-a.changes)
-	}
-	return changes
-}
+func (a *account) pass(duration time.Duration) { a.elapsed.Add(int64(duration)) }
 
 func (a *account) writeParams() []string {
 	var params []string

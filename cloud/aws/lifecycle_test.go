@@ -38,10 +38,7 @@ func TestALaunchWaitsForEveryHook(t *testing.T) {
 	equal(t, state.AWSPendingWait, instance.State)
 
 	succeed(t, a.client.CompleteLifecycleAction(t.Context(), held("audit", "i-02"), state.AWSContinue))
-	equal(t, []standin.Change{
-		standin.InstanceChanged{Group: "workers", Instance: "i-02", State: standin.PendingWait},
-		standin.InstanceChanged{Group: "workers", Instance: "i-02", State: standin.InService},
-	}, a.takeChanges())
+	equal(t, standin.InService, a.InstanceState("i-02"))
 }
 
 func TestAHeartbeatPutsOffTheAbandon(t *testing.T) {

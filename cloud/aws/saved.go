@@ -15,7 +15,7 @@ import (
 	"github.com/unstick-bot/unstick/cloud/state"
 )
 
-// cliOutput is the output of any of the four commands.
+// cliOutput is the output of any of the commands that print a list.
 type cliOutput struct {
 	// AutoScalingGroupName is our addition, by which a snapshot says whose list is empty.
 	AutoScalingGroupName string
@@ -32,25 +32,33 @@ type cliOutput struct {
 // or "aws eks describe-nodegroup". A record that is given twice takes its later form. An error leaves saved as it was.
 func ParseSaved(document []byte, saved *state.AWSSaved) (recognised bool, err error) {
 	command := commandOf(document)
-	if command == "" {
+	switch command {
+	case "":
 		return false, nil
-	}
-	if command == describeNodeGroup {
-		return true, parseNodeGroup(document, saved)
-	}
-	var output cliOutput
-	err = json.Unmarshal(document, &output, json.WithUnmarshalers(json.UnmarshalFromFunc(parseTimestamp)))
-	if err == nil {
-		err = output.validate()
+	case describeNodeGroup:
+		err = parseNodeGroup(document, saved)
+	default:
+		err = parseLists(document, saved)
 	}
 	if err != nil {
 		return true, fmt.Errorf("cannot read this output of %q: %w; save it again, without --query", command, err)
+	}
+	return true, nil
+}
+
+func parseLists(document []byte, saved *state.AWSSaved) error {
+	var output cliOutput
+	if err := json.Unmarshal(document, &output, cliTimestamps); err != nil {
+		return err
+	}
+	if err := output.validate(); err != nil {
+		return err
 	}
 	output.addGroups(saved)
 	output.addHooks(saved)
 	output.addActivities(saved)
 	output.addInstanceTypes(saved)
-	return true, nil
+	return nil
 }
 
 func commandOf(document []byte) string {
@@ -75,6 +83,8 @@ func commandOf(document []byte) string {
 		return ""
 	}
 }
+
+var cliTimestamps = json.WithUnmarshalers(json.UnmarshalFromFunc(parseTimestamp))
 
 // lastSecond is the end of the year 9999.
 const lastSecond = 253402300799

@@ -2,7 +2,6 @@ package aws
 
 import (
 	"errors"
-	"fmt"
 
 	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
 	"github.com/go-json-experiment/json"
@@ -17,13 +16,12 @@ type nodeGroupOutput struct {
 
 func parseNodeGroup(document []byte, saved *state.AWSSaved) error {
 	var output nodeGroupOutput
-	err := json.Unmarshal(document, &output, json.MatchCaseInsensitiveNames(true), json.WithUnmarshalers(json.UnmarshalFromFunc(parseTimestamp)))
-	group := valueOf(output.Nodegroup)
-	if err == nil && (group.ClusterName == nil || group.NodegroupName == nil || valueOf(group.ScalingConfig).MaxSize == nil) {
-		err = errors.New("it lacks clusterName, nodegroupName or scalingConfig")
+	if err := json.Unmarshal(document, &output, json.MatchCaseInsensitiveNames(true), cliTimestamps); err != nil {
+		return err
 	}
-	if err != nil {
-		return fmt.Errorf("cannot read this output of %q: %w; save it again, without --query", describeNodeGroup, err)
+	group := valueOf(output.Nodegroup)
+	if group.ClusterName == nil || group.NodegroupName == nil || valueOf(group.ScalingConfig).MaxSize == nil {
+		return errors.New("it lacks clusterName, nodegroupName or scalingConfig")
 	}
 	saved.NodeGroups = append(saved.NodeGroups, state.AWSSavedNodeGroup{Cluster: *group.ClusterName, AWSNodeGroup: nodeGroupFromSDK(group)})
 	return nil

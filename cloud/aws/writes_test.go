@@ -27,7 +27,6 @@ func busyAccount(t *testing.T) *account {
 	a.AddQuota(standin.Quota{Code: "L-FIXED", Value: 1, Fixed: true})
 	a.Launch("workers", "i-02")
 	a.Launch("theirs", "i-0f")
-	a.takeChanges()
 	return a
 }
 
@@ -165,8 +164,8 @@ func TestSomeoneElsesChangeShowsInTheNextRead(t *testing.T) {
 func TestAManagedMaximumChangesWhenItsUpdateEnds(t *testing.T) {
 	a, ctx := newAccount(t), t.Context()
 	a.AddNodeGroup(standin.NodeGroup{
-		Group: standin.Group{Name: "gpu", Cluster: "main", Min: 1, Max: 2, InService: []string{"i-01"}, InstanceType: "g5.xlarge"},
-		Spot:  true, Labels: map[string]string{"team": "ml"}, Taints: []standin.Taint{{Key: "gpu", Effect: "NO_SCHEDULE"}},
+		Group:  standin.Group{Name: "gpu", Cluster: "main", Min: 1, Max: 2, InService: []string{"i-01"}, InstanceType: "g5.xlarge"},
+		Labels: map[string]string{"team": "ml"}, Taints: []standin.Taint{{Key: "gpu", Effect: "NO_SCHEDULE"}},
 		UpdateTakes: time.Minute,
 	})
 	want := state.AWSNodeGroup{
@@ -190,7 +189,7 @@ func TestAManagedMaximumChangesWhenItsUpdateEnds(t *testing.T) {
 	a.pass(time.Minute)
 	want.Max = 4
 	check(state.AWSNodeGroupUpdate{Done: true})
-	equal(t, []standin.Change{standin.MaxChanged{Group: standin.GroupOf("gpu"), NodeGroup: "gpu", Max: 4}}, a.takeChanges())
+	equal(t, 4, a.GroupMax(standin.GroupOf("gpu")))
 }
 
 func TestAnAcceptedUpdateCanStillFail(t *testing.T) {

@@ -31,7 +31,7 @@ const defaultAccountSuffix = "-compute@developer.gserviceaccount.com"
 
 var defaultAccount = regexp.MustCompile(`^(\d+)` + regexp.QuoteMeta(defaultAccountSuffix) + `$`)
 
-// Region reads a region's zones and quotas. Compute Engine may answer without the quotas.
+// Region reads a region's quotas. Compute Engine may answer without them.
 func (c *Client) Region(ctx context.Context, project, region string) (*state.GCERegion, error) {
 	what := call{"read the quotas of " + region, "compute.regions.get", []string{project, region}}
 	var scope computeScope

@@ -81,7 +81,7 @@ func ClusterToken(ctx context.Context, config Config) (token string, expiry time
 	}
 	found, err := credentials.DetectDefault(&credentials.DetectOptions{
 		// Without the second scope, RBAC sees a service account's number and not its email address.
-		Scopes: []string{"https://www.googleapis.com/auth/cloud-platform", "https://www.googleapis.com/auth/userinfo.email"},
+		Scopes: []string{platformScope, "https://www.googleapis.com/auth/userinfo.email"},
 	})
 	if err != nil {
 		return "", time.Time{}, fmt.Errorf("%w: %w", ErrNoCredentials, err)

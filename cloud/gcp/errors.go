@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"slices"
 	"strings"
 	"unicode"
 
 	"google.golang.org/api/googleapi"
+
+	"github.com/unstick-bot/unstick/internal/sendonce"
 )
 
 // The kinds of failure, for errors.Is.
@@ -100,9 +101,8 @@ func (c call) classify(err error) *Error {
 	failure := c.refuse(ErrUnavailable, err.Error())
 	failure.cause = err
 	var (
-		unsent  unsentError
-		answer  *googleapi.Error
-		network *net.OpError
+		unsent unsentError
+		answer *googleapi.Error
 	)
 	switch {
 	case errors.As(err, &unsent):
@@ -115,8 +115,7 @@ func (c call) classify(err error) *Error {
 			failure.Permission = "serviceusage.services.use on the credentials' quota project"
 		}
 	default:
-		neverConnected := errors.As(err, &network) && network.Op == "dial"
-		failure.outcomeUnknown = !neverConnected
+		failure.outcomeUnknown = !sendonce.NeverSent(err)
 	}
 	return failure
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/unstick-bot/unstick/cloud/loopback"
 )
 
+const platformScope = "https://www.googleapis.com/auth/cloud-platform"
+
 // signer adds credentials to requests, and can say whose they are.
 type signer interface {
 	http.RoundTripper
@@ -106,9 +108,7 @@ func (d *defaultCredentials) find() (*auth.Credentials, error) {
 	if d.found != nil {
 		return d.found, nil
 	}
-	found, err := credentials.DetectDefault(&credentials.DetectOptions{
-		Scopes: []string{"https://www.googleapis.com/auth/cloud-platform"},
-	})
+	found, err := credentials.DetectDefault(&credentials.DetectOptions{Scopes: []string{platformScope}})
 	d.found = found
 	return found, err
 }

@@ -63,3 +63,10 @@ func ParseAWSTypeName(name string) AWSTypeName {
 	}
 	return parts
 }
+
+// AWSCatalog is the instance types of a region.
+type AWSCatalog struct {
+	Types []AWSInstanceType
+	// Whole is unset for files saved by hand, which people often narrow to a few types.
+	Whole bool
+}

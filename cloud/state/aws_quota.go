@@ -44,6 +44,21 @@ func (s AWSQuotaStatus) Open() bool {
 	}
 }
 
+// AWSQuotaStanding is a quota and the latest request to raise it.
+type AWSQuotaStanding struct {
+	AWSQuota
+	// Latest is nil if no request is on record.
+	Latest *AWSQuotaRequest
+}
+
+// Open returns the request that AWS has yet to decide, or nil.
+func (s AWSQuotaStanding) Open() *AWSQuotaRequest {
+	if s.Latest == nil || !s.Latest.Status.Open() {
+		return nil
+	}
+	return s.Latest
+}
+
 // AWSVolumeQuota is the storage quota, in TiB, of an EBS volume type such as gp3.
 func AWSVolumeQuota(volumeType string) (AWSQuotaID, bool) {
 	code, known := awsVolumeQuotas[volumeType]

@@ -6,12 +6,16 @@ import (
 	"strings"
 )
 
+// EKSClusterID names a cluster in EKS.
+type EKSClusterID struct{ Region, Name string }
+
 // awsRegion matches the region at the start of a zone, be it us-west-2a or us-west-2-lax-1a.
 var awsRegion = regexp.MustCompile(`^aws:///([a-z]+(?:-[a-z]+)+-[0-9]+)`)
 
 // EKSClusterOfNode reads what one Node says of its cluster. Only eksctl puts the name in a label.
 func EKSClusterOfNode(providerID string, labels map[string]string) (id EKSClusterID, onAWS bool) {
-	if !strings.HasPrefix(providerID, "aws://") && (providerID != "" || labels["eks.amazonaws.com/nodegroup"] == "") {
+	onAWS = strings.HasPrefix(providerID, "aws://") || providerID == "" && labels["eks.amazonaws.com/nodegroup"] != ""
+	if !onAWS {
 		return id, false
 	}
 	id = EKSClusterID{Name: labels["alpha.eksctl.io/cluster-name"], Region: labels["topology.kubernetes.io/region"]}

@@ -18,9 +18,6 @@ type Site struct {
 	EKS EKSClusterID
 }
 
-// EKSClusterID names a cluster in EKS.
-type EKSClusterID struct{ Region, Name string }
-
 // Question is something to ask of a cloud. Each is a comparable struct that embeds Asking.
 type Question interface {
 	// About completes "Cannot see …".

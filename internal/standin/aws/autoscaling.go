@@ -1,7 +1,6 @@
 package aws
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -40,16 +39,15 @@ type instanceXML struct {
 }
 
 type hookXML struct {
-	AutoScalingGroupName, LifecycleHookName     string
-	LifecycleTransition, DefaultResult          string
-	HeartbeatTimeout, GlobalTimeout             int
-	NotificationTargetARN, NotificationMetadata string `xml:",omitempty"`
+	AutoScalingGroupName, LifecycleHookName string
+	LifecycleTransition, DefaultResult      string
+	HeartbeatTimeout, GlobalTimeout         int
 }
 
 type activityXML struct {
 	ID                                       string `xml:"ActivityId"`
 	AutoScalingGroupName, Description, Cause string
-	StatusCode, StartTime, Details           string
+	StatusCode, StartTime                    string
 	StatusMessage, EndTime                   string `xml:",omitempty"`
 }
 
@@ -140,14 +138,12 @@ func (s *Server) describeHooks(r *request) (reply, *apiError) {
 	var records []hookXML
 	for _, hook := range g.Hooks {
 		records = append(records, hookXML{
-			AutoScalingGroupName:  g.Name,
-			LifecycleHookName:     hook.Name,
-			LifecycleTransition:   hook.Transition,
-			DefaultResult:         hook.DefaultResult,
-			HeartbeatTimeout:      int(hook.Timeout / time.Second),
-			GlobalTimeout:         int(hook.globalTimeout() / time.Second),
-			NotificationTargetARN: hook.Target,
-			NotificationMetadata:  hook.Metadata,
+			AutoScalingGroupName: g.Name,
+			LifecycleHookName:    hook.Name,
+			LifecycleTransition:  hook.Transition,
+			DefaultResult:        hook.DefaultResult,
+			HeartbeatTimeout:     int(hook.Timeout / time.Second),
+			GlobalTimeout:        int(hook.globalTimeout() / time.Second),
 		})
 	}
 	return struct {
@@ -171,7 +167,6 @@ func (s *Server) describeActivities(r *request) (reply, *apiError) {
 			StatusCode:           a.status,
 			StatusMessage:        a.message,
 			StartTime:            a.start.UTC().Format(xmlTime),
-			Details:              g.activityDetails(a.zone),
 		}
 		if a.end.IsZero() {
 			going = append(going, record)
@@ -187,14 +182,6 @@ func (s *Server) describeActivities(r *request) (reply, *apiError) {
 	}{page, next}, refusal
 }
 
-// activityDetails takes a group's subnets to be in the order of its zones.
-func (g *group) activityDetails(zone string) string {
-	if i := slices.Index(g.Zones, zone); i < len(g.Subnets) {
-		return fmt.Sprintf(`{"Subnet ID":%q,"Availability Zone":%q}`, g.Subnets[i], zone)
-	}
-	return fmt.Sprintf(`{"Availability Zone":%q}`, zone)
-}
-
 func (s *Server) updateGroup(r *request) (reply, *apiError) {
 	g, refusal := s.namedGroup(r)
 	if refusal != nil {
@@ -207,6 +194,6 @@ func (s *Server) updateGroup(r *request) (reply, *apiError) {
 	if g.nodeGroup != "" {
 		s.fault("%s edited the group of managed node group %s", r.action, g.nodeGroup)
 	}
-	s.setMax(g, maximum)
+	g.setMax(maximum)
 	return struct{}{}, nil
 }

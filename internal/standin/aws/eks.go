@@ -11,7 +11,6 @@ import (
 type NodeGroup struct {
 	// Group's Name is the node group's. The Auto Scaling group is named by GroupOf.
 	Group
-	Spot   bool
 	Labels map[string]string
 	Taints []Taint
 	// OwnTags are the node group's, which EKS does not pass on to its Auto Scaling group.
@@ -79,7 +78,7 @@ func (s *Server) finishUpdates(now time.Time) {
 			running.status = "Failed"
 		default:
 			running.status = "Successful"
-			s.setMax(n.group, running.maximum)
+			n.group.setMax(running.maximum)
 		}
 	}
 }
@@ -100,7 +99,6 @@ type nodeGroupJSON struct {
 	Name          string            `json:"nodegroupName"`
 	Cluster       string            `json:"clusterName"`
 	Status        string            `json:"status"`
-	CapacityType  string            `json:"capacityType"`
 	Sizes         sizesJSON         `json:"scalingConfig"`
 	InstanceTypes []string          `json:"instanceTypes"`
 	Labels        map[string]string `json:"labels,omitempty"`
@@ -135,7 +133,6 @@ func (s *Server) describeNodeGroup(r *request) (reply, *apiError) {
 		Name:          n.seed.Name,
 		Cluster:       n.seed.Cluster,
 		Status:        "ACTIVE",
-		CapacityType:  "ON_DEMAND",
 		Sizes:         sizesJSON{Min: n.group.Min, Max: n.group.Max, Desired: n.desired()},
 		InstanceTypes: []string{n.group.InstanceType},
 		Labels:        n.seed.Labels,
@@ -144,9 +141,6 @@ func (s *Server) describeNodeGroup(r *request) (reply, *apiError) {
 	}
 	if n.runningUpdate() != nil {
 		record.Status = "UPDATING"
-	}
-	if n.seed.Spot {
-		record.CapacityType = "SPOT"
 	}
 	return map[string]nodeGroupJSON{"nodegroup": record}, nil
 }

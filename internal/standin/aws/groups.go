@@ -33,8 +33,6 @@ type Hook struct {
 	Transition    string
 	Timeout       time.Duration
 	DefaultResult string
-	// Target and Metadata are its notification's.
-	Target, Metadata string
 }
 
 const (
@@ -102,14 +100,11 @@ func (s *Server) GroupMax(name string) (maximum int) {
 
 // SetGroupMax changes a group's maximum as someone else would.
 func (s *Server) SetGroupMax(name string, maximum int) {
-	s.withGroup(name, func(g *group) { s.setMax(g, maximum) })
+	s.withGroup(name, func(g *group) { g.setMax(maximum) })
 }
 
 // setMax lowers the desired size to fit, as AWS does.
-func (s *Server) setMax(g *group, maximum int) {
-	g.Max, g.desired = maximum, min(g.desired, maximum)
-	s.announce(MaxChanged{Group: g.Name, NodeGroup: g.nodeGroup, Max: maximum})
-}
+func (g *group) setMax(maximum int) { g.Max, g.desired = maximum, min(g.desired, maximum) }
 
 func (s *Server) withGroup(name string, edit func(*group)) {
 	s.update(func() {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Role is the role that makes every call, and CallerARN its session.
@@ -144,4 +145,17 @@ func (s *Server) simulate(r *request) (reply, *apiError) {
 		Results     []result `xml:"EvaluationResults>member"`
 		IsTruncated bool
 	}{Results: []result{judged}}, nil
+}
+
+// RoleAccessKey is the access key that sts:AssumeRole hands out.
+const RoleAccessKey = "assumed-role"
+
+func (*Server) assumeRole(*request) (reply, *apiError) {
+	type credentials struct {
+		AccessKeyID                   string `xml:"AccessKeyId"`
+		SecretAccessKey, SessionToken string
+		Expiration                    time.Time
+	}
+	// The SDK judges expiry by the real clock.
+	return struct{ Credentials credentials }{credentials{RoleAccessKey, "dummy", "dummy", time.Now().Add(time.Hour).UTC()}}, nil
 }

@@ -34,8 +34,8 @@ type hold struct {
 }
 
 type activity struct {
-	id, description, cause, status, message, zone string
-	start, end                                    time.Time
+	id, description, cause, status, message string
+	start, end                              time.Time
 }
 
 // Launch scales a group out by one instance, which waits for every launch hook.
@@ -105,7 +105,7 @@ func (s *Server) FailLaunch(groupName, message string) {
 		now := s.options.Now()
 		s.record(g, activity{
 			description: "Launching a new EC2 instance.  Status Reason: " + message, cause: "an instance was started",
-			status: "Failed", message: message, zone: g.Zones[0], start: now, end: now,
+			status: "Failed", message: message, start: now, end: now,
 		})
 	})
 }
@@ -147,7 +147,7 @@ func (s *Server) begin(i *instance, waitState string, a activity) {
 	if i.leaving() {
 		transition, status = terminating, "MidTerminatingLifecycleAction"
 	}
-	a.description, a.status, a.zone = a.description+i.id, status, i.zone
+	a.description, a.status = a.description+i.id, status
 	i.activity = s.record(i.group, a)
 	for _, hook := range i.group.Hooks {
 		if hook.Transition == transition {
@@ -155,10 +155,8 @@ func (s *Server) begin(i *instance, waitState string, a activity) {
 		}
 	}
 	if len(i.holds) == 0 {
-		s.proceed(i, a.start)
-		return
+		i.proceed(a.start)
 	}
-	s.announce(InstanceChanged{Group: i.group.Name, Instance: i.id, State: i.state})
 }
 
 func (s *Server) terminate(i *instance, cause string, at time.Time) {
@@ -169,7 +167,7 @@ func (s *Server) terminate(i *instance, cause string, at time.Time) {
 	s.begin(i, waitState, activity{description: "Terminating EC2 instance: ", cause: cause, start: at})
 }
 
-func (s *Server) proceed(i *instance, at time.Time) {
+func (i *instance) proceed(at time.Time) {
 	i.holds = nil
 	i.activity.status, i.activity.end = "Successful", at
 	switch {
@@ -181,7 +179,6 @@ func (s *Server) proceed(i *instance, at time.Time) {
 	default:
 		i.state = InService
 	}
-	s.announce(InstanceChanged{Group: i.group.Name, Instance: i.id, State: i.state})
 }
 
 // answer ends one hold. CONTINUE waits for the other hooks; ABANDON skips them, and an
@@ -198,7 +195,7 @@ func (s *Server) answer(i *instance, answered *hold, result, how string, at time
 		}
 		s.terminate(i, "an instance was taken out of service in response to a launch failure", at)
 	case result == resultAbandon || len(i.holds) == 0:
-		s.proceed(i, at)
+		i.proceed(at)
 	}
 }
 

@@ -50,7 +50,6 @@ func (s *Server) AddQuota(seed Quota) {
 func (s *Server) ApproveQuota(code string) {
 	s.decideQuota(code, func(q *quota, open *quotaRequestJSON) {
 		open.Status, q.Value = "APPROVED", open.DesiredValue
-		s.announce(QuotaChanged{Code: code, Value: q.Value})
 	})
 }
 

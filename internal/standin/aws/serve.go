@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 )
 
 // reply is a body to encode in the service's protocol. It must share no memory that the Server changes.
@@ -40,7 +39,7 @@ var operations = map[string]operation{
 	},
 	"autoscaling:UpdateAutoScalingGroup": {handle: (*Server).updateGroup, write: true, required: "AutoScalingGroupName MaxSize"},
 
-	"ec2:DescribeInstanceTypes":          {handle: (*Server).describeInstanceTypes, optional: "Filter MaxResults NextToken"},
+	"ec2:DescribeInstanceTypes":          {handle: (*Server).describeInstanceTypes, optional: "MaxResults NextToken"},
 	"ec2:DescribeVolumes":                {handle: (*Server).describeVolumes, optional: "Filter MaxResults NextToken"},
 	"ec2:DescribeSubnets":                {handle: (*Server).describeSubnets, optional: "Filter MaxResults NextToken"},
 	"ec2:DescribeLaunchTemplateVersions": {handle: (*Server).describeTemplate, required: "LaunchTemplateId LaunchTemplateVersion.1"},
@@ -198,17 +197,4 @@ type element struct {
 
 func (e element) MarshalXML(encoder *xml.Encoder, _ xml.StartElement) error {
 	return encoder.EncodeElement(e.body, xml.StartElement{Name: xml.Name{Local: e.name}})
-}
-
-// RoleAccessKey is the access key that sts:AssumeRole hands out.
-const RoleAccessKey = "assumed-role"
-
-func (*Server) assumeRole(*request) (reply, *apiError) {
-	type credentials struct {
-		AccessKeyID                   string `xml:"AccessKeyId"`
-		SecretAccessKey, SessionToken string
-		Expiration                    time.Time
-	}
-	// The SDK judges expiry by the real clock.
-	return struct{ Credentials credentials }{credentials{RoleAccessKey, "dummy", "dummy", time.Now().Add(time.Hour).UTC()}}, nil
 }

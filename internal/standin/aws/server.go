@@ -23,31 +23,7 @@ type Options struct {
 	Now func() time.Time
 	// PageSize, if set, cuts pages shorter than the caller asked, as AWS may.
 	PageSize int
-	// OnChange hears of each change that takes effect. It may call the Server, and may be called concurrently.
-	OnChange func(Change)
 }
-
-// Change is something that took effect: an InstanceChanged, a MaxChanged or a QuotaChanged.
-type Change interface{ change() }
-
-// InstanceChanged is an instance's new lifecycle state. After Terminated it is no longer listed.
-type InstanceChanged struct{ Group, Instance, State string }
-
-// MaxChanged is a group's new maximum. NodeGroup is empty for a plain group.
-type MaxChanged struct {
-	Group, NodeGroup string
-	Max              int
-}
-
-// QuotaChanged is a quota's new value.
-type QuotaChanged struct {
-	Code  string
-	Value float64
-}
-
-func (InstanceChanged) change() {}
-func (MaxChanged) change()      {}
-func (QuotaChanged) change()    {}
 
 // Call is one request that reached the stand-in.
 type Call struct {
@@ -85,7 +61,6 @@ type Server struct {
 	failures      map[string]*plannedFailure
 	calls         []Call
 	faults        []string
-	unannounced   []Change
 	serial        int
 }
 
@@ -110,9 +85,6 @@ func (s *Server) URL() string { return s.url }
 // Close stops the server and drops its connections.
 func (s *Server) Close() { _ = s.http.Close() }
 
-// Tick applies what has fallen due by the clock. Every call and every other method does so too.
-func (s *Server) Tick() { s.update(func() {}) }
-
 // Calls lists every request so far.
 func (s *Server) Calls() (calls []Call) {
 	s.update(func() { calls = slices.Clone(s.calls) })
@@ -121,13 +93,7 @@ func (s *Server) Calls() (calls []Call) {
 
 // Writes lists the requests for a change, refused ones included.
 func (s *Server) Writes() []Call {
-	var writes []Call
-	for _, call := range s.Calls() {
-		if call.Write {
-			writes = append(writes, call)
-		}
-	}
-	return writes
+	return slices.DeleteFunc(s.Calls(), func(call Call) bool { return !call.Write })
 }
 
 // Faults lists what should never happen: an unknown call or parameter, a request for every
@@ -137,20 +103,13 @@ func (s *Server) Faults() (faults []string) {
 	return faults
 }
 
-// update runs edit on up-to-date state, then announces the changes outside the lock.
+// update runs edit under the lock, on state that is up to date with the clock.
 func (s *Server) update(edit func()) {
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.settle()
 	edit()
 	s.settle()
-	changes := s.unannounced
-	s.unannounced = nil
-	s.mu.Unlock()
-	if s.options.OnChange != nil {
-		for _, change := range changes {
-			s.options.OnChange(change)
-		}
-	}
 }
 
 func (s *Server) settle() {
@@ -158,8 +117,6 @@ func (s *Server) settle() {
 	s.expireHooks(now)
 	s.finishUpdates(now)
 }
-
-func (s *Server) announce(change Change) { s.unannounced = append(s.unannounced, change) }
 
 func (s *Server) fault(format string, args ...any) {
 	s.faults = append(s.faults, fmt.Sprintf(format, args...))

@@ -154,14 +154,6 @@ func (s *Server) preferenceIndex(id string) int {
 	})
 }
 
-func (s *Server) getPreference(r request) (any, *apiError) {
-	at := s.preferenceIndex(r.PathValue("preference"))
-	if at < 0 {
-		return nil, notFound(r)
-	}
-	return s.preferences[at], nil
-}
-
 func (s *Server) createPreference(r request) (any, *apiError) {
 	sent, quota, failure := s.decodePreference(r)
 	if failure != nil {

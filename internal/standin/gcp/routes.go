@@ -31,7 +31,6 @@ const (
 	ListObjects            Method = "storage.objects.list"
 	ListQuotaInfos         Method = "cloudquotas.projects.locations.services.quotaInfos.list"
 	ListQuotaPreferences   Method = "cloudquotas.projects.locations.quotaPreferences.list"
-	GetQuotaPreference     Method = "cloudquotas.projects.locations.quotaPreferences.get"
 	CreateQuotaPreference  Method = "cloudquotas.projects.locations.quotaPreferences.create"
 	UpdateQuotaPreference  Method = "cloudquotas.projects.locations.quotaPreferences.patch"
 )
@@ -118,9 +117,6 @@ var routes = []route{
 	}, {
 		method: ListQuotaPreferences, permission: "cloudquotas.quotas.get", handle: (*Server).listPreferences,
 		pattern: "GET " + quotasRoot + "/quotaPreferences", parameters: []string{"pageSize", "pageToken"},
-	}, {
-		method: GetQuotaPreference, permission: "cloudquotas.quotas.get", handle: (*Server).getPreference,
-		pattern: "GET " + quotasRoot + "/quotaPreferences/{preference}",
 	}, {
 		method: CreateQuotaPreference, permission: "cloudquotas.quotas.update", handle: (*Server).createPreference, write: true,
 		pattern: "POST " + quotasRoot + "/quotaPreferences", parameters: []string{"quotaPreferenceId"},

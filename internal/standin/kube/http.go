@@ -29,8 +29,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		s.recordWrite(r)
 	}
 	if err := s.route(w, r); err != nil {
-		var known *apierrors.StatusError
-		if !errors.As(err, &known) {
+		known, isStatus := errors.AsType[*apierrors.StatusError](err)
+		if !isStatus {
 			known = apierrors.NewBadRequest(err.Error())
 		}
 		status := known.Status()

@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/leaderelection"
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
@@ -44,6 +45,19 @@ func TestWatchReplaysItsSelectionUntilRefused(t *testing.T) {
 		}
 	}
 	equal(t, "events", []string{"ADDED a 5", "MODIFIED a 6", "DELETED b 7", "DELETED a 8"}, got)
+}
+
+func TestAWatchOfMetadataGetsMetadata(t *testing.T) {
+	c := start(t, "")
+	configMaps := metadata.NewForConfigOrDie(c.config).Resource(corev1.SchemeGroupVersion.WithResource("configmaps"))
+	watcher, err := configMaps.Watch(t.Context(), metav1.ListOptions{})
+	must(t, err)
+	defer watcher.Stop()
+	must(t, c.Apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: shop}, data: {a: b}}"))
+	event := <-watcher.ResultChan()
+	if object, ok := event.Object.(*metav1.PartialObjectMetadata); !ok || object.Name != "settings" {
+		t.Errorf("got %+v", event.Object)
+	}
 }
 
 func TestReflectorStreamsItsListAndFollows(t *testing.T) {
