@@ -11,28 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/cobra"
-
-	"github.com/unstick-bot/unstick/internal/app"
-	"github.com/unstick-bot/unstick/internal/config"
 	"github.com/unstick-bot/unstick/internal/terminal"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/remediate"
 )
-
-// changeFlags are shared by fix and undo.
-type changeFlags struct {
-	*globalFlags
-	dryRun, yes, ignorePause bool
-	// wait bounds how long a replacement waits for the old object to go.
-	wait time.Duration
-}
-
-func (f *changeFlags) register(command *cobra.Command) {
-	command.Flags().BoolVar(&f.dryRun, "dry-run", false, "show and check the change, and do not make it")
-	command.Flags().BoolVarP(&f.yes, "yes", "y", false, "do not ask; needed where there is no terminal")
-	command.Flags().BoolVar(&f.ignorePause, "ignore-pause", false, "go ahead while the bot's changes are paused, or that cannot be read")
-}
 
 // change takes one offer through the executor, with the caller's confirmation in place of approval.
 type change struct {
@@ -42,50 +24,6 @@ type change struct {
 	journal  remediate.FileJournal
 	print    *terminal.Printer
 }
-
-func (f *changeFlags) prepare(command *cobra.Command) (*change, error) {
-	c, cluster, err := f.connect()
-	if err != nil {
-		return nil, err
-	}
-	journal, err := remediate.UserJournal()
-	if err != nil {
-		return nil, err
-	}
-	executor := &remediate.Executor{Policy: &c.Policy, Now: time.Now}
-	// Only a configuration that names the bot's namespace tells of a bot.
-	if c.Namespace != "" && !f.ignorePause {
-		if executor.Paused, err = f.botsPause(c, cluster); err != nil {
-			return nil, err
-		}
-	}
-	f.dryRun = f.dryRun || c.Policy.DryRun
-	return &change{f, cluster, executor, journal, terminal.New(command.OutOrStdout())}, nil
-}
-
-// botsPause returns a reader of the pause, which is in the configuration's first cluster.
-func (f *changeFlags) botsPause(c *config.Config, chosen *remediate.Cluster) (func(context.Context) (string, error), error) {
-	home := chosen
-	if first := c.Clusters[0]; first.Name != chosen.Name() {
-		var err error
-		if home, err = (app.Selection{Kubeconfig: f.Kubeconfig}).Connect(c, first); err != nil {
-			return nil, fmt.Errorf("cannot tell whether changes are paused: %w%s", err, ignorePauseHint)
-		}
-	}
-	pause, err := home.Kube.Pause(c.Namespace)
-	return func(ctx context.Context) (string, error) {
-		reason, err := pause.Read(ctx)
-		if err != nil {
-			return "", fmt.Errorf("%w%s", err, ignorePauseHint)
-		}
-		if reason != "" {
-			reason += ignorePauseHint
-		}
-		return reason, nil
-	}, err
-}
-
-const ignorePauseHint = "; to go ahead all the same, pass --ignore-pause"
 
 func (c *change) sayDryRun(offer *v1alpha1.Offer) {
 	c.print.Say("Dry run: nothing was changed. " + remediate.WouldHave(offer))

@@ -40,10 +40,9 @@ func TestTheCommandLineObeysThePauseAndTheDryRun(t *testing.T) {
 			server, dir := kube.New(), t.TempDir()
 			defer server.Close()
 			t.Setenv("XDG_STATE_HOME", dir)
-			global := &globalFlags{config: filepath.Join(dir, "config.yaml"), Selection: app.Selection{Kubeconfig: filepath.Join(dir, "kubeconfig")}}
+			global := &globalFlags{config: filepath.Join(dir, "config.yaml"), Selection: app.Selection{Kubeconfig: server.KubeconfigFile(t)}}
 			check(server.Apply(pausedWithAStuckPod))
 			check(os.WriteFile(global.config, []byte(test.config), 0o600))
-			check(os.WriteFile(global.Kubeconfig, server.Kubeconfig(), 0o600))
 			c, cluster, err := global.connect()
 			check(err)
 			report, err := remediate.Examine(t.Context(), cluster.Live, diagnose.Scope{}, &c.Policy)

@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -28,7 +30,7 @@ func diagnoseCommand(global *globalFlags) *cobra.Command {
 		Use:   "diagnose [KIND/NAME]",
 		Short: "Say what is stuck and why",
 		Long: `Say what is stuck and why. With no target and no -n, it covers every namespace.
-KIND is pod, pvc, node, deployment, statefulset, daemonset or job, or kubectl's short name.
+KIND is pod, pvc, node, deployment, replicaset, statefulset, daemonset or job, or kubectl's short name.
 
 Exit status: 0 nothing is stuck, 1 something is, 2 it could not run or could not read the cluster.`,
 		Example: `  unstick diagnose
@@ -115,21 +117,25 @@ func (d *diagnoseFlags) live(*cobra.Command) (inquiry, error) {
 	return inquiry{from: from, policy: &c.Policy, namespace: cluster.Kube.Namespace, view: view}, nil
 }
 
+// parsingGCPercent holds while files are read. Little of what a parser allocates is kept, so the usual setting would collect hundreds of times.
+const parsingGCPercent = 200
+
 func (d *diagnoseFlags) saved(command *cobra.Command) (inquiry, error) {
-	c, err := d.load()
+	c, cluster, err := d.pick()
 	if err != nil {
 		return inquiry{}, err
 	}
-	cluster, err := d.Pick(c)
-	if err != nil {
-		return inquiry{}, err
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(parsingGCPercent)
+		defer debug.SetGCPercent(usual)
 	}
 	files, err := app.LoadFiles(cluster, d.files, command.InOrStdin())
 	if err != nil {
 		return inquiry{}, err
 	}
 	if files.Unapplied > 0 {
-		terminal.New(command.ErrOrStderr()).Say("unstick: left out " + diagnose.Count(files.Unapplied, "manifest") + " with no status, since only what a cluster returns can be diagnosed")
+		manifests := diagnose.Count(files.Unapplied, "manifest")
+		terminal.New(command.ErrOrStderr()).Say("unstick: left out " + manifests + " with no status, since only what a cluster returns can be diagnosed")
 	}
 	files.KubeContext = cmp.Or(cluster.Context, d.Context)
 	return inquiry{from: files.Gatherer, policy: &c.Policy, namespace: metav1.NamespaceDefault}, nil

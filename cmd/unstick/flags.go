@@ -33,21 +33,24 @@ func (g *globalFlags) load() (*config.Config, error) {
 	return config.Load(cmp.Or(g.config, os.Getenv("UNSTICK_CONFIG")))
 }
 
-// connect returns the configuration and the one cluster that the command is for.
-func (g *globalFlags) connect() (*config.Config, *remediate.Cluster, error) {
+// pick returns the configuration and the one cluster that the command is for.
+func (g *globalFlags) pick() (*config.Config, config.Cluster, error) {
 	c, err := g.load()
 	if err != nil {
-		return nil, nil, err
+		return nil, config.Cluster{}, err
 	}
 	picked, err := g.Pick(c)
+	return c, picked, err
+}
+
+// connect is pick, with the cluster's clients.
+func (g *globalFlags) connect() (*config.Config, *remediate.Cluster, error) {
+	c, picked, err := g.pick()
 	if err != nil {
 		return nil, nil, err
 	}
 	cluster, err := g.Connect(c, picked)
-	if err != nil {
-		return nil, nil, err
-	}
-	return c, cluster, nil
+	return c, cluster, err
 }
 
 // command gives another unstick command that reaches the same cluster as this one.

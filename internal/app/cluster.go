@@ -4,7 +4,6 @@ package app
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -21,21 +20,17 @@ type Selection struct {
 
 // Pick returns the one cluster that a command is for.
 func (s Selection) Pick(c *config.Config) (config.Cluster, error) {
-	find := func(wanted func(config.Cluster) bool) int { return slices.IndexFunc(c.Clusters, wanted) }
-	names := strings.Join(c.ClusterNames(), ", ")
-	i := 0
-	switch {
-	case s.Cluster != "":
-		if i = find(func(cluster config.Cluster) bool { return cluster.Name == s.Cluster }); i < 0 {
-			return config.Cluster{}, fmt.Errorf("no cluster is named %q; the configuration has %s", s.Cluster, names)
-		}
-	case len(c.Clusters) == 1:
-	default:
-		if i = find(func(cluster config.Cluster) bool { return s.Context != "" && cluster.Context == s.Context }); i < 0 {
-			return config.Cluster{}, fmt.Errorf("the configuration has several clusters; pick one with --cluster: %s", names)
+	for _, cluster := range c.Clusters {
+		implied := len(c.Clusters) == 1 || s.Context != "" && cluster.Context == s.Context
+		if cluster.Name == s.Cluster || s.Cluster == "" && implied {
+			return cluster, s.agreesWith(cluster)
 		}
 	}
-	return c.Clusters[i], s.agreesWith(c.Clusters[i])
+	names := strings.Join(c.ClusterNames(), ", ")
+	if s.Cluster != "" {
+		return config.Cluster{}, fmt.Errorf("no cluster is named %q; the configuration has %s", s.Cluster, names)
+	}
+	return config.Cluster{}, fmt.Errorf("the configuration has several clusters; pick one with --cluster: %s", names)
 }
 
 // agreesWith refuses flags that point elsewhere than the configuration does. Either guess could reach the wrong cluster.

@@ -1,8 +1,6 @@
 package app_test
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -43,11 +41,7 @@ func TestFlagsPickOneClusterOrSayWhyNot(t *testing.T) {
 func TestSuggestedCommandsNeverLeaveAFleetToTheReadersCurrentContext(t *testing.T) {
 	server := kube.New()
 	defer server.Close()
-	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
-	if err := os.WriteFile(kubeconfig, server.Kubeconfig(), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	plain := config.Cluster{Name: "us", Kubeconfig: kubeconfig}
+	plain := config.Cluster{Name: "us", Kubeconfig: server.KubeconfigFile(t)}
 	direct := config.Cluster{Name: "eu", Connect: config.ByCloud, EKS: &config.EKS{Region: "eu-west-1", Name: "main"}}
 	named := direct
 	named.Context = "eu-admin"

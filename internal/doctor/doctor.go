@@ -115,3 +115,11 @@ func (d Doctor) describeConfig() Result {
 	}
 	return resultOf("configuration", "the bot may use "+strings.Join(slices.Compact(enabled), ", "), nil)
 }
+
+func (d Doctor) checkTickets(ctx context.Context) []Result {
+	var results []Result
+	for _, destination := range d.Config.Tickets {
+		results = append(results, resultOf("tickets: "+destination.Name, "the token is accepted there", app.CheckTracker(ctx, destination)))
+	}
+	return results
+}

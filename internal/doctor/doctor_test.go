@@ -38,12 +38,11 @@ func doctorFor(t *testing.T, configuration string) Doctor {
 	t.Helper()
 	closed := kube.New()
 	defer closed.Close()
-	path, kubeconfig := filepath.Join(t.TempDir(), "unstick.yaml"), filepath.Join(t.TempDir(), "kubeconfig")
+	path := filepath.Join(t.TempDir(), "unstick.yaml")
 	mustSucceed(t, os.WriteFile(path, []byte(configuration), 0o600))
-	mustSucceed(t, os.WriteFile(kubeconfig, closed.Kubeconfig(), 0o600))
 	c, err := config.Load(path)
 	mustSucceed(t, err)
-	return Doctor{Config: c, Flags: app.Selection{Kubeconfig: kubeconfig}}
+	return Doctor{Config: c, Flags: app.Selection{Kubeconfig: closed.KubeconfigFile(t)}}
 }
 
 // mustReport wants each phrase, and no failure unless a phrase starts with one.

@@ -26,8 +26,8 @@ func New(out io.Writer) *Printer {
 // IsTerminal reports whether a person is at the other end.
 func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-// Inert replaces the characters that would move the cursor, start a new line or reorder text.
-func Inert(text string) string { return strings.Map(inertRune, text) }
+// inert replaces the characters that would move the cursor, start a new line or reorder text.
+func inert(text string) string { return strings.Map(inertRune, text) }
 
 func inertRune(r rune) rune {
 	if unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r) {
@@ -60,9 +60,9 @@ func (p *Printer) line(spans ...span) {
 	var line strings.Builder
 	for _, s := range spans {
 		if p.colour && s.style != normal {
-			fmt.Fprintf(&line, "\x1b[%sm%s\x1b[0m", s.style, Inert(s.text))
+			fmt.Fprintf(&line, "\x1b[%sm%s\x1b[0m", s.style, inert(s.text))
 		} else {
-			line.WriteString(Inert(s.text))
+			line.WriteString(inert(s.text))
 		}
 	}
 	fmt.Fprintln(p.out, line.String())
