@@ -17,8 +17,6 @@ import (
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
-const botAccount = "system:serviceaccount:unstick:unstick"
-
 func TestOnlyTheBotWritesIncidentsAndTheLedger(t *testing.T) {
 	l, ctx := lab.Start(t), t.Context()
 	l.Namespace(t, botNamespace)
@@ -41,7 +39,7 @@ func TestOnlyTheBotWritesIncidentsAndTheLedger(t *testing.T) {
 		return denied(err)
 	})
 
-	bot, admin := must(k8s.Connect(l.KubeconfigFor(t, botAccount), ""))(t), must(k8s.Connect(l.Kubeconfig, ""))(t)
+	bot, admin := must(k8s.Connect(l.KubeconfigFor(t, botUser), ""))(t), must(k8s.Connect(l.Kubeconfig, ""))(t)
 	incidentsOf := func(client *k8s.Client) *k8s.Incidents {
 		incidents := must(client.Incidents(botNamespace, func(string) {}))(t)
 		l.WaitFor(t, "Incidents to be served", func() bool {
@@ -108,7 +106,7 @@ func TestOnlyTheBotWritesIncidentsAndTheLedger(t *testing.T) {
 
 func checkNodePatches(t *testing.T, l *lab.Lab) {
 	l.Apply(t, `{apiVersion: v1, kind: Node, metadata: {name: big, labels: {team: ml}}, spec: {unschedulable: true, taints: [{key: a, effect: NoSchedule}]}}`)
-	config := must(clientcmd.BuildConfigFromFlags("", l.KubeconfigFor(t, botAccount)))(t)
+	config := must(clientcmd.BuildConfigFromFlags("", l.KubeconfigFor(t, botUser)))(t)
 	config.QPS = -1
 	nodes := must(kubernetes.NewForConfig(config))(t).CoreV1().Nodes()
 	patch := func(body string) error {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/internal/lab"
@@ -88,18 +87,6 @@ func TestAStuckPodIsFixedOnceAndOnlyOnApproval(t *testing.T) {
 	}
 }
 
-func TestNoNodeIsOfferedWhereNoneWouldDo(t *testing.T) {
-	w := newWorld(t, "compute-class.yaml")
-	w.changeNode("fit-1", taint)
-	w.changeNode("fit-2", taint)
-	w.startBot()
-
-	card := w.card("Missing compute class label", "No fix:", "Labelling a node would not help", "c-tainted", "tainted dedicated=training")
-	if text := card.PlainText(); strings.Contains(text, "[Approve") {
-		t.Errorf("the card can be approved:\n%s", text)
-	}
-}
-
 func TestAZoneMismatchIsPostedOnceThroughLostRepliesAndFailover(t *testing.T) {
 	w := newWorld(t, "volume-zone.yaml")
 	w.slack.FailNext("chat.postMessage", 429)
@@ -116,9 +103,7 @@ func TestAZoneMismatchIsPostedOnceThroughLostRepliesAndFailover(t *testing.T) {
 	}
 
 	// An edit by the new leader shows that it has taken up the old card.
-	if err := w.lab.Client.CoreV1().Pods("shop").Delete(t.Context(), "orders-db", metav1.DeleteOptions{}); err != nil {
-		t.Fatal(err)
-	}
+	w.deletePod("shop", "orders-db")
 	w.card("Recovering")
 	if cards := w.cards(); len(cards) != 1 {
 		t.Errorf("got %d cards, want 1:\n%s", len(cards), textOf(cards))
@@ -145,6 +130,7 @@ func TestDiagnoseAnswersPrivatelyInSlack(t *testing.T) {
 	} {
 		w.mustSay(w.ask(bystander, text), phrases...)
 	}
+	w.mustSay(w.ask(onCall, "-n unstik"), "namespace unstik was not found")
 
 	elsewhere := func(user slack.User) string {
 		return w.privateReply(user, func() { must(w.slack.Command(user, slack.UninvitedChannelID, ""))(t) })
@@ -158,9 +144,10 @@ func TestDiagnoseAnswersPrivatelyInSlack(t *testing.T) {
 	}
 }
 
-func TestWithoutSlackItLogsAndKeepsIncidents(t *testing.T) {
+func TestAnIncidentKeptWithoutSlackIsPostedLaterAndOffersNoNodeWhereNoneWouldDo(t *testing.T) {
 	w := newWorld(t, "compute-class.yaml")
-	w.env = slices.DeleteFunc(w.env, func(variable string) bool { return strings.HasPrefix(variable, "SLACK_") })
+	withTokens := w.env
+	w.dropSlackTokens()
 	bot := w.startReplica()
 	w.waitForLog(bot, `"cause":"compute-class-missing"`, "incident opened")
 
@@ -169,5 +156,15 @@ func TestWithoutSlackItLogsAndKeepsIncidents(t *testing.T) {
 	w.mustSay(table, "NAME CLUSTER CAUSE SUBJECT BLOCKS PHASE FIX SINCE", "lab compute-class-missing gcs-to-hdml-compute-class 1 Stuck label-node")
 	if calls := w.slack.Calls("auth.test"); len(calls) > 0 {
 		t.Errorf("Slack was called without tokens: %+v", calls)
+	}
+
+	bot.signal(syscall.SIGTERM)
+	w.changeNode("fit-1", taint)
+	w.changeNode("fit-2", taint)
+	w.env = withTokens
+	w.startBot()
+	card := w.card("Missing compute class label", "No fix:", "Labelling a node would not help", "c-tainted", "tainted dedicated=training")
+	if text := card.PlainText(); strings.Contains(text, "[Approve") {
+		t.Errorf("the card can be approved:\n%s", text)
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"syscall"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/unstick-bot/unstick/internal/config"
 )
 
@@ -24,6 +26,10 @@ func (w *world) commandWith(c *config.Config, arguments ...string) *exec.Cmd {
 	command := exec.Command(must(binary())(w.t), arguments...)
 	command.Env = append([]string{"UNSTICK_CONFIG=" + w.tempFile(must(json.Marshal(c))(w.t))}, w.env...)
 	return command
+}
+
+func (w *world) dropSlackTokens() {
+	w.env = slices.DeleteFunc(slices.Clone(w.env), func(variable string) bool { return strings.HasPrefix(variable, "SLACK_") })
 }
 
 func (w *world) tempFile(content []byte) string {
@@ -133,6 +139,15 @@ func (w *world) startBot() *replica {
 func (w *world) waitForLog(r *replica, phrases ...string) {
 	w.t.Helper()
 	w.waitFor("the bot to log "+strings.Join(phrases, " and "), func() bool { return containsAll(r.log.String(), phrases) })
+}
+
+// crash kills the leader and takes away its lease, so that the next replica need not wait for that to run out.
+func (w *world) crash(leader *replica) {
+	w.t.Helper()
+	leader.signal(syscall.SIGKILL)
+	if err := w.lab.Client.CoordinationV1().Leases(botNamespace).DeleteCollection(w.t.Context(), metav1.DeleteOptions{}, metav1.ListOptions{}); err != nil {
+		w.t.Fatal(err)
+	}
 }
 
 // signal returns the exit status, which is -1 for a process that was killed.

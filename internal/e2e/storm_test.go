@@ -218,9 +218,7 @@ func TestStormOfASlackOutageAndAFirstInstall(t *testing.T) {
 	}
 	w.waitFor("three incidents", func() bool { return len(w.incidents()) == 3 })
 	for _, name := range []string{"brief", "passing"} {
-		if err := w.lab.Client.CoreV1().Pods("outage").Delete(t.Context(), name, metav1.DeleteOptions{}); err != nil {
-			t.Fatal(err)
-		}
+		w.deletePod("outage", name)
 	}
 	w.waitFor("two to end", func() bool {
 		return len(slices.DeleteFunc(w.incidents(), func(incident v1alpha1.Incident) bool { return incident.Status.Ending == nil })) == 2
@@ -239,9 +237,7 @@ func TestStormOfASlackOutageAndAFirstInstall(t *testing.T) {
 	w.count("Slack outage and a restart: messages", len(w.posts("outage")), 2)
 
 	// To the bot, a cluster with no Incidents is one that it has never seen.
-	if err := w.lab.Client.CoreV1().Pods("outage").Delete(t.Context(), "lasting", metav1.DeleteOptions{}); err != nil {
-		t.Fatal(err)
-	}
+	w.deletePod("outage", "lasting")
 	path := "/apis/" + v1alpha1.GroupVersion.String() + "/namespaces/" + botNamespace + "/incidents"
 	must(w.lab.Client.CoreV1().RESTClient().Delete().AbsPath(path).DoRaw(t.Context()))(t)
 	for i := range size.oldProblems {

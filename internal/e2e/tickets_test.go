@@ -3,7 +3,6 @@ package e2e
 import (
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -27,7 +26,8 @@ func TestOneTicketOutlivesACrashClosesAndReopensWithoutSlack(t *testing.T) {
 			t.Error(fault)
 		}
 	})
-	w.env = append(slices.DeleteFunc(w.env, func(variable string) bool { return strings.HasPrefix(variable, "SLACK_") }), "JIRA_TOKEN="+jira.Token)
+	w.dropSlackTokens()
+	w.env = append(w.env, "JIRA_TOKEN="+jira.Token)
 	w.config.Slack, w.config.Policy.Approvers = config.Slack{}, nil
 	w.config.ResolveAfter.Duration = time.Second
 	w.config.Tickets = config.Tickets{{Name: "ops", Jira: &config.Jira{URL: server.URL, Email: jira.Email, Project: jira.Project}}}
@@ -38,11 +38,7 @@ func TestOneTicketOutlivesACrashClosesAndReopensWithoutSlack(t *testing.T) {
 	server.HangNextReply(tracker.CreateIssue)
 	first := w.startReplica()
 	w.waitFor("Jira to make the ticket", func() bool { return len(server.Issues()) > 0 })
-	first.signal(syscall.SIGKILL)
-	// Without its lease, the next replica need not wait for that to run out.
-	if err := w.lab.Client.CoordinationV1().Leases(botNamespace).DeleteCollection(t.Context(), metav1.DeleteOptions{}, metav1.ListOptions{}); err != nil {
-		t.Fatal(err)
-	}
+	w.crash(first)
 	second := w.startReplica()
 	waitForTicket := func(state v1alpha1.TicketState, phrase string) {
 		t.Helper()

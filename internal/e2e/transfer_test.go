@@ -113,12 +113,8 @@ func TestAPathChosenInSlackIsApprovedAndOutlivesACrash(t *testing.T) {
 		t.Fatalf("the data source became %s before the claim had gone", path)
 	}
 
-	bot.signal(syscall.SIGKILL)
+	w.crash(bot)
 	w.holdClaim("null")
-	// The next replica need not wait out the lease of the dead one.
-	if err := w.lab.Client.CoordinationV1().Leases(botNamespace).DeleteCollection(t.Context(), metav1.DeleteOptions{}, metav1.ListOptions{}); err != nil {
-		t.Fatal(err)
-	}
 	w.startReplica()
 	w.copyIntoNewClaim(old)
 	w.card("Fixed:", "is copying")

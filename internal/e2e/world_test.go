@@ -173,6 +173,13 @@ func (w *world) pod(namespace, name string) *corev1.Pod {
 	return must(w.lab.Client.CoreV1().Pods(namespace).Get(w.t.Context(), name, metav1.GetOptions{}))(w.t)
 }
 
+func (w *world) deletePod(namespace, name string) {
+	w.t.Helper()
+	if err := w.lab.Client.CoreV1().Pods(namespace).Delete(w.t.Context(), name, metav1.DeleteOptions{}); err != nil {
+		w.t.Fatal(err)
+	}
+}
+
 // waitUntilRefused waits for the scheduler's verdict on every pod in the namespace, of which there must be count.
 func (w *world) waitUntilRefused(namespace string, count int) {
 	w.t.Helper()
