@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.uber.org/zap"
 
+	"github.com/unstick-bot/unstick/bot/ticket"
 	standin "github.com/unstick-bot/unstick/internal/standin/slack"
 )
 
@@ -48,5 +49,14 @@ func TestTheDirectoryRemembersForAMinuteAndFailsClosed(t *testing.T) {
 	workspace.SetMembers(standin.ChannelID, crowd...)
 	if members, err := directory.ChannelMembers(t.Context(), standin.ChannelID); err != nil || len(members) != len(crowd)+1 {
 		t.Errorf("got %d members and error %v, want the %d people and the bot", len(members), err, len(crowd))
+	}
+}
+
+func TestTheDirectoryNamesPeopleForTickets(t *testing.T) {
+	w := newWorkspace(t)
+	w.SetMembers(teamChannel, shopper)
+	var directory ticket.Namer = w.notifier.Directory(w.now)
+	if name, err := directory.UserName(t.Context(), shopper.ID); err != nil || name != shopper.Name {
+		t.Errorf("got %q and error %v, want %q", name, err, shopper.Name)
 	}
 }

@@ -137,8 +137,8 @@ func (u *update) story(ctx context.Context) *story {
 	return s
 }
 
-// namer is a bot.Directory that knows people's names.
-type namer interface {
+// Namer is a bot.Directory that knows people's names.
+type Namer interface {
 	UserName(ctx context.Context, id string) (string, error)
 }
 
@@ -149,7 +149,7 @@ func (u *update) person(ctx context.Context, id string) string {
 	if id == remediate.AutoActor {
 		return "the auto policy"
 	}
-	if directory, knows := u.bot.Directory.(namer); knows {
+	if directory, knows := u.bot.Directory.(Namer); knows {
 		ctx, cancel := context.WithTimeout(ctx, nameTimeout)
 		defer cancel()
 		if name, err := directory.UserName(ctx, id); err == nil && name != "" {

@@ -48,7 +48,7 @@ func (s *stage) playTicket(ctx context.Context, finding *remediate.Assessment, c
 	if err != nil {
 		return err
 	}
-	if !strings.Contains(page, finding.ID) || !strings.Contains(page, onCall.Name) {
+	if !strings.Contains(page, finding.ID) || !strings.Contains(page, onCall.ID) {
 		return fmt.Errorf("the page of ticket %s does not name incident %s and who asked", key, finding.ID)
 	}
 	s.print.Say("  Opened ticket " + key + " in Jira.")
