@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/diagnose/message"
@@ -123,12 +124,14 @@ func classMakesNoVolumes(facts *Facts, claim *corev1.PersistentVolumeClaim) []Fi
 // hasHandMadeVolumes reports whether the claim's class has a volume that no provisioner made.
 func (f *Facts) hasHandMadeVolumes(claim *corev1.PersistentVolumeClaim) bool {
 	f.Has(state.Volumes)
-	return f.handMade.get(volumehelper.GetPersistentVolumeClaimClass(claim), func(class string) bool {
+	classes := f.handMadeClasses.get(func() sets.Set[string] {
+		classes := sets.New[string]()
 		for _, volume := range f.Cluster.Volumes {
-			if volumehelper.GetPersistentVolumeClass(volume) == class && volume.Annotations[volumehelper.AnnDynamicallyProvisioned] == "" {
-				return true
+			if volume.Annotations[volumehelper.AnnDynamicallyProvisioned] == "" {
+				classes.Insert(volumehelper.GetPersistentVolumeClass(volume))
 			}
 		}
-		return false
+		return classes
 	})
+	return classes.Has(volumehelper.GetPersistentVolumeClaimClass(claim))
 }

@@ -3,6 +3,7 @@ package diagnose
 import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose/message"
@@ -38,12 +39,12 @@ type lookups struct {
 	attachmentsByVolume   grouping[string, *storagev1.VolumeAttachment]
 	attachmentsByNode     grouping[string, *storagev1.VolumeAttachment]
 
-	volumeNames    once[[]string]
-	unsettled      once[[]*corev1.PersistentVolume]
-	handMade       memo[string, bool]
-	driversOnNodes memo[string, driverPresence]
-	consumers      once[map[state.Ref][]*state.Pod]
-	pulls          once[map[state.Key]pullAnswer]
+	volumeNames     once[[]string]
+	unsettled       once[[]*corev1.PersistentVolume]
+	handMadeClasses once[sets.Set[string]]
+	driversOnNodes  memo[string, driverPresence]
+	consumers       once[map[state.Ref][]*state.Pod]
+	pulls           once[map[state.Key]pullAnswer]
 
 	beingFilled once[[]*corev1.PersistentVolumeClaim]
 

@@ -33,7 +33,8 @@ func (p *Pool) Widen(wish Wish, types []cloud.AWSInstanceType, like *cloud.AWSIn
 	var best *Widening
 	for i := range types {
 		t := &types[i]
-		if t.Architecture != like.Architecture || len(loose.excluding(t)) > 0 {
+		plainlyTooSmall := int64(t.VCPUs)*1000 < wish.Requests[corev1.ResourceCPU] || t.MemoryMiB*Mi < wish.Requests[corev1.ResourceMemory]
+		if plainlyTooSmall || t.Architecture != like.Architecture || len(loose.excluding(t)) > 0 {
 			continue
 		}
 		met, conflicts := loose.meet(wish, t)
