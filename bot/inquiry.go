@@ -166,7 +166,8 @@ func (in *inquiry) answer(ctx context.Context, q Question) Answer {
 		if finding.State == diagnose.Waiting {
 			list, count = &answer.Waiting, &answer.WaitingCount
 		}
-		if *count++; len(*list) < maxDescribed {
+		*count++
+		if len(*list) < maxDescribed {
 			*list = append(*list, in.describe(finding, present))
 		}
 	}
@@ -198,7 +199,7 @@ func (in *inquiry) gaps(report *remediate.Report) []diagnose.Gap {
 	if in.Whole() {
 		return report.Gaps
 	}
-	gaps := in.blindKinds()
+	gaps := diagnose.JoinGaps(blindKinds(in.snapshot))
 	var ofFindings []diagnose.Gap
 	for i := range report.Findings {
 		finding := &report.Findings[i]
@@ -214,16 +215,6 @@ func (in *inquiry) gaps(report *remediate.Report) []diagnose.Gap {
 	for _, gap := range report.Gaps {
 		if in.owns("") && !slices.ContainsFunc(slices.Concat(gaps, ofFindings), func(other diagnose.Gap) bool { return other.Reason == gap.Reason }) {
 			gaps = append(gaps, gap)
-		}
-	}
-	return diagnose.JoinGaps(gaps)
-}
-
-func (in *inquiry) blindKinds() []diagnose.Gap {
-	var gaps []diagnose.Gap
-	for _, kind := range state.Kinds {
-		if coverage := in.snapshot.Coverage(kind); coverage.Sight == state.Blind {
-			gaps = append(gaps, diagnose.Gap{What: kind.About(), Reason: coverage.Reason})
 		}
 	}
 	return diagnose.JoinGaps(gaps)

@@ -88,7 +88,8 @@ func (s *step) advance(incident *v1alpha1.Incident, seen sighting, refresh bool)
 	s.recordLosses(incident, seen.losses)
 	switch {
 	case s.ignores(seen.same), s.ignores(seen.successor):
-		incident.Spec.Offers, incident.Spec.Form, incident.Spec.Deadline, status.Choice = nil, nil, nil, nil
+		withdrawOffers(incident)
+		incident.Spec.Deadline = nil
 		status.Ending = &v1alpha1.Ending{Phase: v1alpha1.PhaseIgnored, At: *stamp(s.at)}
 		note(incident, s.at, "", "Closed: it is still stuck, but an ignore rule covers it.")
 	case seen.same != nil:
@@ -101,15 +102,20 @@ func (s *step) advance(incident *v1alpha1.Incident, seen sighting, refresh bool)
 			s.restate(incident, diagnosis)
 		}
 	case seen.successor != nil:
-		incident.Spec.Offers, incident.Spec.Form, status.Choice, status.HealthySince = nil, nil, nil, nil
+		withdrawOffers(incident)
+		status.HealthySince = nil
 		if s.settled(seen.successor, settleToChange) {
 			note(incident, s.at, "", "The cause has changed: "+seen.successor.Summary)
 			s.restate(incident, s.lasting(seen.successor))
 			nextRound(incident)
 		}
 	default:
-		s.recover(incident, seen, refresh)
+		s.windDown(incident, seen, refresh)
 	}
+}
+
+func withdrawOffers(incident *v1alpha1.Incident) {
+	incident.Spec.Offers, incident.Spec.Form, incident.Status.Choice = nil, nil, nil
 }
 
 // stuckAgain is not said after a short break, and only once in a row, since a finding may come and go with each short-lived pod.
@@ -150,11 +156,11 @@ func sameDeadline(a, b *v1alpha1.Diagnosis) bool {
 	return a.Deadline.At.Equal(&b.Deadline.At) && slices.Equal(a.Affected, b.Affected)
 }
 
-// recover follows an incident whose cause has gone, until its workloads have stayed well or away for long enough.
-func (s *step) recover(incident *v1alpha1.Incident, seen sighting, refresh bool) {
+// windDown follows an incident whose cause has gone, until its workloads have stayed well or away for long enough.
+func (s *step) windDown(incident *v1alpha1.Incident, seen sighting, refresh bool) {
 	status := &incident.Status
-	incident.Spec.Offers, incident.Spec.Deadline = nil, nil
-	incident.Spec.Form, status.Choice = nil, nil
+	withdrawOffers(incident)
+	incident.Spec.Deadline = nil
 	if status.ClearedAt == nil {
 		status.ClearedAt = stamp(s.at)
 	}
@@ -196,5 +202,29 @@ func (s *step) reopens(incident *v1alpha1.Incident, finding *remediate.Assessmen
 // outlived reports whether an incident can be deleted. One that holds the record needed for an undo never can.
 func (s *step) outlived(incident *v1alpha1.Incident) bool {
 	ending := incident.Status.Ending
-	return ending != nil && s.at.Sub(ending.At.Time) > max(s.keepClosed(), reopenWithin) && incident.Status.Snooze == nil && pendingReceipt(incident) == nil && len(offersOf(incident)) == 0
+	if ending == nil || s.at.Sub(ending.At.Time) <= max(s.keepClosed(), reopenWithin) {
+		return false
+	}
+	return incident.Status.Snooze == nil && pendingReceipt(incident) == nil && len(offersOf(incident)) == 0
+}
+
+// awaited returns the incident's objects whose outcome is still open: neither mended by one of its fixes nor known to be lost.
+func awaited(incident *v1alpha1.Incident) []state.Ref {
+	return slices.DeleteFunc(slices.Clone(incident.Spec.Affected), func(object state.Ref) bool {
+		mended := slices.ContainsFunc(incident.Status.Receipts, func(receipt v1alpha1.Receipt) bool {
+			return receipt.Outcome == v1alpha1.Fixed && slices.Contains(receipt.Offer.Expect.Workloads, object)
+		})
+		return mended || slices.ContainsFunc(incident.Status.Lost, func(loss v1alpha1.Loss) bool { return loss.Object == object })
+	})
+}
+
+// recordLosses notes what has met its deadline, so that the incident does not end as if that had been mended.
+func (s *step) recordLosses(incident *v1alpha1.Incident, losses []diagnose.Loss) {
+	for _, loss := range losses {
+		if slices.Contains(awaited(incident), loss.Object) {
+			lost := append(incident.Status.Lost, v1alpha1.Loss(loss))
+			incident.Status.Lost = lost[max(0, len(lost)-maxAffected):]
+			note(incident, s.at, "", "Lost: "+loss.Text)
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"time"
 
 	"go.uber.org/zap"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -57,4 +58,24 @@ func (w *watcher) open(ctx context.Context, s *step, finding *remediate.Assessme
 	}
 	w.bot.Log.Info("incident opened", zap.String("incident", name), zap.String("cluster", w.cluster.Name()), zap.String("summary", finding.Summary))
 	return nil
+}
+
+const stormWindow = time.Minute
+
+// stormy reports whether the incidents that open now are a few of many.
+// Findings whose grace is about to end count too, so that the first of an outage's hundreds gets no card either.
+func (s *step) stormy(known []*v1alpha1.Incident) bool {
+	count := 0
+	for _, incident := range known {
+		if incident.Spec.Deadline == nil && s.at.Sub(incident.Status.OpenedAt.Time).Abs() < stormWindow {
+			count++
+		}
+	}
+	for i := range s.report.Findings {
+		finding := &s.report.Findings[i]
+		if s.alerts(finding) && finding.Deadline == nil && s.graceEnds(finding).Sub(s.at) < stormWindow {
+			count++
+		}
+	}
+	return count > s.Storm.Limit()
 }

@@ -109,7 +109,7 @@ func replyFrom(ctx context.Context, inquiries []*inquiry, q Question) (reply Rep
 		reply.Missing = true
 		reply.Suggestions = suggest(inquiries, q)
 		for _, in := range inquiries {
-			for _, gap := range in.blindKinds() {
+			for _, gap := range diagnose.JoinGaps(blindKinds(in.snapshot)) {
 				reply.Unanswered = append(reply.Unanswered, in.cluster+": "+gap.String())
 			}
 		}

@@ -58,7 +58,7 @@ func (r *revertWatch) round(ctx context.Context) {
 
 // due returns the changes whose targets are to be read, those that have waited longest first.
 func (r *revertWatch) due() []standingChange {
-	incidents := slices.DeleteFunc(r.bot.incidents.All(), func(incident *v1alpha1.Incident) bool { return incident.Spec.Cluster != r.cluster.Name() })
+	incidents := r.incidents()
 	history, now := r.bot.history(), r.bot.Now()
 	offeredAgain := changesOfferedAgain(incidents, history)
 	readAt := map[string]time.Time{}

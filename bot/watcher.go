@@ -84,9 +84,13 @@ func (w *watcher) lookAgain() {
 	}
 }
 
+func (w *watcher) incidents() []*v1alpha1.Incident {
+	return slices.DeleteFunc(w.bot.incidents.All(), func(incident *v1alpha1.Incident) bool { return incident.Spec.Cluster != w.cluster.Name() })
+}
+
 // pass diagnoses the cluster once, and returns how long the next may wait if nothing changes.
 func (w *watcher) pass(ctx context.Context) (pause time.Duration, err error) {
-	all := slices.DeleteFunc(w.bot.incidents.All(), func(incident *v1alpha1.Incident) bool { return incident.Spec.Cluster != w.cluster.Name() })
+	all := w.incidents()
 	open := slices.DeleteFunc(slices.Clone(all), func(incident *v1alpha1.Incident) bool { return incident.Status.Ending != nil })
 	var seen *survey
 	if err := w.cached.Run(ctx, diagnose.Scope{}, func(facts *diagnose.Facts) { seen = takeSurvey(facts, w.bot.Policy, w.bot.Alerting.Ignore, open) }); err != nil {

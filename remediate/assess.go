@@ -69,14 +69,21 @@ func (r *Report) Finding(id string) *Assessment {
 	return nil
 }
 
-// Assess diagnoses the facts and proposes fixes. It fails only if the scope's target or namespace cannot be found.
-func Assess(facts *diagnose.Facts, policy *Policy) (*Report, error) {
+// AssessAll diagnoses the facts and proposes fixes.
+func AssessAll(facts *diagnose.Facts, policy *Policy) *Report {
 	report := &Report{}
 	facts.AllowedHooks, facts.AllowedBuckets = policy.Allow.LifecycleHooks, policy.Allow.BucketGrants
 	facts.AllowedLabels = policy.Allow.NodeLabels
 	for _, finding := range diagnose.Diagnose(facts) {
 		report.Findings = append(report.Findings, assess(facts, finding, policy, nil))
 	}
+	report.Gaps = facts.Gaps()
+	return report
+}
+
+// Assess is AssessAll for a scope that a person named. It fails only if the scope's target or namespace cannot be found.
+func Assess(facts *diagnose.Facts, policy *Policy) (*Report, error) {
+	report := AssessAll(facts, policy)
 	var err error
 	switch {
 	case len(report.Findings) > 0:
@@ -142,11 +149,13 @@ const maxRecorded = 500
 
 // Recorded returns the workloads that are stored and followed: the first ones,
 // and one from each further namespace, since the policy limits actions by namespace.
-func Recorded(workloads []state.Ref) []state.Ref {
+func Recorded(workloads []state.Ref) []state.Ref { return firstAndOnePerNamespace(workloads, maxRecorded) }
+
+func firstAndOnePerNamespace(workloads []state.Ref, first int) []state.Ref {
 	var recorded []state.Ref
 	namespaces := sets.New[string]()
 	for _, workload := range workloads {
-		if len(recorded) < maxRecorded || !namespaces.Has(workload.Namespace) {
+		if len(recorded) < first || !namespaces.Has(workload.Namespace) {
 			recorded = append(recorded, workload)
 			namespaces.Insert(workload.Namespace)
 		}

@@ -33,8 +33,7 @@ func (r *Report) Choose(facts *diagnose.Facts, policy *Policy, choice *v1alpha1.
 func ExamineWith(ctx context.Context, from gather.Gatherer, policy *Policy, choice *v1alpha1.Choice) (*Report, error) {
 	var report *Report
 	err := from.Run(ctx, diagnose.Scope{}, func(facts *diagnose.Facts) {
-		// With no target, there is none that could fail to be found.
-		report, _ = Assess(facts, policy)
+		report = AssessAll(facts, policy)
 		report.Choose(facts, policy, choice)
 	})
 	return report, err

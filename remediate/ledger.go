@@ -10,11 +10,9 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
-	"github.com/unstick-bot/unstick/k8s/state"
 )
 
 // Ledger is the bot's journal, and all else that a write rests on. An Incident only shows it. It is a stored format.
@@ -172,15 +170,7 @@ func (l *Ledger) Save(receipt *v1alpha1.Receipt) (saved bool) {
 // trim leaves of an ended receipt what limits and an undo need.
 func trim(receipt *v1alpha1.Receipt) {
 	offer := &receipt.Offer
-	var onePerNamespace []state.Ref
-	namespaces := sets.New[string]()
-	for _, workload := range offer.Expect.Workloads {
-		if !namespaces.Has(workload.Namespace) {
-			onePerNamespace = append(onePerNamespace, workload)
-			namespaces.Insert(workload.Namespace)
-		}
-	}
-	offer.Expect = v1alpha1.Expectation{FindingID: offer.Expect.FindingID, Workloads: onePerNamespace}
+	offer.Expect = v1alpha1.Expectation{FindingID: offer.Expect.FindingID, Workloads: firstAndOnePerNamespace(offer.Expect.Workloads, 0)}
 	offer.Check, offer.UndoNote, offer.Choice, offer.Owner = "", "", nil, nil
 }
 

@@ -45,18 +45,18 @@ type survey struct {
 }
 
 func takeSurvey(facts *diagnose.Facts, policy *remediate.Policy, ignore []IgnoreRule, open []*v1alpha1.Incident) *survey {
-	// With no target, there is none that could fail to be found.
-	report, _ := remediate.Assess(facts, policy)
-	addBlindness(report, facts)
-	s := &survey{at: facts.Now, cluster: facts.Cluster, report: report, sightings: map[string]sighting{}, taken: map[string]string{}, heeded: map[string]heeded{}}
+	report := remediate.AssessAll(facts, policy)
+	// A cluster that cannot be read is a problem of its own, since its silence would otherwise pass for health.
+	if finding, blind := diagnose.Blindness(facts); blind {
+		report.Findings = append(report.Findings, remediate.Assessment{Finding: finding})
+	}
+	s := &survey{
+		at: facts.Now, cluster: facts.Cluster, report: report, unseen: blindKinds(facts.Cluster),
+		sightings: map[string]sighting{}, taken: map[string]string{}, heeded: map[string]heeded{},
+	}
 	for i := range report.Findings {
 		if finding := &report.Findings[i].Finding; finding.State == diagnose.Stuck {
 			s.heeded[finding.ID] = heededOf(facts, ignore, finding)
-		}
-	}
-	for _, kind := range state.Kinds {
-		if coverage := facts.Cluster.Coverage(kind); coverage.Sight == state.Blind {
-			s.unseen = append(s.unseen, diagnose.Gap{What: kind.About(), Reason: coverage.Reason})
 		}
 	}
 	for _, incident := range open {
@@ -69,6 +69,15 @@ func takeSurvey(facts *diagnose.Facts, policy *remediate.Policy, ignore []Ignore
 		s.sightings[incident.Name] = s.sight(facts, incident)
 	}
 	return s
+}
+
+func blindKinds(cluster *state.Cluster) (gaps []diagnose.Gap) {
+	for _, kind := range state.Kinds {
+		if coverage := cluster.Coverage(kind); coverage.Sight == state.Blind {
+			gaps = append(gaps, diagnose.Gap{What: kind.About(), Reason: coverage.Reason})
+		}
+	}
+	return gaps
 }
 
 func (s *survey) sight(facts *diagnose.Facts, incident *v1alpha1.Incident) sighting {
@@ -139,4 +148,8 @@ func (s *survey) unseenKinds() []string {
 		kinds = append(kinds, gap.What)
 	}
 	return kinds
+}
+
+func aboutBlindness(incident *v1alpha1.Incident) bool {
+	return incident.Spec.Cause == string(diagnose.ClusterUnreadable)
 }
