@@ -8,6 +8,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -31,7 +32,8 @@ var (
 )
 
 const (
-	poolLabel = "example.com/pool"
+	poolLabel  = "example.com/pool"
+	diskDriver = "disk.example.com"
 	// Every gpuEvery-th node is tainted, and runs only daemons.
 	gpuEvery = 25
 )
@@ -211,6 +213,8 @@ func (c *cluster) sendHealthy(to sink) {
 	}
 	for i := range c.nodes {
 		to(state.Nodes, c.node(i))
+		driver := storagev1.CSINodeDriver{Name: diskDriver, NodeID: nodeName(i), Allocatable: &storagev1.VolumeNodeResources{Count: new(int32(25))}}
+		to(state.CSINodes, &storagev1.CSINode{ObjectMeta: c.meta("", nodeName(i)), Spec: storagev1.CSINodeSpec{Drivers: []storagev1.CSINodeDriver{driver}}})
 	}
 	for _, w := range c.healthy {
 		c.sendWorkload(w, to)
