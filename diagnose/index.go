@@ -22,6 +22,7 @@ type index struct {
 	freshNodes      memo[*corev1.Node, *corev1.Node]
 	footprintKeys   memo[*state.Footprint, footprintKey]
 	nodeResources   once[[]string]
+	schedulings     memo[string, message.Scheduling]
 	newestNode      once[time.Time]
 	podsByNamespace map[string][]*state.Pod
 	// nodeLabels holds the values that nodes have for each key.

@@ -74,7 +74,7 @@ func (f *Facts) place(model *fit.Model, pod *state.Pod, nodes []string) (obstacl
 	if len(demand.Unready) > 0 {
 		return "its claim " + demand.Unready[0] + " is not ready"
 	}
-	if doubt := beyondTheModel(pod); doubt != "" {
+	if doubt := f.beyondTheModel(pod); doubt != "" {
 		return doubt
 	}
 	for _, name := range nodes {
@@ -91,9 +91,9 @@ func (f *Facts) place(model *fit.Model, pod *state.Pod, nodes []string) (obstacl
 }
 
 // beyondTheModel says why the arithmetic cannot promise the pod a node, or returns "".
-func beyondTheModel(pod *state.Pod) string {
+func (f *Facts) beyondTheModel(pod *state.Pod) string {
 	spec, condition := &pod.Suspect.Spec, scheduled(pod.Suspect)
-	_, unrecognised := message.ParseScheduling(condition.Message).Find(message.Unrecognised)
+	_, unrecognised := f.scheduling(condition.Message).Find(message.Unrecognised)
 	switch {
 	case len(spec.ResourceClaims) > 0:
 		return "it claims devices, which Unstick does not count"

@@ -92,5 +92,12 @@ func (f *Facts) schedulerMessage(s *shape) string {
 
 // schedulerReasons parses schedulerMessage.
 func (f *Facts) schedulerReasons(s *shape) message.Scheduling {
-	return message.ParseScheduling(f.schedulerMessage(s))
+	return f.scheduling(f.schedulerMessage(s))
+}
+
+func (f *Facts) scheduling(said string) message.Scheduling {
+	if f.actual != nil {
+		return f.actual.scheduling(said)
+	}
+	return f.schedulings.get(said, message.ParseScheduling)
 }

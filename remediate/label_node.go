@@ -83,16 +83,17 @@ func rankForLabel(facts *diagnose.Facts, pods []*state.Pod, key, value string) (
 		changed.Labels = labels.Merge(node.Labels, labels.Set{key: value})
 		return &changed
 	}
-	demand := facts.Demand(pods[0])
+	beats := func(next labelled) bool { return len(best) < maxRehearsed || next.compare(best[maxRehearsed-1]) < 0 }
+	demand, waiting := facts.Demand(pods[0]), int64(len(pods))
 	for _, lot := range demand.Survey().Lacking(fit.Labelled(key)).Lacking(fit.Drained) {
 		// Spread is counted over the nodes that the pod selects, so only a rehearsal can judge it.
 		obstacles := demand.Obstacles(withLabel(lot.First)) &^ fit.Spread
-		if len(best) == maxRehearsed && obstacles.Count() > best[maxRehearsed-1].obstacles.Count() {
-			continue
-		}
 		for node, copies := range demand.Copies(lot) {
-			next := labelled{node, obstacles, min(copies, int64(len(pods)))}
-			if len(best) < maxRehearsed || next.compare(best[maxRehearsed-1]) < 0 {
+			// The nodes come by name, so if this one could not win with room for every pod, no later one can.
+			if !beats(labelled{node, obstacles, waiting}) {
+				break
+			}
+			if next := (labelled{node, obstacles, min(copies, waiting)}); beats(next) {
 				best = append(best, next)
 				slices.SortFunc(best, labelled.compare)
 				best = best[:min(len(best), maxRehearsed)]

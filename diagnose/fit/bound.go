@@ -14,7 +14,7 @@ type boundPods struct {
 	loads map[string]*load
 	// byNamespace holds every pod.
 	byNamespace map[string][]*replicas
-	// shunning holds the pods with an anti-affinity, by the namespace that it applies to, or by anyNamespace.
+	// shunning holds the pods with an anti-affinity, by each namespace that it applies to, or by anyNamespace.
 	shunning map[string][]*replicas
 }
 
@@ -57,14 +57,24 @@ func indexBound(pods []*state.Pod, numbers numbering) *boundPods {
 func (b *boundPods) addGroup(footprint *state.Footprint, numbers numbering) *replicas {
 	group := &replicas{Footprint: footprint, requests: numbers.requests(footprint.Requests)}
 	b.byNamespace[group.Namespace] = append(b.byNamespace[group.Namespace], group)
-	if len(group.AntiAffinity) > 0 {
-		reach := group.Namespace
-		if slices.ContainsFunc(group.AntiAffinity, namesItsNamespaces) {
-			reach = anyNamespace
-		}
-		b.shunning[reach] = append(b.shunning[reach], group)
+	for _, namespace := range shunnedNamespaces(footprint) {
+		b.shunning[namespace] = append(b.shunning[namespace], group)
 	}
 	return group
+}
+
+func shunnedNamespaces(footprint *state.Footprint) (namespaces []string) {
+	for _, term := range footprint.AntiAffinity {
+		switch {
+		case term.NamespaceSelector != nil:
+			return []string{anyNamespace}
+		case len(term.Namespaces) == 0:
+			namespaces = append(namespaces, footprint.Namespace)
+		}
+		namespaces = append(namespaces, term.Namespaces...)
+	}
+	slices.Sort(namespaces)
+	return slices.Compact(namespaces)
 }
 
 func (b *boundPods) add(pod *state.Pod, group *replicas) {

@@ -48,6 +48,7 @@ type Cluster struct {
 
 	coverage   map[*Kind]Coverage
 	footprints footprints
+	nodeNames  names
 	// lastSuspect is the latest that was put, for its replicas to share with.
 	lastSuspect *corev1.Pod
 	// replaces is set by Successor.

@@ -3,7 +3,6 @@ package state
 import (
 	"cmp"
 	"maps"
-	"reflect"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -92,13 +91,6 @@ func store[R any](c *Cluster, table func(*Cluster) *Table[R], key Key, record R)
 		shareIfEqual(&record, (*table(c.replaces))[key])
 	}
 	(*table(c))[key] = record
-}
-
-// shareIfEqual lets a value go in favour of an equal one that is held anyway.
-func shareIfEqual[T any](value *T, held T) {
-	if reflect.DeepEqual(*value, held) {
-		*value = held
-	}
 }
 
 type pointerTo[T any] interface {

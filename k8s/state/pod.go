@@ -1,8 +1,6 @@
 package state
 
 import (
-	"maps"
-	"reflect"
 	"slices"
 	"time"
 
@@ -10,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	resourcehelper "k8s.io/component-helpers/resource"
 	"k8s.io/component-helpers/storage/ephemeral"
-	"k8s.io/utils/ptr"
 )
 
 // Pod is the compact record kept of every pod.
@@ -61,7 +58,7 @@ func compactPod(c *Cluster, pod *corev1.Pod) (*Pod, bool) {
 		Footprint:   c.footprints.share(FootprintOf(pod)),
 		Name:        pod.Name,
 		UID:         pod.UID,
-		Node:        pod.Spec.NodeName,
+		Node:        c.nodeNames.share([]byte(pod.Spec.NodeName)),
 		Created:     pod.CreationTimestamp.Time,
 		Phase:       pod.Status.Phase,
 		Ready:       PodCondition(pod, corev1.PodReady).Status == corev1.ConditionTrue,
@@ -76,19 +73,6 @@ func compactPod(c *Cluster, pod *corev1.Pod) (*Pod, bool) {
 		c.lastSuspect = record.Suspect
 	}
 	return record, true
-}
-
-// shareWithReplica spares the memory of what a scrubbed pod has in common with another.
-func shareWithReplica(pod, other *corev1.Pod) {
-	shareIfEqual(&pod.Labels, other.Labels)
-	shareIfEqual(&pod.OwnerReferences, other.OwnerReferences)
-	shareIfEqual(&pod.Spec.Containers, other.Spec.Containers)
-	shareIfEqual(&pod.Spec.InitContainers, other.Spec.InitContainers)
-	shareIfEqual(&pod.Spec.Tolerations, other.Spec.Tolerations)
-	shareIfEqual(&pod.Spec.Affinity, other.Spec.Affinity)
-	for i := range min(len(pod.Spec.Volumes), len(other.Spec.Volumes)) {
-		shareIfEqual(&pod.Spec.Volumes[i].Projected, other.Spec.Volumes[i].Projected)
-	}
 }
 
 func podsOf(c *Cluster) *Table[*Pod] { return &c.Pods }
@@ -196,30 +180,4 @@ func hostPorts(pod *corev1.Pod) []HostPort {
 		add(&pod.Spec.Containers[i])
 	}
 	return ports
-}
-
-// footprints remembers the latest footprint of each owner, for its next pod to share.
-type footprints map[Ref]*Footprint
-
-// Owners come and go. Forgetting them all now and then costs one extra footprint each.
-const maxRememberedOwners = 20_000
-
-func (known *footprints) share(next *Footprint) *Footprint {
-	if next.Owner == (Ref{}) {
-		return next
-	}
-	if last := (*known)[next.Owner]; last != nil && last.equal(next) {
-		return last
-	}
-	if *known == nil || len(*known) >= maxRememberedOwners {
-		*known = footprints{}
-	}
-	(*known)[next.Owner] = next
-	return next
-}
-
-func (f *Footprint) equal(other *Footprint) bool {
-	return maps.Equal(f.Labels, other.Labels) && maps.Equal(f.Requests, other.Requests) &&
-		slices.Equal(f.HostPorts, other.HostPorts) && slices.Equal(f.Claims, other.Claims) && ptr.Equal(f.VMOverhead, other.VMOverhead) &&
-		(len(f.AntiAffinity)+len(other.AntiAffinity) == 0 || reflect.DeepEqual(f.AntiAffinity, other.AntiAffinity))
 }

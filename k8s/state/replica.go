@@ -81,7 +81,8 @@ func (l *PodLoader) Put(encoded []byte) error {
 	outlined := l.next.read(encoded, podLayout) && created.Unmarshal(l.next.created) == nil
 	if outlined && l.model != nil && bytes.Equal(l.last.common, l.next.common) {
 		record := *l.model
-		record.Name, record.UID, record.Node, record.Created = string(l.next.name), types.UID(l.next.uid), string(l.next.node), created.Time
+		record.Name, record.UID, record.Created = string(l.next.name), types.UID(l.next.uid), created.Time
+		record.Node = l.Into.nodeNames.share(l.next.node)
 		store(l.Into, podsOf, Key{record.Namespace, record.Name}, &record)
 		return nil
 	}

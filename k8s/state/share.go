@@ -1,0 +1,71 @@
+package state
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+)
+
+// shareIfEqual lets a value go in favour of an equal one that is held anyway.
+func shareIfEqual[T any](value *T, held T) {
+	if reflect.DeepEqual(*value, held) {
+		*value = held
+	}
+}
+
+// shareWithReplica spares the memory of what a scrubbed pod has in common with another.
+func shareWithReplica(pod, other *corev1.Pod) {
+	shareIfEqual(&pod.Labels, other.Labels)
+	shareIfEqual(&pod.OwnerReferences, other.OwnerReferences)
+	shareIfEqual(&pod.Spec.Containers, other.Spec.Containers)
+	shareIfEqual(&pod.Spec.InitContainers, other.Spec.InitContainers)
+	shareIfEqual(&pod.Spec.Tolerations, other.Spec.Tolerations)
+	shareIfEqual(&pod.Spec.Affinity, other.Spec.Affinity)
+	for i := range min(len(pod.Spec.Volumes), len(other.Spec.Volumes)) {
+		shareIfEqual(&pod.Spec.Volumes[i].Projected, other.Spec.Volumes[i].Projected)
+	}
+}
+
+// names holds one copy of each node's name, for all its pods. That spares memory, and a slow read of it for each pod in each diagnosis.
+type names map[string]string
+
+func (known *names) share(name []byte) string {
+	shared, held := (*known)[string(name)]
+	if !held {
+		if *known == nil || len(*known) >= maxRemembered {
+			*known = names{}
+		}
+		shared = string(name)
+		(*known)[shared] = shared
+	}
+	return shared
+}
+
+// footprints remembers the latest footprint of each owner, for its next pod to share.
+type footprints map[Ref]*Footprint
+
+// Owners and nodes come and go. Forgetting them all now and then costs one extra copy each.
+const maxRemembered = 20_000
+
+func (known *footprints) share(next *Footprint) *Footprint {
+	if next.Owner == (Ref{}) {
+		return next
+	}
+	if last := (*known)[next.Owner]; last != nil && last.equal(next) {
+		return last
+	}
+	if *known == nil || len(*known) >= maxRemembered {
+		*known = footprints{}
+	}
+	(*known)[next.Owner] = next
+	return next
+}
+
+func (f *Footprint) equal(other *Footprint) bool {
+	return maps.Equal(f.Labels, other.Labels) && maps.Equal(f.Requests, other.Requests) &&
+		slices.Equal(f.HostPorts, other.HostPorts) && slices.Equal(f.Claims, other.Claims) && ptr.Equal(f.VMOverhead, other.VMOverhead) &&
+		(len(f.AntiAffinity)+len(other.AntiAffinity) == 0 || reflect.DeepEqual(f.AntiAffinity, other.AntiAffinity))
+}
