@@ -9,9 +9,6 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-// SweptKinds are the kinds, beside the suspect pods, that every diagnosis reads. Fetching them at the start saves a round.
-func SweptKinds() []*state.Kind { return append([]*state.Kind{state.Claims}, state.WorkloadKinds...) }
-
 // Presence reports whether any of a finding's workloads still exists and has not failed, and what could not be seen in deciding.
 func (f *Facts) Presence(workloads []state.Ref) (present bool, gaps []Gap) {
 	gaps = f.gapsDuring(func() {

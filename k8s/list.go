@@ -1,10 +1,14 @@
 package k8s
 
 import (
+	"cmp"
 	"context"
 
+	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+	"k8s.io/client-go/util/retry"
 
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -20,23 +24,52 @@ func (c *Client) list(ctx context.Context, kind *state.Kind, namespace string, o
 	return c.listTo(ctx, passingTo(kind, each), namespace, options)
 }
 
+// listTo asks for each page while the one before it arrives, so that the server need not wait for the client.
 func (c *Client) listTo(ctx context.Context, to receiver, namespace string, options metav1.ListOptions) (version string, err error) {
 	source, err := c.sourceOf(to.kind, namespace)
 	if err != nil {
 		return "", err
 	}
-	for {
-		pageCtx, cancel := context.WithTimeout(ctx, requestTimeout)
-		position, err := source.list(pageCtx, options, to)
-		cancel()
-		if err != nil {
-			return "", c.explain(err, "list them")
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	next, err := source.open(ctx, options)
+	for err == nil && next.Continue != "" {
+		arriving := next
+		options.Continue, options.ResourceVersion = arriving.Continue, ""
+		var asking errgroup.Group
+		asking.Go(func() (err error) {
+			next, err = source.open(ctx, options)
+			return err
+		})
+		if err = arriving.passTo(to); err != nil {
+			cancel()
 		}
-		if position.Continue == "" {
-			return position.ResourceVersion, nil
-		}
-		options.Continue, options.ResourceVersion = position.Continue, ""
+		err = cmp.Or(err, asking.Wait())
 	}
+	if err == nil {
+		err = next.passTo(to)
+	}
+	return next.ResourceVersion, c.explain(err, "list them")
+}
+
+// open gives a page requestTimeout to be read. It asks again if the connection drops before any of the page has been passed on.
+func (s source) open(ctx context.Context, options metav1.ListOptions) (page, error) {
+	var opened page
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	dropped := func(err error) bool {
+		return ctx.Err() == nil && (utilnet.IsConnectionReset(err) || utilnet.IsProbableEOF(err))
+	}
+	if err := retry.OnError(retry.DefaultBackoff, dropped, func() (err error) {
+		opened, err = s.list(ctx, options)
+		return err
+	}); err != nil {
+		cancel()
+		return page{}, err
+	}
+	return page{opened.ListMeta, func(to receiver) error {
+		defer cancel()
+		return opened.passTo(to)
+	}}, nil
 }
 
 // fill lists into an empty cluster, whose coverage of the kind says how that went.

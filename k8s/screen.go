@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/sync/errgroup"
@@ -34,43 +33,48 @@ const (
 	Recent Freshness = "0"
 )
 
-// Suspects returns the pods in a namespace, or in all, that may be stuck, and those of the given name if there is one.
+// NotStarted returns the pods in a namespace, or in all, that are neither running nor finished. AddTroubled completes the suspects.
+func (c *Client) NotStarted(ctx context.Context, namespace string, freshness Freshness) (*state.Cluster, error) {
+	return c.podsWhere(ctx, namespace, notStarted, freshness)
+}
+
+// AddTroubled adds the running pods that may be stuck, and those of the given name if there is one.
 // It costs a small part of reading every pod.
-func (c *Client) Suspects(ctx context.Context, namespace, name string, freshness Freshness) (*state.Cluster, error) {
-	var mutex sync.Mutex
-	cluster := &state.Cluster{Pods: state.Table[*state.Pod]{}}
+func (c *Client) AddTroubled(ctx context.Context, cluster *state.Cluster, namespace, name string, freshness Freshness) error {
+	names, screened := c.troubledRunningPods(ctx, namespace, freshness)
+	var selectors []string
+	if !screened || len(names) > maxNamesFetched {
+		selectors, names = []string{running}, nil
+	}
+	if name != "" {
+		names = append(names, name)
+	}
+	for _, name := range names {
+		selectors = append(selectors, named(name))
+	}
+
+	fetched := make([]*state.Cluster, len(selectors))
 	group, ctx := errgroup.WithContext(ctx)
-	fetch := func(fieldSelector string) {
-		options := metav1.ListOptions{FieldSelector: fieldSelector, ResourceVersion: string(freshness)}
-		group.Go(func() error {
-			fetched := &state.Cluster{}
-			_, err := c.listTo(ctx, storingIn(state.Pods, fetched), namespace, options)
-			mutex.Lock()
-			defer mutex.Unlock()
-			maps.Copy(cluster.Pods, fetched.Pods)
+	for i, selector := range selectors {
+		group.Go(func() (err error) {
+			fetched[i], err = c.podsWhere(ctx, namespace, selector, freshness)
 			return err
 		})
 	}
-	fetch(notStarted)
-	if name != "" {
-		fetch(named(name))
-	}
-	group.Go(func() error {
-		names, screened := c.troubledRunningPods(ctx, namespace, freshness)
-		if !screened || len(names) > maxNamesFetched {
-			fetch(running)
-			return nil
-		}
-		for _, name := range names {
-			fetch(named(name))
-		}
-		return nil
-	})
 	if err := group.Wait(); err != nil {
-		return nil, err
+		return err
+	}
+	for _, more := range fetched {
+		maps.Copy(cluster.Pods, more.Pods)
 	}
 	cluster.Cover(state.Pods, state.Coverage{Sight: state.SuspectsOnly})
-	return cluster, nil
+	return nil
+}
+
+func (c *Client) podsWhere(ctx context.Context, namespace, fieldSelector string, freshness Freshness) (*state.Cluster, error) {
+	cluster := &state.Cluster{Pods: state.Table[*state.Pod]{}}
+	_, err := c.listTo(ctx, storingIn(state.Pods, cluster), namespace, metav1.ListOptions{FieldSelector: fieldSelector, ResourceVersion: string(freshness)})
+	return cluster, err
 }
 
 func named(name string) string { return fields.OneTermEqualSelector("metadata.name", name).String() }

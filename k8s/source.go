@@ -27,8 +27,14 @@ type source struct {
 	watch watchFunc
 }
 
-// listFunc passes on the objects of one page, and returns where that ends.
-type listFunc func(context.Context, metav1.ListOptions, receiver) (metav1.ListMeta, error)
+// listFunc asks for one page, and returns once it is known where that ends. The page can be read until the context does.
+type listFunc func(context.Context, metav1.ListOptions) (page, error)
+
+// page is one part of a list, whose objects may still be on their way.
+type page struct {
+	metav1.ListMeta
+	passTo func(receiver) error
+}
 
 // receiver takes the objects of a list, in whichever form they come.
 type receiver struct {
@@ -102,14 +108,14 @@ func (c *Client) sourceOf(kind *state.Kind, namespace string) (source, error) {
 		return client.Get().NamespaceIfScoped(namespace, namespace != "").Resource(kind.Resource).VersionedParams(&options, scheme.ParameterCodec)
 	}
 	return source{
-		list: func(ctx context.Context, options metav1.ListOptions, to receiver) (metav1.ListMeta, error) {
+		list: func(ctx context.Context, options metav1.ListOptions) (page, error) {
 			options.Limit = streamedPage
 			body, err := request(options).Stream(ctx)
 			if err != nil {
-				return metav1.ListMeta{}, err
+				return page{}, err
 			}
-			defer body.Close()
-			return decodeList(bufio.NewReaderSize(body, 64<<10), to)
+			context.AfterFunc(ctx, func() { _ = body.Close() })
+			return decodePage(bufio.NewReaderSize(body, 64<<10), kind)
 		},
 		watch: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 			options.Watch = true
@@ -120,47 +126,50 @@ func (c *Client) sourceOf(kind *state.Kind, namespace string) (source, error) {
 
 // held lists through a client that decodes a whole page at once.
 func held(list func(context.Context, metav1.ListOptions) (runtime.Object, error)) listFunc {
-	return func(ctx context.Context, options metav1.ListOptions, to receiver) (metav1.ListMeta, error) {
+	return func(ctx context.Context, options metav1.ListOptions) (page, error) {
 		// The server's cache would ignore the limit.
 		options.Limit, options.ResourceVersion = heldPage, string(Current)
-		page, err := list(ctx, options)
+		decoded, err := list(ctx, options)
 		if err != nil {
-			return metav1.ListMeta{}, err
+			return page{}, err
 		}
-		return eachItem(page, to)
+		return pageOf(decoded)
 	}
 }
 
-// decodeList takes JSON too, which a server is free to answer with.
-func decodeList(body *bufio.Reader, to receiver) (metav1.ListMeta, error) {
+// decodePage takes JSON too, which a server is free to answer with.
+func decodePage(body *bufio.Reader, kind *state.Kind) (page, error) {
 	if start, err := body.Peek(len(protobufMark)); err != nil {
-		return metav1.ListMeta{}, brokeOff(err)
+		return page{}, brokeOff(err)
 	} else if bytes.Equal(start, protobufMark) {
-		return streamList(body, to)
+		return streamPage(body, kind)
 	}
 	text, err := io.ReadAll(body)
 	if err != nil {
-		return metav1.ListMeta{}, brokeOff(err)
+		return page{}, brokeOff(err)
 	}
-	page, err := runtime.Decode(scheme.Codecs.UniversalDeserializer(), text)
+	decoded, err := runtime.Decode(scheme.Codecs.UniversalDeserializer(), text)
 	if err != nil {
-		return metav1.ListMeta{}, errNotAList
+		return page{}, errNotAList
 	}
-	return eachItem(page, to)
+	return pageOf(decoded)
 }
 
-func eachItem(page runtime.Object, to receiver) (metav1.ListMeta, error) {
-	position, err := meta.ListAccessor(page)
+func pageOf(list runtime.Object) (page, error) {
+	position, err := meta.ListAccessor(list)
 	if err != nil {
-		return metav1.ListMeta{}, err
+		return page{}, err
 	}
-	return metav1.ListMeta{ResourceVersion: position.GetResourceVersion(), Continue: position.GetContinue()}, meta.EachListItem(page, func(item runtime.Object) error {
-		object, err := objectOf(to.kind, item)
-		if err != nil {
-			return err
-		}
-		return to.object(object)
-	})
+	passTo := func(to receiver) error {
+		return meta.EachListItem(list, func(item runtime.Object) error {
+			object, err := objectOf(to.kind, item)
+			if err != nil {
+				return err
+			}
+			return to.object(object)
+		})
+	}
+	return page{metav1.ListMeta{ResourceVersion: position.GetResourceVersion(), Continue: position.GetContinue()}, passTo}, nil
 }
 
 // objectOf turns what a source gives into the kind's own type.

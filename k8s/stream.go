@@ -9,8 +9,9 @@ import (
 	"io"
 
 	"google.golang.org/protobuf/encoding/protowire"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/unstick-bot/unstick/k8s/state"
 )
 
 // A list in protobuf is protobufMark and then an envelope, whose content is the list itself.
@@ -23,35 +24,36 @@ const (
 	listItem        protowire.Number = 2
 )
 
-// streamList decodes one item at a time, as it arrives. client-go would first hold the whole reply, and then all of its objects.
-func streamList(body *bufio.Reader, to receiver) (position metav1.ListMeta, err error) {
+// streamPage decodes one item at a time, as it arrives. client-go would first hold the whole reply, and then all of its objects.
+func streamPage(body *bufio.Reader, kind *state.Kind) (opened page, err error) {
 	if _, err := body.Discard(len(protobufMark)); err != nil {
-		return position, err
+		return page{}, err
 	}
 	fields := fieldReader{source: body}
 	var listType runtime.TypeMeta
 	if err := fields.expect(envelopeType, listType.Unmarshal); err != nil {
-		return position, err
+		return page{}, err
 	}
 	number, length, err := fields.next()
 	if err != nil {
-		return position, err
+		return page{}, err
 	}
-	if number != envelopeContent || listType.Kind != to.kind.Name+"List" {
-		return position, fmt.Errorf("the server sent a %.60q in place of %s", listType.Kind, to.kind.Resource)
+	if number != envelopeContent || listType.Kind != kind.Name+"List" {
+		return page{}, fmt.Errorf("the server sent a %.60q in place of %s", listType.Kind, kind.Resource)
 	}
 	end := fields.offset + length
-	if err := fields.expect(listPosition, position.Unmarshal); err != nil {
-		return position, err
-	}
-	for fields.offset < end {
-		if err := fields.expect(listItem, to.protobuf); err != nil {
-			return position, err
+	opened.passTo = func(to receiver) error {
+		for fields.offset < end {
+			if err := fields.expect(listItem, to.protobuf); err != nil {
+				return err
+			}
 		}
+		// A reply that is read to its end leaves the connection fit for the next.
+		_, err := io.Copy(io.Discard, body)
+		return err
 	}
-	// A reply that is read to its end leaves the connection fit for the next.
-	_, err = io.Copy(io.Discard, body)
-	return position, err
+	err = fields.expect(listPosition, opened.Unmarshal)
+	return opened, err
 }
 
 // fieldReader reads fields that hold messages, which is all that an envelope or a list has.

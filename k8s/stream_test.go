@@ -25,7 +25,12 @@ func asProtobuf(t *testing.T, object runtime.Object) []byte {
 }
 
 func decodePods(body []byte) (list corev1.PodList, err error) {
-	list.ListMeta, err = decodeList(bufio.NewReader(bytes.NewReader(body)), passingTo(state.Pods, func(pod state.Object) error {
+	opened, err := decodePage(bufio.NewReader(bytes.NewReader(body)), state.Pods)
+	if err != nil {
+		return list, err
+	}
+	list.ListMeta = opened.ListMeta
+	err = opened.passTo(passingTo(state.Pods, func(pod state.Object) error {
 		list.Items = append(list.Items, *pod.(*corev1.Pod))
 		return nil
 	}))

@@ -3,8 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -117,18 +115,12 @@ func (d *diagnoseFlags) live(*cobra.Command) (inquiry, error) {
 	return inquiry{from: from, policy: &c.Policy, namespace: cluster.Kube.Namespace, view: view}, nil
 }
 
-// parsingGCPercent holds while files are read. Little of what a parser allocates is kept, so the usual setting would collect hundreds of times.
-const parsingGCPercent = 200
-
 func (d *diagnoseFlags) saved(command *cobra.Command) (inquiry, error) {
 	c, cluster, err := d.pick()
 	if err != nil {
 		return inquiry{}, err
 	}
-	if os.Getenv("GOGC") == "" {
-		usual := debug.SetGCPercent(parsingGCPercent)
-		defer debug.SetGCPercent(usual)
-	}
+	defer collectAt(parsingGCPercent)()
 	files, err := app.LoadFiles(cluster, d.files, command.InOrStdin())
 	if err != nil {
 		return inquiry{}, err

@@ -5,11 +5,18 @@ import (
 	"runtime/debug"
 )
 
-// gcPercent lets the heap grow by less than Go's default of 100 before a collection. Most of it is the copy of a cluster, which lasts.
-const gcPercent = 40
+const (
+	// usualGCPercent lets the heap grow by less than Go's default of 100 before a collection. Most of it is the copy of a cluster, which lasts.
+	usualGCPercent = 40
+	// parsingGCPercent holds while files are read. Little of what a parser allocates is kept, so the usual setting would collect hundreds of times.
+	parsingGCPercent = 200
+)
 
-func spareMemory() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+// collectAt paces the garbage collector, unless the user has.
+func collectAt(percent int) (restore func()) {
+	if os.Getenv("GOGC") != "" {
+		return func() {}
 	}
+	before := debug.SetGCPercent(percent)
+	return func() { debug.SetGCPercent(before) }
 }

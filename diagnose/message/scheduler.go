@@ -166,3 +166,6 @@ func (r Reason) closeness() Filter {
 func IsControlPlaneTaint(key string) bool {
 	return key == "node-role.kubernetes.io/control-plane" || key == "node-role.kubernetes.io/master"
 }
+
+// SoughtVictims reports whether the scheduler looked for pods to preempt, which it does only on nodes where other pods are in the way.
+func SoughtVictims(said string) bool { return strings.Contains(said, "No preemption victims found") }

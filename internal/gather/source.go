@@ -62,16 +62,41 @@ func (s server) read(ctx context.Context, kind *state.Kind, scope diagnose.Scope
 	return s.client.ReadAsOf(ctx, kind, scope.Namespace, s.freshness)
 }
 
+// readAll starts to read the kinds side by side. addTo waits for them.
+func (s server) readAll(ctx context.Context, scope diagnose.Scope, kinds []*state.Kind) (addTo func(*state.Cluster)) {
+	read := make([]*state.Cluster, len(kinds))
+	var reading sync.WaitGroup
+	for i, kind := range kinds {
+		reading.Go(func() { read[i] = s.read(ctx, kind, scope) })
+	}
+	return func(cluster *state.Cluster) {
+		reading.Wait()
+		for i, kind := range kinds {
+			cluster.Adopt(kind, read[i])
+		}
+	}
+}
+
 func (s server) suspects(ctx context.Context, scope diagnose.Scope) (*state.Cluster, error) {
+	cluster, err := s.client.NotStarted(ctx, scope.Namespace, s.freshness)
+	if err != nil {
+		return nil, err
+	}
+	if diagnose.TurnsOnBoundPods(cluster) {
+		if every, err := s.everyPod(ctx, scope); err == nil && every.Coverage(state.Pods).Sight == state.Whole {
+			return every, nil
+		}
+	}
 	var name string
 	if scope.Target.Kind == state.Pods.Name {
 		name = scope.Target.Name
 	}
-	return s.client.Suspects(ctx, scope.Namespace, name, s.freshness)
+	return cluster, s.client.AddTroubled(ctx, cluster, scope.Namespace, name, s.freshness)
 }
 
 func (s server) everyPod(ctx context.Context, scope diagnose.Scope) (*state.Cluster, error) {
-	cluster := s.read(ctx, state.Pods, scope)
+	cluster := &state.Cluster{}
+	s.readAll(ctx, scope, diagnose.PlacementKinds())(cluster)
 	if coverage := cluster.Coverage(state.Pods); coverage.Sight == state.Blind {
 		return nil, errors.New(coverage.Reason)
 	}
@@ -81,20 +106,14 @@ func (s server) everyPod(ctx context.Context, scope diagnose.Scope) (*state.Clus
 // startWith reads the pods side by side with the other kinds that every diagnosis needs.
 func (s server) startWith(pods starter) starter {
 	return func(ctx context.Context, scope diagnose.Scope) (*state.Cluster, error) {
-		kinds := diagnose.SweptKinds()
-		read := make([]*state.Cluster, len(kinds))
-		var reading sync.WaitGroup
-		for i, kind := range kinds {
-			reading.Go(func() { read[i] = s.read(ctx, kind, scope) })
-		}
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		addSwept := s.readAll(ctx, scope, diagnose.SweptKinds())
 		cluster, err := pods(ctx, scope)
-		reading.Wait()
 		if err != nil {
 			return nil, fmt.Errorf("cannot read pods: %w", err)
 		}
-		for i, kind := range kinds {
-			cluster.Adopt(kind, read[i])
-		}
+		addSwept(cluster)
 		return cluster, nil
 	}
 }

@@ -6,16 +6,30 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/unstick-bot/unstick/k8s/state"
 )
 
 // lenient accepts what the API server accepts. Not looking for repeated names is also much faster.
 var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
-// objectOptions pass over managed fields, which can be half of an object.
-var objectOptions = json.JoinOptions(lenient, json.WithUnmarshalers(
-	json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, _ *[]metav1.ManagedFieldsEntry) error { return decoder.SkipValue() }),
-))
+var quantities = json.UnmarshalFunc(func(text []byte, quantity *resource.Quantity) error {
+	if state.HasHugeExponent(text) {
+		return resource.ErrNumeric
+	}
+	return quantity.UnmarshalJSON(text)
+})
+
+var (
+	// objectOptions pass over managed fields, which can be half of an object. targetOptions keep them.
+	objectOptions = json.JoinOptions(lenient, json.WithUnmarshalers(json.JoinUnmarshalers(
+		quantities,
+		json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, _ *[]metav1.ManagedFieldsEntry) error { return decoder.SkipValue() }),
+	)))
+	targetOptions = json.JoinOptions(lenient, json.WithUnmarshalers(quantities))
+)
 
 func decoderOf(value []byte) *jsontext.Decoder {
 	return jsontext.NewDecoder(bytes.NewBuffer(value), lenient)

@@ -30,7 +30,7 @@ func decode(kind *state.Kind, meta metav1.TypeMeta, raw jsontext.Value) (state.O
 	}
 	object := kind.New()
 	if kind.Changeable {
-		return object, json.Unmarshal(raw, object, lenient)
+		return object, json.Unmarshal(raw, object, targetOptions)
 	}
 	return object, json.Unmarshal(raw, object, objectOptions)
 }

@@ -1,6 +1,8 @@
 package state
 
 import (
+	"regexp"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 )
@@ -26,6 +28,11 @@ func AmountOf(name corev1.ResourceName, quantity resource.Quantity) int64 {
 	}
 	return quantity.Value()
 }
+
+var hugeExponent = regexp.MustCompile(`[eE][-+]?0*(?:19|[2-9]\d|[1-9]\d\d)`)
+
+// HasHugeExponent finds a quantity with an exponent above 18. Such a number overflows, and 1e-999999999 takes minutes to parse.
+func HasHugeExponent(quantity []byte) bool { return hugeExponent.Match(quantity) }
 
 // Add adds other to a.
 func (a Amounts) Add(other Amounts) {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
@@ -59,9 +58,6 @@ type NodePool struct {
 // Quantities is a resource list of a custom kind, which the API server stores without parsing it.
 type Quantities corev1.ResourceList
 
-// hugeExponent is one above 18. Such a number overflows, and 1e-999999999 takes minutes to parse.
-var hugeExponent = regexp.MustCompile(`[eE][-+]?0*(?:19|[2-9]\d|[1-9]\d\d)`)
-
 // UnmarshalJSON refuses a huge exponent before anything parses it.
 func (q *Quantities) UnmarshalJSON(text []byte) error {
 	var unparsed map[corev1.ResourceName]json.RawMessage
@@ -69,7 +65,7 @@ func (q *Quantities) UnmarshalJSON(text []byte) error {
 		return err
 	}
 	for name, quantity := range unparsed {
-		if hugeExponent.Match(quantity) {
+		if HasHugeExponent(quantity) {
 			return fmt.Errorf("the NodePool's amount of %q has an exponent above 18; write it as a plain number", name)
 		}
 	}
