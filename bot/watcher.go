@@ -19,7 +19,7 @@ import (
 
 const (
 	// debounce gathers the changes of a busy cluster into one diagnosis.
-	debounce = 500 * time.Millisecond
+	debounce = time.Second
 	// Findings also change with time alone, as when something that was waiting overruns.
 	longestPause    = 20 * time.Second
 	pauseAfterError = 2 * time.Second
@@ -60,8 +60,8 @@ func (w *watcher) run(ctx context.Context) {
 			w.bot.Log.Warn("cannot update incidents", zap.String("cluster", w.cluster.Name()), zap.Error(err))
 			pause = pauseAfterError
 		}
-		// However large the cluster, diagnosing takes at most a fifth of the time.
-		rested := time.After(max(debounce, 4*time.Since(began)))
+		// Diagnosing takes at most a tenth of the time, unless that would leave it many seconds behind.
+		rested := time.After(max(debounce, 9*time.Since(began)))
 		select {
 		case <-ctx.Done():
 		case <-time.After(pause):

@@ -53,7 +53,7 @@ func identityOff(facts *Facts, r *bucketReader) []Finding {
 	}
 
 	// Where no description says, the error and the nodes' labels decide.
-	onElsewhere := cluster != nil || facts.anyMetadataServer.get(func() bool { return len(facts.Cluster.Nodes.Where(hasMetadataServer)) > 0 })
+	onElsewhere := cluster != nil || facts.anyMetadataServer.Get(func() bool { return len(facts.Cluster.Nodes.Where(hasMetadataServer)) > 0 })
 	saysOff := r.refusal.Fault == state.IdentityOff || strings.HasSuffix(r.refusal.Caller, "-compute@developer.gserviceaccount.com") && r.refusal.Caller != facts.googleAccountOf(r)
 	refused := r.refusal.Fault == state.NoCredentials || r.refusal.Fault == state.AccessDenied
 	switch {

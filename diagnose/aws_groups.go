@@ -32,7 +32,7 @@ func (g *awsGroup) ref() state.Ref {
 func (f *Facts) awsGroupsOf(u *unplaced) (groups []*awsGroup, known bool) {
 	described, known := f.AWSGroups()
 	for _, description := range described {
-		group := f.awsGroupModels.get(description.Name, func(string) awsGroup { return f.withMembers(description) })
+		group := f.awsGroupModels.Get(description.Name, func(string) awsGroup { return f.withMembers(description) })
 		if len(group.members) > 0 {
 			// The model has left out the members' DaemonSet pods, if those can be seen.
 			f.Has(state.Pods)

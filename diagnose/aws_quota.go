@@ -46,7 +46,7 @@ func (l refusedLaunch) overQuota(facts *Facts, u *unplaced, refusal message.EC2R
 	bucket := l.bucket(spot)
 	quota := &VCPUQuotaFigures{
 		QuotaFigures: QuotaFigures{Provider: message.AWS, Metric: bucket.Metric(), Limit: refusal.Limit, Unit: "vCPU", Region: id.Region},
-		Code:         bucket.ID.Code, ClusterUses: facts.vCPUsByQuota.get(bucket, facts.vCPUsIn), Node: l.node, FromAWS: l.fromAWS,
+		Code:         bucket.ID.Code, ClusterUses: facts.vCPUsByQuota.Get(bucket, facts.vCPUsIn), Node: l.node, FromAWS: l.fromAWS,
 		FromNodeClaim: l.by.Kind == state.NodePools.Name,
 	}
 	shown, node := quota.QuotaFigures, "a new node"

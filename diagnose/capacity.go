@@ -19,7 +19,7 @@ const lastingObstacles = fit.Selector | fit.Taint | fit.VolumeZone | fit.NoVolum
 // suited returns the nodes of which one more, empty, would take the pod.
 func (u *unplaced) suited() fit.Survey {
 	return u.nodes.Without(lastingObstacles).InGroups(asTheyWouldJoin, func(node *corev1.Node) bool {
-		return u.demand.Obstacles(u.fresh.get(node, freshNode)) == 0
+		return u.demand.Obstacles(u.fresh.Get(node, freshNode)) == 0
 	})
 }
 

@@ -62,7 +62,7 @@ func nodeNeverCame(facts *Facts, u *unplaced, word *autoscalerWord) []Finding {
 
 // lastJoined returns when the newest node was made.
 func (f *Facts) lastJoined() time.Time {
-	return f.newestNode.get(func() (newest time.Time) {
+	return f.newestNode.Get(func() (newest time.Time) {
 		for _, node := range f.Cluster.Nodes {
 			if node.CreationTimestamp.After(newest) {
 				newest = node.CreationTimestamp.Time

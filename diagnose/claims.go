@@ -212,7 +212,7 @@ func (f *Facts) claimEvents(claim *corev1.PersistentVolumeClaim) events {
 
 // consumersOf returns the suspects that mount the claim, oldest first.
 func (f *Facts) consumersOf(claim *corev1.PersistentVolumeClaim) []*state.Pod {
-	byClaim := f.consumers.get(func() map[state.Ref][]*state.Pod {
+	byClaim := f.consumers.Get(func() map[state.Ref][]*state.Pod {
 		byClaim := map[state.Ref][]*state.Pod{}
 		for _, pod := range f.suspects() {
 			for _, name := range pod.Claims {

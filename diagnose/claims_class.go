@@ -124,7 +124,7 @@ func classMakesNoVolumes(facts *Facts, claim *corev1.PersistentVolumeClaim) []Fi
 // hasHandMadeVolumes reports whether the claim's class has a volume that no provisioner made.
 func (f *Facts) hasHandMadeVolumes(claim *corev1.PersistentVolumeClaim) bool {
 	f.Has(state.Volumes)
-	classes := f.handMadeClasses.get(func() sets.Set[string] {
+	classes := f.handMadeClasses.Get(func() sets.Set[string] {
 		classes := sets.New[string]()
 		for _, volume := range f.Cluster.Volumes {
 			if volume.Annotations[volumehelper.AnnDynamicallyProvisioned] == "" {

@@ -52,7 +52,7 @@ func namedVolumeUnusable(facts *Facts, claim *corev1.PersistentVolumeClaim) []Fi
 	case !seen:
 		return []Finding{notBoundYet(facts, claim, name)}
 	case volume == nil:
-		asked.DidYouMean = nearest(name, facts.volumeNames.get(func() []string { return facts.Cluster.Volumes.NamesIn("") }))
+		asked.DidYouMean = nearest(name, facts.volumeNames.Get(func() []string { return facts.Cluster.Volumes.NamesIn("") }))
 		finding.Summary = fmt.Sprintf("%s asks for volume %s, which does not exist.%s", ref, name, didYouMean(asked.DidYouMean))
 		finding.Advice = []Advice{{"Create that volume, or create the claim again without volumeName. See the volumes:", facts.kubectl("get", "pv")}}
 		return []Finding{finding}
@@ -81,7 +81,7 @@ func volumeReady(facts *Facts, claim *corev1.PersistentVolumeClaim) []Finding {
 // unsettledVolumes leaves out each volume that is bound to a claim which is bound too. That is nearly all of them.
 func (f *Facts) unsettledVolumes() []*corev1.PersistentVolume {
 	f.Has(state.Volumes)
-	return f.unsettled.get(func() []*corev1.PersistentVolume {
+	return f.unsettled.Get(func() []*corev1.PersistentVolume {
 		return f.Cluster.Volumes.Where(func(volume *corev1.PersistentVolume) bool {
 			holder := volume.Spec.ClaimRef
 			if holder == nil || volume.Status.Phase != corev1.VolumeBound {

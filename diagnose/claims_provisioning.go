@@ -114,7 +114,7 @@ func nodeOnItsWay(facts *Facts, claim *corev1.PersistentVolumeClaim, waited time
 		return facts.isNew(selected)
 	}
 	all := len(facts.Cluster.Nodes)
-	starting := facts.startingNodes.get(func() int { return len(facts.Cluster.Nodes.Where(facts.isNew)) })
+	starting := facts.startingNodes.Get(func() int { return len(facts.Cluster.Nodes.Where(facts.isNew)) })
 	if all == 0 {
 		return waited < patience || len(facts.consumersOf(claim)) == 0
 	}

@@ -159,7 +159,7 @@ type driverPresence struct{ runs, hasTopology bool }
 
 func (f *Facts) presenceOf(driver string) driverPresence {
 	f.Has(state.CSINodes)
-	return f.driversOnNodes.get(driver, func(string) (presence driverPresence) {
+	return f.driversOnNodes.Get(driver, func(string) (presence driverPresence) {
 		for _, node := range f.Cluster.CSINodes {
 			for _, entry := range node.Spec.Drivers {
 				if entry.Name == driver {

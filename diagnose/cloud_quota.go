@@ -65,7 +65,7 @@ func (q *QuotaFigures) showCommand() string {
 // region returns the region that the nodes are in, or "".
 func (f *Facts) region() string {
 	f.Has(state.Nodes)
-	return f.nodeRegion.get(func() string {
+	return f.nodeRegion.Get(func() string {
 		for _, node := range f.Cluster.Nodes.Sorted() {
 			if region := node.Labels[corev1.LabelTopologyRegion]; region != "" {
 				return region

@@ -17,7 +17,7 @@ func (f *Facts) EKS() (id cloud.EKSClusterID, onAWS bool) {
 	if f.Cluster.Coverage(state.Nodes).Sight == state.Unread {
 		f.need(NeedKind{state.Nodes})
 	}
-	nodes := f.eksOfNodes.get(func() eksSite { return eksOf(f.Cluster) })
+	nodes := f.eksOfNodes.Get(func() eksSite { return eksOf(f.Cluster) })
 	return id.Or(nodes.id), nodes.onAWS || id != cloud.EKSClusterID{}
 }
 
@@ -88,7 +88,7 @@ func (f *Facts) TrustsAWSGroups() bool {
 
 // nodesByInstance puts every node without a provider id under "".
 func (f *Facts) nodesByInstance() map[string]*corev1.Node {
-	return f.instanceNodes.get(func() map[string]*corev1.Node {
+	return f.instanceNodes.Get(func() map[string]*corev1.Node {
 		nodes := map[string]*corev1.Node{}
 		for _, node := range f.Cluster.Nodes.Sorted() {
 			if instance := cloud.AWSInstanceID(node.Spec.ProviderID); instance != "" || node.Spec.ProviderID == "" {

@@ -35,7 +35,7 @@ func (f *Facts) gkeOfNodes() (question cloud.AskGKEClusterOf, onGKE bool) {
 	if f.Cloud.EKS != (cloud.EKSClusterID{}) || !f.Has(state.Nodes) {
 		return question, false
 	}
-	match := gceInstance.FindStringSubmatch(f.gkeProviderID.get(f.firstGKEProviderID))
+	match := gceInstance.FindStringSubmatch(f.gkeProviderID.Get(f.firstGKEProviderID))
 	if match == nil {
 		return question, false
 	}

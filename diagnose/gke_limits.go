@@ -74,7 +74,7 @@ func limitedShare(shape cloud.GCENode) map[string]int64 {
 // GKELimitsUsed adds up the nodes of every pool, as the limits do.
 func (f *Facts) GKELimitsUsed() map[string]int64 {
 	f.Has(state.Nodes)
-	return f.gkeLimitsUsed.get(func() map[string]int64 {
+	return f.gkeLimitsUsed.Get(func() map[string]int64 {
 		used := map[string]int64{}
 		for _, node := range f.Cluster.Nodes {
 			for resource, amount := range limitedAmounts(node) {

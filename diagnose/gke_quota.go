@@ -77,7 +77,7 @@ func (f *Facts) measureFamily(use *GCPQuotaFigures) {
 	if !known {
 		return
 	}
-	least := cloud.GCEQuota{Limit: info.Limit, Usage: f.gkeQuotaUsed.get(use.Key, f.quotaUsedByNodes)}
+	least := cloud.GCEQuota{Limit: info.Limit, Usage: f.gkeQuotaUsed.Get(use.Key, f.quotaUsedByNodes)}
 	use.Limit, use.Confirmed = new(float64(info.Limit)), !least.Allows(use.Needed)
 }
 

@@ -16,7 +16,7 @@ import (
 
 // workloadsOn returns the pods that a drain has to move. Those still shutting down count.
 func (f *Facts) workloadsOn(node string) []*state.Pod {
-	pods := slices.DeleteFunc(slices.Clone(f.model().PodsOn(node)), func(pod *state.Pod) bool {
+	pods := slices.DeleteFunc(slices.Clone(f.PodsOn(node)), func(pod *state.Pod) bool {
 		static := pod.Owner == (state.Ref{}) && strings.HasSuffix(pod.Name, "-"+node)
 		return static || pod.Owner.Kind == state.DaemonSets.Name
 	})

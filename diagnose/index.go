@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/unstick-bot/unstick/diagnose/fit"
+	"github.com/unstick-bot/unstick/diagnose/lazy"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -17,13 +18,14 @@ type index struct {
 	// actual is set for supposed facts, which have the same pods.
 	actual   *Facts
 	fitModel *fit.Model
-	pods     once[podCensus]
+	pods     lazy.Value[podCensus]
 	// freshNodes holds freshNode of the first node of each group.
-	freshNodes      memo[*corev1.Node, *corev1.Node]
-	footprintKeys   memo[*state.Footprint, footprintKey]
-	nodeResources   once[[]string]
-	schedulings     memo[string, message.Scheduling]
-	newestNode      once[time.Time]
+	freshNodes      lazy.Map[*corev1.Node, *corev1.Node]
+	footprintKeys   lazy.Map[*state.Footprint, footprintKey]
+	nodeResources   lazy.Value[[]string]
+	schedulings     lazy.Map[string, message.Scheduling]
+	nearNodeNames   lazy.Map[string, string]
+	newestNode      lazy.Value[time.Time]
 	podsByNamespace map[string][]*state.Pod
 	// nodeLabels holds the values that nodes have for each key.
 	nodeLabels map[string]sets.Set[string]
@@ -56,7 +58,7 @@ func (f *Facts) census() podCensus {
 	if f.actual != nil {
 		return f.actual.census()
 	}
-	return f.pods.get(func() (census podCensus) {
+	return f.pods.Get(func() (census podCensus) {
 		for _, pod := range f.Cluster.Pods.Where(func(pod *state.Pod) bool { return pod.Suspect != nil || pod.Terminating || pod.Transfer != nil }) {
 			if pod.Suspect != nil {
 				census.suspects = append(census.suspects, pod)
@@ -89,6 +91,9 @@ func (f *Facts) podsIn(namespace string) []*state.Pod {
 	}
 	return f.podsByNamespace[namespace]
 }
+
+// PodsOn returns the pods that take room on a node, in no order.
+func (f *Facts) PodsOn(node string) []*state.Pod { return f.model().PodsOn(node) }
 
 // scheduled returns the pod's PodScheduled condition.
 func scheduled(pod *corev1.Pod) corev1.PodCondition {

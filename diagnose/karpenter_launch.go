@@ -32,7 +32,7 @@ func (f *Facts) launchFailures() events {
 	if f.Cluster.Coverage(state.NodeClaims).Sight != state.Blind {
 		f.Has(state.NodeClaims)
 	}
-	return f.refusedClaims.get(func() events { return refusalsIn(f.Cluster, f.Now) })
+	return f.refusedClaims.Get(func() events { return refusalsIn(f.Cluster, f.Now) })
 }
 
 func refusalsIn(cluster *state.Cluster, now time.Time) events {

@@ -68,7 +68,7 @@ type poolStock struct {
 // stocked sizes a pool's types, once for all pods.
 func (f *Facts) stocked(pool *karpenter.Pool) *poolStock {
 	f.Has(state.Pods, state.DaemonSets)
-	return f.poolStocks.get(pool.Name, func(string) *poolStock {
+	return f.poolStocks.Get(pool.Name, func(string) *poolStock {
 		f.equip(pool)
 		types, described := f.typesFor(pool)
 		return &poolStock{pool.Stock(types), pool, types, described}
@@ -76,7 +76,7 @@ func (f *Facts) stocked(pool *karpenter.Pool) *poolStock {
 }
 
 func (f *Facts) karpenterSetting() karpenterSetting {
-	return f.karpenter.get(func() karpenterSetting { return settingOf(f.Cluster) })
+	return f.karpenter.Get(func() karpenterSetting { return settingOf(f.Cluster) })
 }
 
 // equip adds what the size arithmetic needs.

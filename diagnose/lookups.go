@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	cloud "github.com/unstick-bot/unstick/cloud/state"
+	"github.com/unstick-bot/unstick/diagnose/lazy"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -14,23 +15,23 @@ import (
 // What they return is shared and must not be changed. A gap that is met inside one reaches only its first caller, so ask with Has outside it.
 type lookups struct {
 	nodesByType       grouping[string, *corev1.Node]
-	nodeRegion        once[string]
-	startingNodes     once[int]
-	anyMetadataServer once[bool]
+	nodeRegion        lazy.Value[string]
+	startingNodes     lazy.Value[int]
+	anyMetadataServer lazy.Value[bool]
 
-	gkeProviderID once[string]
+	gkeProviderID lazy.Value[string]
 	gkePoolNodes  grouping[string, *corev1.Node]
 	gkeZoneNodes  grouping[gkePlace, *corev1.Node]
-	gkeQuotaUsed  memo[cloud.GCPQuotaKey, int64]
-	gkeLimitsUsed once[map[string]int64]
+	gkeQuotaUsed  lazy.Map[cloud.GCPQuotaKey, int64]
+	gkeLimitsUsed lazy.Value[map[string]int64]
 
-	eksOfNodes     once[eksSite]
-	instanceNodes  once[map[string]*corev1.Node]
-	awsGroupModels memo[string, awsGroup]
-	vCPUsByQuota   memo[cloud.AWSVCPUQuota, int64]
-	karpenter      once[karpenterSetting]
-	poolStocks     memo[string, *poolStock]
-	refusedClaims  once[events]
+	eksOfNodes     lazy.Value[eksSite]
+	instanceNodes  lazy.Value[map[string]*corev1.Node]
+	awsGroupModels lazy.Map[string, awsGroup]
+	vCPUsByQuota   lazy.Map[cloud.AWSVCPUQuota, int64]
+	karpenter      lazy.Value[karpenterSetting]
+	poolStocks     lazy.Map[string, *poolStock]
+	refusedClaims  lazy.Value[events]
 
 	claimsByNamespace     grouping[string, *corev1.PersistentVolumeClaim]
 	configMapsByNamespace grouping[string, *corev1.ConfigMap]
@@ -39,52 +40,24 @@ type lookups struct {
 	attachmentsByVolume   grouping[string, *storagev1.VolumeAttachment]
 	attachmentsByNode     grouping[string, *storagev1.VolumeAttachment]
 
-	volumeNames     once[[]string]
-	unsettled       once[[]*corev1.PersistentVolume]
-	handMadeClasses once[sets.Set[string]]
-	driversOnNodes  memo[string, driverPresence]
-	consumers       once[map[state.Ref][]*state.Pod]
-	pulls           once[map[state.Key]pullAnswer]
+	volumeNames     lazy.Value[[]string]
+	unsettled       lazy.Value[[]*corev1.PersistentVolume]
+	handMadeClasses lazy.Value[sets.Set[string]]
+	driversOnNodes  lazy.Map[string, driverPresence]
+	consumers       lazy.Value[map[state.Ref][]*state.Pod]
+	pulls           lazy.Value[map[state.Key]pullAnswer]
 
-	beingFilled once[[]*corev1.PersistentVolumeClaim]
+	beingFilled lazy.Value[[]*corev1.PersistentVolumeClaim]
 
-	provisioningFaults, attachFaults, mountFaults memo[string, message.Fault]
-	pullFaults                                    memo[string, message.PullFault]
-	ec2Refusals                                   memo[string, message.EC2Refusal]
-}
-
-// once holds a value that is worked out at its first use.
-type once[V any] struct {
-	value V
-	known bool
-}
-
-func (o *once[V]) get(find func() V) V {
-	if !o.known {
-		o.value, o.known = find(), true
-	}
-	return o.value
-}
-
-// memo holds an answer for each key that was asked about.
-type memo[K comparable, V any] map[K]V
-
-func (m *memo[K, V]) get(key K, find func(K) V) V {
-	value, known := (*m)[key]
-	if !known {
-		value = find(key)
-		if *m == nil {
-			*m = memo[K, V]{}
-		}
-		(*m)[key] = value
-	}
-	return value
+	provisioningFaults, attachFaults, mountFaults lazy.Map[string, message.Fault]
+	pullFaults                                    lazy.Map[string, message.PullFault]
+	ec2Refusals                                   lazy.Map[string, message.EC2Refusal]
 }
 
 // grouping splits a table by one property of its records. A group is sorted by namespace and name when it is first asked for.
 type grouping[K comparable, R any] struct {
 	keys   map[K][]state.Key
-	sorted memo[K, []R]
+	sorted lazy.Map[K, []R]
 }
 
 func (g *grouping[K, R]) get(table state.Table[R], property func(R) K, wanted K) []R {
@@ -95,7 +68,7 @@ func (g *grouping[K, R]) get(table state.Table[R], property func(R) K, wanted K)
 			g.keys[value] = append(g.keys[value], key)
 		}
 	}
-	return g.sorted.get(wanted, func(K) []R {
+	return g.sorted.Get(wanted, func(K) []R {
 		group := state.Table[R]{}
 		for _, key := range g.keys[wanted] {
 			group[key] = table[key]
@@ -129,17 +102,17 @@ func namesOf[O state.Object](objects []O) []string {
 }
 
 func (f *Facts) provisioningFault(said string) message.Fault {
-	return f.provisioningFaults.get(said, message.ProvisioningFault)
+	return f.provisioningFaults.Get(said, message.ProvisioningFault)
 }
 
 func (f *Facts) attachFault(said string) message.Fault {
-	return f.attachFaults.get(said, message.AttachFault)
+	return f.attachFaults.Get(said, message.AttachFault)
 }
 
 func (f *Facts) mountFault(said string) message.Fault {
-	return f.mountFaults.get(said, message.MountFault)
+	return f.mountFaults.Get(said, message.MountFault)
 }
 
 func (f *Facts) ec2Refusal(said string) message.EC2Refusal {
-	return f.ec2Refusals.get(said, message.ParseEC2Refusal)
+	return f.ec2Refusals.Get(said, message.ParseEC2Refusal)
 }

@@ -49,7 +49,7 @@ func renamed(like *corev1.Node, name string) *corev1.Node {
 func (f *Facts) lessDaemons(node *corev1.Node, existing string) *corev1.Node {
 	f.Has(state.Pods)
 	left := state.AmountsOf(node.Status.Allocatable)
-	for _, pod := range f.model().PodsOn(existing) {
+	for _, pod := range f.PodsOn(existing) {
 		if pod.Owner.Kind == state.DaemonSets.Name {
 			for name, amount := range pod.Requests {
 				left[name] -= amount

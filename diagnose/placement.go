@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/unstick-bot/unstick/diagnose/fit"
+	"github.com/unstick-bot/unstick/diagnose/lazy"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -18,7 +19,7 @@ type unplaced struct {
 	*shape
 	demand *fit.Demand
 	nodes  fit.Survey
-	fresh  *memo[*corev1.Node, *corev1.Node]
+	fresh  *lazy.Map[*corev1.Node, *corev1.Node]
 	// blockers are the placement findings, which a capacity rule may replace.
 	blockers      []Finding
 	allowedLabels LabelAllowlist

@@ -180,6 +180,10 @@ func nodeNotReady(facts *Facts, node *corev1.Node) Finding {
 	return finding
 }
 
+func (f *Facts) nodeNamedLike(name string) string {
+	return f.nearNodeNames.Get(name, func(string) string { return nearest(name, namesOf(f.model().Nodes())) })
+}
+
 // nodeLost finds pods that were given a node which is not there to start them.
 func nodeLost(facts *Facts, pod *state.Pod) []Finding {
 	if !facts.Has(state.Nodes) {
@@ -189,7 +193,7 @@ func nodeLost(facts *Facts, pod *state.Pod) []Finding {
 	if node == nil && facts.seesAll(state.Nodes) {
 		return []Finding{{
 			Cause: NodeNotReady, Subject: state.Nodes.Ref("", pod.Node),
-			Summary: fmt.Sprintf("Node %s does not exist, and pods are assigned to it.%s", pod.Node, didYouMean(nearest(pod.Node, facts.Cluster.Nodes.NamesIn("")))),
+			Summary: fmt.Sprintf("Node %s does not exist, and pods are assigned to it.%s", pod.Node, didYouMean(facts.nodeNamedLike(pod.Node))),
 			Advice:  []Advice{{"Such pods are removed within a minute. If they come back, look for nodeName in their template:", facts.kubectlOn("get", facts.WorkloadOf(pod), "-o", "yaml")}},
 		}}
 	}

@@ -184,7 +184,7 @@ func allocatable(node *corev1.Node, resource corev1.ResourceName) int64 {
 }
 
 func (f *Facts) offeredResources() []string {
-	return f.nodeResources.get(func() []string {
+	return f.nodeResources.Get(func() []string {
 		offered := sets.New[string]()
 		for _, node := range f.Cluster.Nodes {
 			for name := range state.AmountsOf(node.Status.Allocatable) {

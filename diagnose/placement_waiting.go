@@ -42,7 +42,7 @@ func schedulingGated(facts *Facts, s *shape) []Finding {
 func preempting(facts *Facts, u *unplaced) []Finding {
 	node := u.pod.Suspect.Status.NominatedNodeName
 	leaving := func(pod *state.Pod) bool { return pod.Terminating }
-	if node == "" || facts.age(u.pod.Created) > startTime || !facts.Has(state.Pods) || !slices.ContainsFunc(facts.model().PodsOn(node), leaving) {
+	if node == "" || facts.age(u.pod.Created) > startTime || !facts.Has(state.Pods) || !slices.ContainsFunc(facts.PodsOn(node), leaving) {
 		return nil
 	}
 	return u.waiting(fmt.Sprintf("%s waits for pods of lower priority to leave node %s.", u.workload, node))

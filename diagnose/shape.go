@@ -55,7 +55,7 @@ type shapeKey struct {
 type footprintKey struct{ labels, takes string }
 
 func (f *Facts) shapeKeyOf(pod *state.Pod) shapeKey {
-	shared := f.footprintKeys.get(pod.Footprint, func(footprint *state.Footprint) footprintKey {
+	shared := f.footprintKeys.Get(pod.Footprint, func(footprint *state.Footprint) footprintKey {
 		return footprintKey{fmt.Sprint(footprint.Labels), fmt.Sprint(footprint.Requests, footprint.HostPorts, footprint.Claims)}
 	})
 	spec := &pod.Suspect.Spec
@@ -99,5 +99,5 @@ func (f *Facts) scheduling(said string) message.Scheduling {
 	if f.actual != nil {
 		return f.actual.scheduling(said)
 	}
-	return f.schedulings.get(said, message.ParseScheduling)
+	return f.schedulings.Get(said, message.ParseScheduling)
 }

@@ -69,7 +69,7 @@ func (c *podContainer) imageKey() state.Key {
 
 // pullAnswers lets a pod whose own events have expired learn the reason from another with the same image.
 func (f *Facts) pullAnswers() map[state.Key]pullAnswer {
-	return f.pulls.get(func() map[state.Key]pullAnswer {
+	return f.pulls.Get(func() map[state.Key]pullAnswer {
 		answers := map[state.Key]pullAnswer{}
 		for _, pod := range f.suspects() {
 			for _, c := range containersOf(f, pod) {
@@ -88,7 +88,7 @@ func (f *Facts) pullAnswers() map[state.Key]pullAnswer {
 // pullFault goes by the newest message that gives a reason. Bare back-offs follow it for as long as the pod lives.
 func (f *Facts) pullFault(c *podContainer, said events) (fault message.PullFault, evidence string) {
 	waiting := c.waiting()
-	fault, evidence = f.pullFaults.get(waiting.Message, message.ParsePull), quote("Kubelet", waiting.Message)
+	fault, evidence = f.pullFaults.Get(waiting.Message, message.ParsePull), quote("Kubelet", waiting.Message)
 	switch waiting.Reason {
 	case "InvalidImageName":
 		return message.PullInvalidName, evidence
@@ -100,7 +100,7 @@ func (f *Facts) pullFault(c *podContainer, said events) (fault message.PullFault
 		if !vague || !strings.Contains(event.Message, `"`+c.spec.Image+`"`) {
 			continue
 		}
-		if told := f.pullFaults.get(event.Message, message.ParsePull); told != message.PullUnexplained {
+		if told := f.pullFaults.Get(event.Message, message.ParsePull); told != message.PullUnexplained {
 			fault, evidence = told, quoteEvent(event)
 		}
 	}

@@ -63,7 +63,7 @@ func (f *Facts) filledThrough(namespace, name string) *corev1.PersistentVolumeCl
 }
 
 func (f *Facts) claimsBeingFilled() []*corev1.PersistentVolumeClaim {
-	return f.beingFilled.get(func() []*corev1.PersistentVolumeClaim {
+	return f.beingFilled.Get(func() []*corev1.PersistentVolumeClaim {
 		seen := f.Cluster.Claims.Where(func(claim *corev1.PersistentVolumeClaim) bool {
 			return claim.Status.Phase != corev1.ClaimBound && claim.UID != "" && state.DataSourceName(claim) != ""
 		})

@@ -16,10 +16,9 @@ import (
 
 // As returns a client that impersonates the user, as kubectl --as does.
 func (c *Client) As(user string) *Client {
-	client, through := *c, *c.http
+	through := *c.http
 	through.Transport = transport.NewImpersonatingRoundTripper(transport.ImpersonationConfig{UserName: user}, c.http.Transport)
-	client.http = &through
-	return &client
+	return &Client{Namespace: c.Namespace, Context: c.Context, config: c.config, http: &through, route: c.route, fleet: c.fleet}
 }
 
 // User returns the name by which the server knows this client.

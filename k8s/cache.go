@@ -28,13 +28,15 @@ type Cache struct {
 	lapsed map[*state.Kind]time.Time
 }
 
-// NewCache returns an empty cache, which Run fills.
+// NewCache returns an empty cache, which Run fills. From then on, what the client reads shares the records that are still the same.
 func (c *Client) NewCache() *Cache {
 	now := time.Now()
-	return &Cache{
+	cache := &Cache{
 		client: c, changed: make(chan struct{}, 1), synced: make(chan struct{}),
 		heardAt: now, lapsed: map[*state.Kind]time.Time{state.Pods: now},
 	}
+	c.cache.Store(cache)
+	return cache
 }
 
 // Run lists and watches every kind until the context ends. A kind is blind for as long as that fails.
@@ -134,7 +136,7 @@ func (c *Cache) follow(ctx context.Context, kind *state.Kind, tried func()) {
 	defer tried()
 	delay := retryDelay()
 	for ctx.Err() == nil {
-		listed, version, err := c.client.fill(ctx, c.successor(kind), kind, "", Current)
+		listed, version, err := c.client.fill(ctx, kind, "", Current)
 		if err == nil {
 			c.change(func(cluster *state.Cluster) bool {
 				cluster.Adopt(kind, listed)
@@ -164,7 +166,6 @@ func (c *Cache) follow(ctx context.Context, kind *state.Kind, tried func()) {
 	}
 }
 
-// successor is safe to fill without the lock, since only the caller changes the kind's objects.
 func (c *Cache) successor(kind *state.Kind) *state.Cluster {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

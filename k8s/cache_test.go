@@ -69,6 +69,11 @@ func TestTheCacheFollowsPagesChangesAndOutages(t *testing.T) {
 		t.Error("an earlier snapshot changed, or a Pending pod lost its spec")
 	}
 
+	addPods(0, 1, "Failed")
+	if read := client.Read(ctx, state.Pods, ""); !read.Pods.Get("shop", "web-0").Finished() || read.Pods.Get("shop", "web-1") != first.Pods.Get("shop", "web-1") {
+		t.Error("a live read missed a change, or made a second copy of a pod that had none")
+	}
+
 	server.Refuse("pods", http.StatusForbidden)
 	await("an outage, with the last known pods kept", severalPages+1, state.Blind)
 	addPods(severalPages+1, severalPages+2, "Running")

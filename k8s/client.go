@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -32,6 +33,7 @@ type Client struct {
 	http   *http.Client
 	route  route
 	fleet  *Fleet
+	cache  atomic.Pointer[Cache]
 }
 
 // route is how a cluster is reached, in words for error messages.

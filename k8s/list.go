@@ -72,8 +72,12 @@ func (s source) open(ctx context.Context, options metav1.ListOptions) (page, err
 	}}, nil
 }
 
-// fill lists into an empty cluster, whose coverage of the kind says how that went.
-func (c *Client) fill(ctx context.Context, cluster *state.Cluster, kind *state.Kind, namespace string, freshness Freshness) (filled *state.Cluster, version string, err error) {
+// fill lists into a new cluster, whose coverage of the kind says how that went.
+func (c *Client) fill(ctx context.Context, kind *state.Kind, namespace string, freshness Freshness) (filled *state.Cluster, version string, err error) {
+	cluster := &state.Cluster{}
+	if cache := c.cache.Load(); cache != nil {
+		cluster = cache.successor(kind)
+	}
 	options := metav1.ListOptions{FieldSelector: kind.FieldSelector, ResourceVersion: string(freshness)}
 	version, err = c.listTo(ctx, storingIn(kind, cluster), namespace, options)
 	if err != nil {
@@ -97,12 +101,12 @@ func (c *Client) ReadAsOf(ctx context.Context, kind *state.Kind, namespace strin
 	if kind.Reach == state.OwnNamespace {
 		within = namespace
 	}
-	cluster, _, err := c.fill(ctx, &state.Cluster{}, kind, within, freshness)
+	cluster, _, err := c.fill(ctx, kind, within, freshness)
 	if kind.Reach != state.AnyNamespace || namespace == "" || !apierrors.IsForbidden(err) {
 		return cluster
 	}
 	// Someone with rights in one namespace gets what those allow.
-	if cluster, _, err = c.fill(ctx, &state.Cluster{}, kind, namespace, freshness); err == nil {
+	if cluster, _, err = c.fill(ctx, kind, namespace, freshness); err == nil {
 		cluster.Cover(kind, state.Coverage{Sight: state.Partial, Reason: "this identity may list them only in " + namespace})
 	}
 	return cluster

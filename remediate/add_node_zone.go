@@ -133,8 +133,14 @@ func (addNodeZone) write(ctx context.Context, cluster *Cluster, plan v1alpha1.Pl
 func zoneInUse(facts *diagnose.Facts, pool, zone string) string {
 	facts.Has(state.Pods)
 	for _, node := range facts.GKEPoolMembers(pool, zone) {
-		if pods := facts.Cluster.Pods.Where(func(pod *state.Pod) bool { return pod.Node == node.Name && servesWorkloads(pod) }); len(pods) > 0 {
-			return fmt.Sprintf("%s runs on node %s in %s", pods[0].Ref(), node.Name, zone)
+		var serving []state.Ref
+		for _, pod := range facts.PodsOn(node.Name) {
+			if servesWorkloads(pod) {
+				serving = append(serving, pod.Ref())
+			}
+		}
+		if len(serving) > 0 {
+			return fmt.Sprintf("%s runs on node %s in %s", slices.MinFunc(serving, state.Ref.Compare), node.Name, zone)
 		}
 	}
 	return ""

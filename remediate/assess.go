@@ -149,7 +149,9 @@ const maxRecorded = 500
 
 // Recorded returns the workloads that are stored and followed: the first ones,
 // and one from each further namespace, since the policy limits actions by namespace.
-func Recorded(workloads []state.Ref) []state.Ref { return firstAndOnePerNamespace(workloads, maxRecorded) }
+func Recorded(workloads []state.Ref) []state.Ref {
+	return firstAndOnePerNamespace(workloads, maxRecorded)
+}
 
 func firstAndOnePerNamespace(workloads []state.Ref, first int) []state.Ref {
 	var recorded []state.Ref

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/unstick-bot/unstick/diagnose/lazy"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
@@ -135,11 +136,11 @@ func (d *Demand) prepareNeighbours() {
 		d.ReadsNamespaces = d.ReadsNamespaces || term.NamespaceSelector != nil && !d.model.selector(term.NamespaceSelector).Empty()
 	}
 
-	byKey := memo[string, *presence]{}
+	byKey := lazy.Map[string, *presence]{}
 	for _, group := range d.model.mayShun(d.Namespace) {
 		for i := range group.AntiAffinity {
 			if term := &group.AntiAffinity[i]; d.matches(term, group.Namespace, d.Footprint) {
-				byKey.get(term.TopologyKey, func() *presence { return newPresence(term) }).add(group.pods, term, d.model.cluster.Nodes)
+				byKey.Get(term.TopologyKey, func(string) *presence { return newPresence(term) }).add(group.pods, term, d.model.cluster.Nodes)
 			}
 		}
 	}
@@ -159,7 +160,7 @@ func (d *Demand) presenceOf(all []corev1.PodAffinityTerm, one *corev1.PodAffinit
 	if slices.ContainsFunc(all, func(term corev1.PodAffinityTerm) bool { return !namesItsNamespaces(term) }) {
 		question.home = d.Namespace
 	}
-	return m.presences.get(question, func() *presence {
+	return m.presences.Get(question, func(presenceQuestion) *presence {
 		p := newPresence(one)
 		for _, group := range d.groupsInScopeOf(one) {
 			if d.matchesAll(all, group.Footprint) {
@@ -225,7 +226,7 @@ func (d *Demand) selectsNamespace(selector *metav1.LabelSelector, name string) b
 
 // selector compiles a label selector once. One that does not parse matches nothing.
 func (m *Model) selector(selector *metav1.LabelSelector) labels.Selector {
-	return m.selectors.get(selector, func() labels.Selector {
+	return m.selectors.Get(selector, func(selector *metav1.LabelSelector) labels.Selector {
 		compiled, err := metav1.LabelSelectorAsSelector(selector)
 		if err != nil {
 			return labels.Nothing()

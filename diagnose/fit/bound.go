@@ -18,7 +18,10 @@ type boundPods struct {
 	shunning map[string][]*replicas
 }
 
-const anyNamespace = "*"
+const (
+	anyNamespace     = "*"
+	usualPodsPerNode = 32
+)
 
 // replicas share a footprint, so that a selector is matched once for them all.
 type replicas struct {
@@ -38,12 +41,16 @@ func newBoundPods() *boundPods {
 	return &boundPods{loads: map[string]*load{}, byNamespace: map[string][]*replicas{}, shunning: map[string][]*replicas{}}
 }
 
-func indexBound(pods []*state.Pod, numbers numbering) *boundPods {
-	b, groups := newBoundPods(), map[*state.Footprint]*replicas{}
-	for _, pod := range pods {
-		if pod.Node == "" || pod.Finished() {
-			continue
+func indexBound(cluster *state.Cluster, numbers numbering) *boundPods {
+	// A loop this short lets the processor fetch many pods from memory at once.
+	bound := make([]*state.Pod, 0, len(cluster.Pods))
+	for _, pod := range cluster.Pods {
+		if pod.Node != "" && !pod.Finished() {
+			bound = append(bound, pod)
 		}
+	}
+	b, groups := newBoundPods(), map[*state.Footprint]*replicas{}
+	for _, pod := range bound {
 		group := groups[pod.Footprint]
 		if group == nil {
 			group = b.addGroup(pod.Footprint, numbers)
@@ -81,7 +88,7 @@ func (b *boundPods) add(pod *state.Pod, group *replicas) {
 	group.pods = append(group.pods, pod)
 	onNode := b.loads[pod.Node]
 	if onNode == nil {
-		onNode = &load{}
+		onNode = &load{pods: make([]*state.Pod, 0, usualPodsPerNode)}
 		b.loads[pod.Node] = onNode
 	}
 	for _, request := range group.requests {

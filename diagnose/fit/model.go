@@ -6,7 +6,6 @@ package fit
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
+	"github.com/unstick-bot/unstick/diagnose/lazy"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
@@ -31,26 +31,26 @@ type Model struct {
 	// The rest is worked out when it is first needed.
 	nodeIndex
 	loadIndex
-	selectors  memo[*metav1.LabelSelector, labels.Selector]
-	affinities memo[*corev1.PersistentVolume, *nodeaffinity.LazyErrorNodeSelector]
-	unbound    memo[string, *unboundVolumes]
+	selectors  lazy.Map[*metav1.LabelSelector, labels.Selector]
+	affinities lazy.Map[*corev1.PersistentVolume, *nodeaffinity.LazyErrorNodeSelector]
+	unbound    lazy.Map[string, *unboundVolumes]
 	attached   map[string][]*corev1.PersistentVolume
 }
 
 // loadIndex holds what depends on where the pods are.
 type loadIndex struct {
 	hosts      []host
-	shortOf    memo[request, []nodeSet]
-	portTaken  memo[state.HostPort, nodeSet]
-	nearlyFull memo[int, nodeSet]
-	disks      memo[nodeDriver, heldDisks]
-	presences  memo[presenceQuestion, *presence]
+	shortOf    lazy.Map[request, []nodeSet]
+	portTaken  lazy.Map[state.HostPort, nodeSet]
+	nearlyFull lazy.Map[int, nodeSet]
+	disks      lazy.Map[nodeDriver, heldDisks]
+	presences  lazy.Map[presenceQuestion, *presence]
 }
 
 // New indexes the cluster's nodes and the pods that are bound to them.
 func New(cluster *state.Cluster) *Model {
 	numbers := numbering{}
-	return newModel(cluster, indexBound(slices.Collect(maps.Values(cluster.Pods)), numbers), numbers)
+	return newModel(cluster, indexBound(cluster, numbers), numbers)
 }
 
 // Fork is New for a cluster with the same pods as the model's, at next to no cost. It leaves out what was placed in the model.
@@ -63,7 +63,7 @@ func (m *Model) Fork(cluster *state.Cluster) *Model {
 func newModel(cluster *state.Cluster, bound *boundPods, numbers numbering) *Model {
 	return &Model{
 		cluster: cluster, bound: bound, placed: newBoundPods(), numbers: numbers,
-		promised: map[string]*corev1.PersistentVolume{}, pinned: map[state.Key]binding{}, selectors: memo[*metav1.LabelSelector, labels.Selector]{},
+		promised: map[string]*corev1.PersistentVolume{}, pinned: map[state.Key]binding{}, selectors: lazy.Map[*metav1.LabelSelector, labels.Selector]{},
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/unstick-bot/unstick/diagnose/lazy"
 )
 
 // nodeSet holds nodes by their places in Model.Nodes. Sets are shared, so none is changed once it has been made.
@@ -25,27 +27,13 @@ type Grouping struct {
 	Of   func(*corev1.Node) string
 }
 
-// memo holds answers that are worked out when they are first asked for.
-type memo[K comparable, V any] map[K]V
-
-func (m *memo[K, V]) get(question K, answer func() V) V {
-	known, asked := (*m)[question]
-	if !asked {
-		if known = answer(); *m == nil {
-			*m = memo[K, V]{}
-		}
-		(*m)[question] = known
-	}
-	return known
-}
-
 // nodeIndex holds what depends on the nodes alone.
 type nodeIndex struct {
 	nodes []*corev1.Node
 	// places holds each node's place in nodes, by name.
 	places    map[string]uint
-	traits    memo[string, nodeSet]
-	groupings memo[string, map[string]nodeSet]
+	traits    lazy.Map[string, nodeSet]
+	groupings lazy.Map[string, map[string]nodeSet]
 }
 
 // Nodes are sorted by name.
@@ -93,14 +81,14 @@ func (m *Model) whereAlike(alike []nodeSet, test func(*corev1.Node) bool) nodeSe
 }
 
 func (m *Model) having(trait Trait) nodeSet {
-	return m.traits.get(trait.Name, func() nodeSet { return m.where(m.allNodes(), trait.Has) })
+	return m.traits.Get(trait.Name, func(string) nodeSet { return m.where(m.allNodes(), trait.Has) })
 }
 
 func (m *Model) groupedBy(grouping Grouping) map[string]nodeSet {
-	return m.groupings.get(grouping.Name, func() map[string]nodeSet {
-		groups := memo[string, nodeSet]{}
+	return m.groupings.Get(grouping.Name, func(string) map[string]nodeSet {
+		groups := lazy.Map[string, nodeSet]{}
 		for i, node := range m.Nodes() {
-			groups.get(grouping.Of(node), m.noNodes).Set(uint(i))
+			groups.Get(grouping.Of(node), func(string) nodeSet { return m.noNodes() }).Set(uint(i))
 		}
 		return groups
 	})

@@ -43,7 +43,7 @@ func (h *host) holderOf(wanted state.HostPort) (holder *state.Pod) {
 
 func (d *Demand) portLines() (lines []nodeSet) {
 	for _, wanted := range d.HostPorts {
-		lines = append(lines, d.model.portTaken.get(wanted, func() nodeSet {
+		lines = append(lines, d.model.portTaken.Get(wanted, func(state.HostPort) nodeSet {
 			return d.model.hostsWhere(func(h *host) bool { return h.holderOf(wanted) != nil })
 		}))
 	}

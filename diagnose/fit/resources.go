@@ -60,7 +60,7 @@ func (r request) obstaclesOn(h *host) Obstacles {
 func (d *Demand) resourceLines() (lines []nodeSet) {
 	m := d.model
 	for _, r := range d.requests {
-		lines = append(lines, m.shortOf.get(r, func() (lines []nodeSet) {
+		lines = append(lines, m.shortOf.Get(r, func(request) (lines []nodeSet) {
 			for _, obstacle := range []Obstacles{NoRoom, TooSmall, LacksDevice} {
 				lines = append(lines, m.hostsWhere(func(h *host) bool { return r.obstaclesOn(h).Has(obstacle) }))
 			}

@@ -40,10 +40,10 @@ func (d *Demand) slotLines() []nodeSet {
 		return nil
 	}
 	m := d.model
-	nearlyFull := m.nearlyFull.get(len(d.Claims), func() nodeSet {
+	nearlyFull := m.nearlyFull.Get(len(d.Claims), func(claims int) nodeSet {
 		return m.where(m.allNodes(), func(node *corev1.Node) bool {
 			for driver, limit := range m.limitsOn(node.Name) {
-				if m.disksOn(node.Name, driver).count+len(d.Claims) > limit {
+				if m.disksOn(node.Name, driver).count+claims > limit {
 					return true
 				}
 			}
@@ -78,7 +78,7 @@ type heldDisks struct {
 }
 
 func (m *Model) disksOn(node, driver string) heldDisks {
-	return m.disks.get(nodeDriver{node, driver}, func() heldDisks {
+	return m.disks.Get(nodeDriver{node, driver}, func(nodeDriver) heldDisks {
 		mounted, idle := sets.New[string](), sets.New[string]()
 		for _, pod := range m.PodsOn(node) {
 			m.addDisks(mounted, driver, pod.Namespace, pod.Claims)

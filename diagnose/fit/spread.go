@@ -7,6 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
+
+	"github.com/unstick-bot/unstick/diagnose/lazy"
 )
 
 // spread is one DoNotSchedule constraint, with the matching pods counted in each domain.
@@ -69,10 +71,10 @@ func (d *Demand) prepareSpreads() {
 // spreadLines set apart the domains with different counts.
 func (d *Demand) spreadLines() (lines []nodeSet) {
 	for _, s := range d.spreads {
-		byCount := memo[int, sets.Set[string]]{}
+		byCount := lazy.Map[int, sets.Set[string]]{}
 		for value, count := range s.counts {
 			if count > 0 {
-				byCount.get(count, func() sets.Set[string] { return sets.New[string]() }).Insert(value)
+				byCount.Get(count, func(int) sets.Set[string] { return sets.New[string]() }).Insert(value)
 			}
 		}
 		lines = append(lines, d.model.having(Labelled(s.Constraint.TopologyKey)))

@@ -137,7 +137,7 @@ func (m *Model) meetsAffinity(node *corev1.Node, volume *corev1.PersistentVolume
 	if affinity == nil || affinity.Required == nil {
 		return true
 	}
-	compiled := m.affinities.get(volume, func() *nodeaffinity.LazyErrorNodeSelector {
+	compiled := m.affinities.Get(volume, func(*corev1.PersistentVolume) *nodeaffinity.LazyErrorNodeSelector {
 		return nodeaffinity.NewLazyErrorNodeSelector(affinity.Required)
 	})
 	// The scheduler gives it only the labels, so a term on the node's name plays no part.

@@ -28,7 +28,7 @@ const (
 	grace            = 5 * time.Second
 	changesPerSecond = 50
 	cardSamples      = 20
-	clickSamples     = 5
+	clickSamples     = 9
 )
 
 var onCall = slack.User{ID: "U0ONCALL"}
@@ -112,7 +112,8 @@ func (l *filledLab) measureBot(t *testing.T, results *table) {
 	judge("lab: /diagnose, during those changes", 0.2, b.ask(t, 200, l.cluster.shapes))
 	judge("lab: end of grace to card, during those changes", 3, l.timeCards(t, b))
 	stop()
-	judge("lab: click to write", 2, l.timeClicks(t, b))
+	clicks := l.timeClicks(t, b)
+	results.judge("lab: click to write", "2 s", median(clicks) <= 2, "median %.2f s, worst %.2f s of %d", median(clicks), slices.Max(clicks), len(clicks))
 	results.note("lab: bot, peak memory after all that", "%.0f MiB", b.peakMemory(t))
 }
 

@@ -22,6 +22,7 @@ type size struct{ nodes, pods, stuckPods, shapes int }
 var (
 	labSize = size{nodes: 500, pods: 15_000, stuckPods: 300, shapes: 3}
 	tenth   = size{nodes: 500, pods: 15_000, stuckPods: 500, shapes: 30}
+	half    = size{nodes: 2_500, pods: 75_000, stuckPods: 2_500, shapes: 150}
 	largest = size{nodes: 5_000, pods: 150_000, stuckPods: 5_000, shapes: 300}
 )
 

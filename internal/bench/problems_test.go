@@ -134,7 +134,7 @@ func TestAGeneratedClusterHasItsPodsAndOnlyItsProblems(t *testing.T) {
 
 // BenchmarkPass is for profiles of what the bot does on each change: a snapshot, a diagnosis and its fixes.
 func BenchmarkPass(b *testing.B) {
-	for name, s := range map[string]size{"lab": labSize, "tenth": tenth, "largest": largest} {
+	for name, s := range map[string]size{"lab": labSize, "tenth": tenth, "half": half, "largest": largest} {
 		b.Run(name, func(b *testing.B) {
 			held := newCluster(*seed, s).compact()
 			b.ReportAllocs()

@@ -115,8 +115,14 @@ func startDaemon(t *testing.T, env []string, ready, path string, arguments ...st
 			t.Logf("the log of %s ends:\n%s", path, child.LogTail())
 		}
 	})
-	lab.WaitFor(t, path+" to log "+ready, func() bool { return strings.Contains(string(must(os.ReadFile(child.LogPath()))(t)), ready) })
-	return daemon{child, must(procfs.NewProc(child.PID()))(t)}
+	d := daemon{child, must(procfs.NewProc(child.PID()))(t)}
+	d.awaitLog(t, ready)
+	return d
+}
+
+func (d daemon) awaitLog(t *testing.T, phrase string) {
+	t.Helper()
+	lab.WaitFor(t, "a log line with "+phrase, func() bool { return strings.Contains(string(must(os.ReadFile(d.LogPath()))(t)), phrase) })
 }
 
 func (d daemon) peakMemory(t *testing.T) float64 {

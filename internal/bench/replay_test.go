@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,19 +59,19 @@ func startReplay(t *testing.T, all objects) *replay {
 		changes: make(chan struct{}, 1000), expired: make(chan struct{}),
 	}
 	for kind, object := range all {
-		path := "/apis/" + kind.GroupVersion.String() + "/" + kind.Resource
+		route := "/apis/" + kind.GroupVersion.String() + "/" + kind.Resource
 		if kind.Group == "" {
-			path = "/api/v1/" + kind.Resource
+			route = "/api/v1/" + kind.Resource
 		}
-		if r.byPath[path] == nil {
-			r.byPath[path] = &collection{kind: kind}
+		if r.byPath[route] == nil {
+			r.byPath[route] = &collection{kind: kind}
 		}
 		object.SetResourceVersion("1")
 		next := item{name: object.GetName(), encoded: must(object.(marshaler).Marshal())(t)}
 		if pod, isPod := object.(*corev1.Pod); isPod {
 			next.phase = string(pod.Status.Phase)
 		}
-		r.byPath[path].items = append(r.byPath[path].items, next)
+		r.byPath[route].items = append(r.byPath[route].items, next)
 	}
 	server := httptest.NewServer(r)
 	t.Cleanup(server.Close)
@@ -79,7 +80,9 @@ func startReplay(t *testing.T, all objects) *replay {
 }
 
 func (r *replay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	switch c := r.byPath[request.URL.Path]; {
+	switch c, parent := r.byPath[request.URL.Path], r.byPath[path.Dir(request.URL.Path)]; {
+	case parent != nil && parent.kind == state.Nodes:
+		parent.get(w, path.Base(request.URL.Path))
 	case c == nil:
 		r.others.ServeHTTP(w, request)
 	case request.URL.Query().Has("watch"):
@@ -118,6 +121,12 @@ func (c *collection) list(w http.ResponseWriter, query url.Values) {
 	for batch := range slices.Chunk(envelope(c.kind.GroupVersion.String(), c.kind.Name+"List", pieces...), 100) {
 		_, _ = w.Write(slices.Concat(batch...)) // It fails only when the client has gone.
 	}
+}
+
+func (c *collection) get(w http.ResponseWriter, name string) {
+	found := c.items[slices.IndexFunc(c.items, func(i item) bool { return i.name == name })]
+	w.Header().Set("Content-Type", runtime.ContentTypeProtobuf)
+	_, _ = w.Write(slices.Concat(envelope(c.kind.GroupVersion.String(), c.kind.Name, found.encoded)...))
 }
 
 func fieldHead(number protowire.Number, length int) []byte {

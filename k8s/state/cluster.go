@@ -55,11 +55,11 @@ type Cluster struct {
 	replaces *Cluster
 }
 
-// Successor returns an empty cluster for a new list of the kind, during which c's objects of that kind must not change.
+// Successor returns an empty cluster for a new list of the kind.
 // It keeps c's record of each object that is still the same, so that the new list does not double the memory.
 func (c *Cluster) Successor(kind *Kind) *Cluster {
 	replaces := &Cluster{}
-	kind.share(replaces, c)
+	kind.clone(replaces, c)
 	return &Cluster{replaces: replaces}
 }
 

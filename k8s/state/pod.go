@@ -2,6 +2,7 @@ package state
 
 import (
 	"slices"
+	"strconv"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -13,8 +14,10 @@ import (
 // Pod is the compact record kept of every pod.
 type Pod struct {
 	*Footprint
-	Name        string
-	UID         types.UID
+	Name string
+	UID  types.UID
+	// Version is the resource version, or 0 if that is no number.
+	Version     uint64
 	Node        string
 	Created     time.Time
 	Phase       corev1.PodPhase
@@ -58,6 +61,7 @@ func compactPod(c *Cluster, pod *corev1.Pod) (*Pod, bool) {
 		Footprint:   c.footprints.share(FootprintOf(pod)),
 		Name:        pod.Name,
 		UID:         pod.UID,
+		Version:     versionOf(pod.ResourceVersion),
 		Node:        c.nodeNames.share([]byte(pod.Spec.NodeName)),
 		Created:     pod.CreationTimestamp.Time,
 		Phase:       pod.Status.Phase,
@@ -73,6 +77,14 @@ func compactPod(c *Cluster, pod *corev1.Pod) (*Pod, bool) {
 		c.lastSuspect = record.Suspect
 	}
 	return record, true
+}
+
+func versionOf(resourceVersion string) uint64 {
+	version, err := strconv.ParseUint(resourceVersion, 10, 64)
+	if err != nil {
+		return 0
+	}
+	return version
 }
 
 func podsOf(c *Cluster) *Table[*Pod] { return &c.Pods }

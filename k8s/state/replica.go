@@ -23,8 +23,8 @@ type PodLoader struct {
 
 // outline is a pod's protobuf, split into what is its own and what its replicas have too.
 type outline struct {
-	name, uid, created, node []byte
-	common                   []byte
+	name, uid, version, created, node []byte
+	common                            []byte
 }
 
 // layout says what to do with the fields of a message, by their numbers. Any other field must be the same in a replica.
@@ -45,7 +45,7 @@ var (
 	metaLayout = layout{
 		1:  {own: func(o *outline) *[]byte { return &o.name }},
 		5:  {own: func(o *outline) *[]byte { return &o.uid }},
-		6:  ignored, // resourceVersion
+		6:  {own: func(o *outline) *[]byte { return &o.version }},
 		8:  {own: func(o *outline) *[]byte { return &o.created }},
 		12: ignored, // annotations
 		17: ignored, // managedFields
@@ -76,13 +76,17 @@ var (
 
 // Put is Pods.Put for an encoded pod. It does not keep the bytes.
 func (l *PodLoader) Put(encoded []byte) error {
+	if held := l.Into.unchanged(encoded); held != nil {
+		store(l.Into, podsOf, Key{held.Namespace, held.Name}, held)
+		return nil
+	}
 	l.last, l.next = l.next, outline{common: l.last.common[:0]}
 	var created metav1.Time
 	outlined := l.next.read(encoded, podLayout) && created.Unmarshal(l.next.created) == nil
 	if outlined && l.model != nil && bytes.Equal(l.last.common, l.next.common) {
 		record := *l.model
 		record.Name, record.UID, record.Created = string(l.next.name), types.UID(l.next.uid), created.Time
-		record.Node = l.Into.nodeNames.share(l.next.node)
+		record.Version, record.Node = versionOf(string(l.next.version)), l.Into.nodeNames.share(l.next.node)
 		store(l.Into, podsOf, Key{record.Namespace, record.Name}, &record)
 		return nil
 	}
@@ -96,6 +100,35 @@ func (l *PodLoader) Put(encoded []byte) error {
 	// A claim can be named after its pod. A transfer's pod has one too.
 	if record := l.Into.Pods.Get(pod.Namespace, pod.Name); outlined && record.Suspect == nil && len(record.Claims) == 0 {
 		l.model = record
+	}
+	return nil
+}
+
+// unchanged returns the record that the cluster replaces, if that is of this very version of the pod. It reads only the pod's first few fields.
+func (c *Cluster) unchanged(encoded []byte) *Pod {
+	const metadata, name, namespace, uid, version = 1, 1, 3, 5, 6
+	if c.replaces == nil {
+		return nil
+	}
+	meta := fieldOf(encoded, metadata)
+	held := c.replaces.Pods.Get(string(fieldOf(meta, namespace)), string(fieldOf(meta, name)))
+	if held == nil || held.Version == 0 || held.Version != versionOf(string(fieldOf(meta, version))) || string(held.UID) != string(fieldOf(meta, uid)) {
+		return nil
+	}
+	return held
+}
+
+// fieldOf returns the content of a message's field, or nil.
+func fieldOf(message []byte, wanted protowire.Number) []byte {
+	for len(message) > 0 {
+		number, _, length := protowire.ConsumeField(message)
+		if length < 0 {
+			break
+		}
+		if number == wanted {
+			return contentOf(message[:length])
+		}
+		message = message[length:]
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package state
 
 import (
 	"fmt"
+	"strconv"
 	"testing"
 	"time"
 
@@ -17,7 +18,7 @@ func replica(n int) *corev1.Pod {
 	own, at := fmt.Sprint("own-", n), metav1.Unix(int64(1e9+n), 0)
 	mounts := []corev1.VolumeMount{{Name: own}}
 	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{
-		Namespace: "shop", Name: own, UID: types.UID("uid-" + own), ResourceVersion: own, CreationTimestamp: at,
+		Namespace: "shop", Name: own, UID: types.UID("uid-" + own), ResourceVersion: strconv.Itoa(n), CreationTimestamp: at,
 		Labels: map[string]string{"app": "web"}, Annotations: map[string]string{"address": own}, ManagedFields: []metav1.ManagedFieldsEntry{{Time: &at}},
 	}}
 	pod.Spec = corev1.PodSpec{
@@ -102,18 +103,31 @@ func TestAPodThatOnlyLooksLikeAReplicaKeepsItsOwnRecord(t *testing.T) {
 }
 
 func TestANewListKeepsOnlyTheRecordsThatAreStillRight(t *testing.T) {
-	old := &Cluster{Pods: load(t, replica(1), replica(2), replica(3))}
-	next, moved := old.Successor(Pods), replica(2)
-	moved.Spec.NodeName = "elsewhere"
-	loader := &PodLoader{Into: next}
-	for _, pod := range []*corev1.Pod{moved, replica(3)} {
+	for name, test := range map[string]struct {
+		before, after string
+		uidSuffix     types.UID
+		kept          bool
+	}{
+		"the same version":               {before: "7", after: "7", kept: true},
+		"a later version":                {before: "7", after: "8"},
+		"another pod of the same name":   {before: "7", after: "7", uidSuffix: "-new"},
+		"no version":                     {},
+		"a version that is not a number": {before: "a", after: "b"},
+	} {
+		pod := replica(1)
+		pod.ResourceVersion = test.before
+		old := &Cluster{Pods: load(t, pod, replica(2))}
+		// Only a record that was read anew has the new node.
+		pod.ResourceVersion, pod.UID, pod.Spec.NodeName = test.after, pod.UID+test.uidSuffix, "elsewhere"
 		encoded, _ := pod.Marshal()
+		loader := &PodLoader{Into: old.Successor(Pods)}
 		if err := loader.Put(encoded); err != nil {
 			t.Fatal(err)
 		}
-	}
-	if got := next.Pods.Sorted(); len(got) != 2 || got[0].Node != "elsewhere" || got[1] != old.Pods.Get("shop", "own-3") {
-		t.Errorf("got %+v, want a new record of the pod that moved and the old one of the other", got)
+		got := loader.Into.Pods.Sorted()
+		if kept := got[0] == old.Pods.Get("shop", "own-1"); len(got) != 1 || kept != test.kept || !kept && got[0].Node != "elsewhere" {
+			t.Errorf("%s: got %+v; want the old record kept: %v", name, got[0], test.kept)
+		}
 	}
 }
 
