@@ -21,6 +21,7 @@ import (
 	"github.com/unstick-bot/unstick/internal/lab"
 	"github.com/unstick-bot/unstick/internal/standin/slack"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/remediate"
 )
 
 const (
@@ -85,6 +86,7 @@ func (l *filledLab) measureBot(t *testing.T, results *table) {
 	c := l.botConfig(t, botNamespace)
 	// Each problem is to get a card of its own.
 	c.GracePeriod.Duration, c.Storm.Incidents = grace, 1000
+	c.Policy.Actions = map[string]remediate.ActionPolicy{"label-node": {HourlyBudget: new(clickSamples)}}
 	b := startBot(t, l.env, c)
 	for _, w := range l.cluster.stuck {
 		b.card(t, w.name)
