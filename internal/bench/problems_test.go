@@ -21,6 +21,8 @@ type problem struct {
 	spoil func(*cluster, *workload)
 	// refusal is the scheduler's word on a pod that gets no node. Without one, the pod has a node and its container waits.
 	refusal string
+	// crowded is set if other pods are what is in the way, so that the scheduler looks for some to preempt.
+	crowded bool
 	waiting corev1.ContainerStateWaiting
 	// volumeZone is set if the pods share a volume there.
 	volumeZone string
@@ -30,7 +32,7 @@ const unselected = "node(s) didn't match Pod's node affinity/selector"
 
 // problems are dealt out in turn. The first can be told only from every bound pod.
 var problems = []*problem{
-	{cause: diagnose.InsufficientResources, refusal: "Insufficient cpu", spoil: func(c *cluster, w *workload) { w.requestCPU(c.mostFreeCPU()) }},
+	{cause: diagnose.InsufficientResources, refusal: "Insufficient cpu", crowded: true, spoil: func(c *cluster, w *workload) { w.requestCPU(c.mostFreeCPU()) }},
 	{cause: diagnose.NodeSelector, refusal: unselected, spoil: func(_ *cluster, w *workload) { w.spec.NodeSelector = map[string]string{poolLabel: "generl"} }},
 	{cause: diagnose.Taint, refusal: "node(s) had untolerated taint {dedicated: gpu}", spoil: func(_ *cluster, w *workload) {
 		w.requestCPU(100)
@@ -40,7 +42,7 @@ var problems = []*problem{
 	{cause: diagnose.NodeSelector, refusal: unselected, spoil: func(_ *cluster, w *workload) {
 		w.spec.NodeSelector = map[string]string{diagnose.ComputeClassLabel: w.name}
 	}},
-	{cause: diagnose.PodAffinity, refusal: "node(s) didn't match pod anti-affinity rules", spoil: func(_ *cluster, w *workload) {
+	{cause: diagnose.PodAffinity, refusal: "node(s) didn't match pod anti-affinity rules", crowded: true, spoil: func(_ *cluster, w *workload) {
 		w.spec.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: onHostOf(metav1.NamespaceSystem, "logs")}}
 	}},
 	{cause: diagnose.PodAffinity, refusal: "node(s) didn't match pod affinity rules", spoil: func(_ *cluster, w *workload) {
@@ -50,7 +52,7 @@ var problems = []*problem{
 		w.spreadOverZones(1)
 		w.spec.TopologySpreadConstraints[0].TopologyKey = "example.com/rack"
 	}},
-	{cause: diagnose.HostPort, refusal: "node(s) didn't have free ports for the requested pod ports", spoil: func(_ *cluster, w *workload) {
+	{cause: diagnose.HostPort, refusal: "node(s) didn't have free ports for the requested pod ports", crowded: true, spoil: func(_ *cluster, w *workload) {
 		w.spec.Containers[0].Ports[0].HostPort = firstDaemonPort
 	}},
 	{cause: diagnose.VolumeZoneMismatch, refusal: "node(s) didn't match PersistentVolume's node affinity", volumeZone: "zone-f", spoil: mountOwnClaim},
@@ -89,8 +91,12 @@ func (c *cluster) afflict(pod *corev1.Pod, p *problem) *corev1.Event {
 		event.Reason, event.Message = "Failed", fmt.Sprintf("Failed to pull image %q: %s", main.Image, p.waiting.Message)
 		return event
 	}
+	preemption := "Preemption is not helpful for scheduling"
+	if p.crowded {
+		preemption = "No preemption victims found for incoming pod"
+	}
 	event.Reason = "FailedScheduling"
-	event.Message = fmt.Sprintf("0/%[1]d nodes are available: %[1]d %[2]s. preemption: 0/%[1]d nodes are available: %[1]d Preemption is not helpful for scheduling.", c.nodes, p.refusal)
+	event.Message = fmt.Sprintf("0/%[1]d nodes are available: %[1]d %[2]s. preemption: 0/%[1]d nodes are available: %[1]d %[3]s.", c.nodes, p.refusal, preemption)
 	pod.Status.Conditions = []corev1.PodCondition{{
 		Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable, Message: event.Message, LastTransitionTime: c.created,
 	}}
@@ -132,13 +138,14 @@ func TestAGeneratedClusterHasItsPodsAndOnlyItsProblems(t *testing.T) {
 	}
 }
 
-// BenchmarkPass is for profiles of what the bot does on each change: a snapshot, a diagnosis and its fixes.
+// BenchmarkPass is for profiles of what the bot does after a pod changes: a snapshot, a diagnosis and its fixes.
 func BenchmarkPass(b *testing.B) {
 	for name, s := range map[string]size{"lab": labSize, "tenth": tenth, "half": half, "largest": largest} {
 		b.Run(name, func(b *testing.B) {
 			held := newCluster(*seed, s).compact()
 			b.ReportAllocs()
 			for b.Loop() {
+				state.Pods.Put(held, &corev1.Pod{Status: corev1.PodStatus{Phase: corev1.PodSucceeded}})
 				assess(b, held.Clone())
 			}
 		})

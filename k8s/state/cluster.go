@@ -51,6 +51,8 @@ type Cluster struct {
 	nodeNames  names
 	// lastSuspect is the latest that was put, for its replicas to share with.
 	lastSuspect *corev1.Pod
+	// lent holds the kinds whose tables another cluster has too, and which are therefore copied before a change.
+	lent map[*Kind]bool
 	// replaces is set by Successor.
 	replaces *Cluster
 }
@@ -59,7 +61,7 @@ type Cluster struct {
 // It keeps c's record of each object that is still the same, so that the new list does not double the memory.
 func (c *Cluster) Successor(kind *Kind) *Cluster {
 	replaces := &Cluster{}
-	kind.clone(replaces, c)
+	c.lend(kind, replaces)
 	return &Cluster{replaces: replaces}
 }
 
@@ -149,13 +151,32 @@ func (c *Cluster) Adopt(kind *Kind, from *Cluster) {
 	c.Cover(kind, from.Coverage(kind))
 }
 
-// Clone returns a copy that later changes to c do not reach.
+// Clone returns a copy that later changes to either do not reach. Like a change, it needs c to itself.
 func (c *Cluster) Clone() *Cluster {
 	clone := &Cluster{coverage: maps.Clone(c.coverage)}
 	for _, kind := range Kinds {
-		kind.clone(clone, c)
+		c.lend(kind, clone)
 	}
 	return clone
+}
+
+// lend shares a table until one of the two changes it. Most kinds do not change between two diagnoses.
+func (c *Cluster) lend(kind *Kind, to *Cluster) {
+	kind.share(to, c)
+	for _, holder := range []*Cluster{c, to} {
+		if holder.lent == nil {
+			holder.lent = map[*Kind]bool{}
+		}
+		holder.lent[kind] = true
+	}
+}
+
+// own must come before any change to the kind's table.
+func (c *Cluster) own(kind *Kind) {
+	if c.lent[kind] {
+		kind.clone(c, c)
+		delete(c.lent, kind)
+	}
 }
 
 // WithNode returns the cluster as it would be with the nodes added or replaced.

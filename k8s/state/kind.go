@@ -64,7 +64,10 @@ type API struct {
 func (a API) About() string { return cmp.Or(a.Title, a.Resource) }
 
 // Put stores what is kept of the object, in place of any earlier copy. It reports whether anything is kept.
-func (k *Kind) Put(c *Cluster, object Object) bool { return k.put(c, object) }
+func (k *Kind) Put(c *Cluster, object Object) bool {
+	c.own(k)
+	return k.put(c, object)
+}
 
 // Holds reports whether the cluster has the object.
 func (k *Kind) Holds(c *Cluster, key Key) bool { return k.holds(c, key) }
@@ -72,6 +75,7 @@ func (k *Kind) Holds(c *Cluster, key Key) bool { return k.holds(c, key) }
 // Remove forgets an object and reports whether it was held.
 func (k *Kind) Remove(c *Cluster, key Key) bool {
 	held := k.holds(c, key)
+	c.own(k)
 	k.remove(c, key)
 	return held
 }
