@@ -15,20 +15,32 @@ import (
 
 const documentKey = "state.json"
 
-// Document keeps one value as JSON in a ConfigMap, for state that belongs to no single Incident.
-type Document[T any] struct {
+// ownConfigMap is the way to one of the ConfigMaps that Unstick keeps.
+type ownConfigMap struct {
 	client *Client
 	api    coreclient.ConfigMapInterface
 	meta   metav1.ObjectMeta
 }
 
-// NewDocument opens no connection.
-func NewDocument[T any](c *Client, namespace, name string) (*Document[T], error) {
+func (c *Client) ownConfigMap(namespace, name string) (ownConfigMap, error) {
 	client, err := c.builtIn(corev1.SchemeGroupVersion)
 	if err != nil {
-		return nil, err
+		return ownConfigMap{}, err
 	}
-	return &Document[T]{c, coreclient.New(client).ConfigMaps(namespace), metav1.ObjectMeta{Namespace: namespace, Name: name}}, nil
+	return ownConfigMap{c, coreclient.New(client).ConfigMaps(namespace), metav1.ObjectMeta{Namespace: namespace, Name: name}}, nil
+}
+
+func (m ownConfigMap) explain(err error, verb string) error {
+	return m.client.explain(err, fmt.Sprintf("%s ConfigMap %s in namespace %s", verb, m.meta.Name, m.meta.Namespace))
+}
+
+// Document keeps one value as JSON in a ConfigMap, for state that belongs to no single Incident.
+type Document[T any] struct{ ownConfigMap }
+
+// NewDocument opens no connection.
+func NewDocument[T any](c *Client, namespace, name string) (*Document[T], error) {
+	stored, err := c.ownConfigMap(namespace, name)
+	return &Document[T]{stored}, err
 }
 
 // Read returns the stored value, or the zero value if nothing has been stored.
@@ -85,8 +97,4 @@ func (d *Document[T]) put(ctx context.Context, stored *corev1.ConfigMap, value T
 	}
 	_, err = d.api.Update(ctx, stored, metav1.UpdateOptions{})
 	return d.explain(err, "update")
-}
-
-func (d *Document[T]) explain(err error, verb string) error {
-	return d.client.explain(err, fmt.Sprintf("%s ConfigMap %s in namespace %s", verb, d.meta.Name, d.meta.Namespace))
 }

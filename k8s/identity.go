@@ -14,7 +14,7 @@ import (
 func (c *Client) UID(ctx context.Context) (string, error) {
 	var uid string
 	// A list needs no permission that a diagnosis does not.
-	options := metav1.ListOptions{FieldSelector: "metadata.name=" + metav1.NamespaceSystem}
+	options := metav1.ListOptions{FieldSelector: named(metav1.NamespaceSystem)}
 	_, err := c.list(ctx, state.Namespaces, "", options, func(namespace state.Object) error {
 		uid = string(namespace.GetUID())
 		return nil
@@ -44,7 +44,8 @@ type member struct {
 func (f *Fleet) Add(name string, client *Client) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	client.fleet, f.members = f, append(f.members, &member{client: client, name: name})
+	client.fleet = f
+	f.members = append(f.members, &member{client: client, name: name})
 }
 
 func (f *Fleet) identify(client *Client, uid string) {

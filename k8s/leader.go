@@ -85,18 +85,17 @@ func (c *Client) CheckLease(ctx context.Context, namespace string) error {
 	if err != nil {
 		return err
 	}
-	lease := metav1.ObjectMeta{Namespace: namespace, Name: leaseName}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	api, dryRun := leases.Leases(lease.Namespace), []string{metav1.DryRunAll}
-	_, err = api.Create(ctx, &coordinationv1.Lease{ObjectMeta: lease}, metav1.CreateOptions{DryRun: dryRun})
+	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: leaseName}}
+	_, err = leases.Leases(namespace).Create(ctx, lease, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 	switch {
 	case IsGone(err):
-		return fmt.Errorf("namespace %s does not exist; run: kubectl create namespace %[1]s", lease.Namespace)
+		return fmt.Errorf("namespace %s does not exist; run: kubectl create namespace %[1]s", namespace)
 	case apierrors.IsAlreadyExists(err):
 		return nil
 	}
-	return c.explain(err, "create leases in namespace "+lease.Namespace)
+	return c.explain(err, "create leases in namespace "+namespace)
 }
 
 func (l *Lease) leadOnce(ctx context.Context, work func(context.Context) error) error {

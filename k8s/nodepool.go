@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -75,8 +76,8 @@ func (c *Client) SaveNodePoolLists(ctx context.Context, lists *NodePoolLists) er
 
 // patchNodePool merges the value into the field at the path under spec.
 func (c *Client) patchNodePool(ctx context.Context, name, version string, value any, path ...string) error {
-	for i := len(path) - 1; i >= 0; i-- {
-		value = map[string]any{path[i]: value}
+	for _, field := range slices.Backward(path) {
+		value = map[string]any{field: value}
 	}
 	body, err := json.Marshal(map[string]any{"metadata": map[string]string{"resourceVersion": version}, "spec": value})
 	if err != nil {

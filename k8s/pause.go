@@ -7,7 +7,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 )
 
 const (
@@ -17,19 +16,12 @@ const (
 )
 
 // Pause is a ConfigMap that stops every change for as long as it exists, whatever it holds.
-type Pause struct {
-	client    *Client
-	api       coreclient.ConfigMapInterface
-	namespace string
-}
+type Pause struct{ ownConfigMap }
 
 // Pause opens no connection.
 func (c *Client) Pause(namespace string) (*Pause, error) {
-	client, err := c.builtIn(corev1.SchemeGroupVersion)
-	if err != nil {
-		return nil, err
-	}
-	return &Pause{c, coreclient.New(client).ConfigMaps(namespace), namespace}, nil
+	stored, err := c.ownConfigMap(namespace, pauseName)
+	return &Pause{stored}, err
 }
 
 // Read asks the API server, and returns a clause that says that changes are paused, or "".
@@ -45,14 +37,14 @@ func (p *Pause) Read(ctx context.Context) (string, error) {
 	case stored.Data[reasonKey] != "":
 		return fmt.Sprintf("all changes are paused (%.*s)", maxReason, stored.Data[reasonKey]), nil
 	}
-	return fmt.Sprintf("all changes are paused (ConfigMap %s/%s)", p.namespace, pauseName), nil
+	return fmt.Sprintf("all changes are paused (ConfigMap %s/%s)", p.meta.Namespace, pauseName), nil
 }
 
 // Begin pauses changes. An earlier pause stays as it is.
 func (p *Pause) Begin(ctx context.Context, reason string) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	pause := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: pauseName}, Data: map[string]string{reasonKey: reason}}
+	pause := &corev1.ConfigMap{ObjectMeta: p.meta, Data: map[string]string{reasonKey: reason}}
 	if _, err := p.api.Create(ctx, pause, metav1.CreateOptions{}); !apierrors.IsAlreadyExists(err) {
 		return p.explain(err, "create")
 	}
@@ -67,8 +59,4 @@ func (p *Pause) End(ctx context.Context) (ended bool, err error) {
 		return false, nil
 	}
 	return err == nil, p.explain(err, "delete")
-}
-
-func (p *Pause) explain(err error, verb string) error {
-	return p.client.explain(err, fmt.Sprintf("%s ConfigMap %s in namespace %s", verb, pauseName, p.namespace))
 }

@@ -27,3 +27,9 @@ func (c *Child) Kill() { c.process.stop() }
 
 // LogTail returns the end of what the program has written.
 func (c *Child) LogTail() string { return c.process.logTail() }
+
+// PID identifies the running program.
+func (c *Child) PID() int { return c.process.command.Process.Pid }
+
+// LogPath names the file that holds all that the program has written.
+func (c *Child) LogPath() string { return c.process.logPath }

@@ -54,6 +54,7 @@ type controlPlane struct {
 	authority    *authority
 	config       *rest.Config
 	probe        *http.Client
+	etcdURL      string
 	schedulerURL string
 	steps        []step
 	// processes holds what has been started for each step.
@@ -66,7 +67,13 @@ type step struct {
 	args            []string
 }
 
-const apiServerStep = 1
+// The steps, in the order in which they start.
+const (
+	etcdStep = iota
+	apiServerStep
+	controllerManagerStep
+	schedulerStep
+)
 
 // start returns once all four programs are ready. Call stop even if it fails.
 func (c *controlPlane) start(paths programs) error {
@@ -85,13 +92,13 @@ func (c *controlPlane) start(paths programs) error {
 		return err
 	}
 	c.probe = &http.Client{Transport: client.Transport, Timeout: 5 * time.Second}
-	c.schedulerURL = secureURL(schedulerPort)
+	c.etcdURL, c.schedulerURL = etcdURL, secureURL(schedulerPort)
 
 	c.steps = []step{
-		{paths.etcd, etcdURL + "/health", etcdArgs(etcdURL, peerURL)},
-		apiServerStep: {paths.apiServer, secureURL(apiPort) + "/readyz", append(apiServerArgs(apiPort, etcdURL), c.auditArgs()...)},
-		{paths.controllerManager, secureURL(managerPort) + "/healthz", controllerManagerArgs(managerPort)},
-		{paths.scheduler, c.schedulerURL + "/readyz", schedulerArgs(schedulerPort)},
+		etcdStep:              {paths.etcd, etcdURL + "/health", etcdArgs(etcdURL, peerURL)},
+		apiServerStep:         {paths.apiServer, secureURL(apiPort) + "/readyz", append(apiServerArgs(apiPort, etcdURL), c.auditArgs()...)},
+		controllerManagerStep: {paths.controllerManager, secureURL(managerPort) + "/healthz", controllerManagerArgs(managerPort)},
+		schedulerStep:         {paths.scheduler, c.schedulerURL + "/readyz", schedulerArgs(schedulerPort)},
 	}
 	for _, step := range c.steps {
 		started, err := startProcess(c.dir, step.path, step.args...)

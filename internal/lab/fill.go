@@ -8,7 +8,6 @@ import (
 	"iter"
 	"net/http"
 	"path"
-	"strings"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
@@ -20,11 +19,7 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-const (
-	etcdStep              = 0
-	controllerManagerStep = 2
-	putsAtOnce            = 16
-)
+const putsAtOnce = 16
 
 // Fill writes objects of built-in kinds straight into etcd, which is many times quicker than through the API server, and checks nothing.
 // It stops the controller manager for good, which would otherwise act on a workload whose pods have yet to arrive.
@@ -66,7 +61,7 @@ func (l *Lab) Fill(t testing.TB, objects iter.Seq2[*state.Kind, state.Object]) {
 // put goes through etcd's JSON gateway.
 func (c *controlPlane) put(client *http.Client, key string, value []byte) error {
 	body, _ := json.Marshal(map[string][]byte{"key": []byte(key), "value": value}) // Bytes always marshal.
-	response, err := client.Post(strings.TrimSuffix(c.steps[etcdStep].healthURL, "/health")+"/v3/kv/put", "application/json", bytes.NewReader(body))
+	response, err := client.Post(c.etcdURL+"/v3/kv/put", "application/json", bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
@@ -84,9 +79,3 @@ func folderOf(kind *state.Kind) string {
 	}
 	return kind.Resource
 }
-
-// PID identifies the running program.
-func (c *Child) PID() int { return c.process.command.Process.Pid }
-
-// LogPath names the file that holds all that the program has written.
-func (c *Child) LogPath() string { return c.process.logPath }

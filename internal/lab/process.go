@@ -36,7 +36,7 @@ func startProcessWith(env []string, dir, path string, args ...string) (*process,
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = log.Close() }()
+	defer log.Close()
 
 	command := exec.Command(path, args...)
 	command.Dir = dir
@@ -101,7 +101,7 @@ func healthy(client *http.Client, url string) bool {
 	if err != nil {
 		return false
 	}
-	defer func() { _ = response.Body.Close() }()
+	defer response.Body.Close()
 	_, _ = io.Copy(io.Discard, response.Body)
 	return response.StatusCode == http.StatusOK
 }
@@ -123,7 +123,7 @@ func freePorts(count int) ([]string, error) {
 		if err != nil {
 			return nil, fmt.Errorf("finding a free port: %w", err)
 		}
-		defer func() { _ = listener.Close() }()
+		defer listener.Close()
 		ports = append(ports, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
 	}
 	return ports, nil

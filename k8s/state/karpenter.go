@@ -141,7 +141,8 @@ type NodeClaim struct {
 
 func scrubNodePool(pool *NodePool) *NodePool {
 	spec, status := pool.Spec, pool.Status
-	spec.Template.Metadata.Labels, status.Conditions = scrubLabels(spec.Template.Metadata.Labels), scrubConditions(status.Conditions)
+	spec.Template.Metadata.Labels = scrubLabels(spec.Template.Metadata.Labels)
+	status.Conditions = scrubConditions(status.Conditions)
 	return &NodePool{ObjectMeta: scrubTargetMeta(&pool.ObjectMeta), Spec: spec, Status: status}
 }
 

@@ -97,7 +97,7 @@ func (w Workload) complete(kind string, meta *metav1.ObjectMeta, template *corev
 	}
 	w.VMOverhead = vmOverheadOf(&template.Spec)
 	if w.LacksPods() || kind == "DaemonSet" {
-		w.Template = ptr.To(scrubTemplate(template))
+		w.Template = new(scrubTemplate(template))
 	}
 	return &w, true
 }
