@@ -85,12 +85,16 @@ func rankForLabel(facts *diagnose.Facts, pods []*state.Pod, key, value string) (
 	}
 	beats := func(next labelled) bool { return len(best) < maxRehearsed || next.compare(best[maxRehearsed-1]) < 0 }
 	demand, waiting := facts.Demand(pods[0]), int64(len(pods))
+	// Spread is counted over the nodes that the pod selects, so only a rehearsal can judge it.
+	obstaclesOn := func(node *corev1.Node) fit.Obstacles { return demand.Obstacles(withLabel(node)) &^ fit.Spread }
 	for _, lot := range demand.Survey().Lacking(fit.Labelled(key)).Lacking(fit.Drained) {
-		// Spread is counted over the nodes that the pod selects, so only a rehearsal can judge it.
-		obstacles := demand.Obstacles(withLabel(lot.First)) &^ fit.Spread
+		obstacles := obstaclesOn(lot.First)
 		for node, copies := range demand.Copies(lot) {
-			// The nodes come by name, so if this one could not win with room for every pod, no later one can.
-			if !beats(labelled{node, obstacles, waiting}) {
+			if lot.Obstacles.Has(fit.NoVolume) {
+				// A free volume may ask for the label and for one node of the lot.
+				obstacles = obstaclesOn(node)
+			} else if !beats(labelled{node, obstacles, waiting}) {
+				// The nodes come by name, so if this one could not win with room for every pod, no later one can.
 				break
 			}
 			if next := (labelled{node, obstacles, min(copies, waiting)}); beats(next) {
