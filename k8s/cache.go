@@ -41,6 +41,8 @@ func (c *Client) NewCache() *Cache {
 
 // Run lists and watches every kind until the context ends. A kind is blind for as long as that fails.
 func (c *Cache) Run(ctx context.Context) {
+	// The client outlives a term as leader, and must not keep its copy of the cluster.
+	defer c.client.cache.CompareAndSwap(c, nil)
 	synced := sync.OnceFunc(func() {
 		c.mutex.Lock()
 		defer c.mutex.Unlock()

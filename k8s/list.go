@@ -7,8 +7,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	utilnet "k8s.io/apimachinery/pkg/util/net"
-	"k8s.io/client-go/util/retry"
 
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -52,17 +50,11 @@ func (c *Client) listTo(ctx context.Context, to receiver, namespace string, opti
 	return next.ResourceVersion, c.explain(err, "list them")
 }
 
-// open gives a page requestTimeout to be read. It asks again if the connection drops before any of the page has been passed on.
+// open gives a page requestTimeout to be read.
 func (s source) open(ctx context.Context, options metav1.ListOptions) (page, error) {
-	var opened page
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	dropped := func(err error) bool {
-		return ctx.Err() == nil && (utilnet.IsConnectionReset(err) || utilnet.IsProbableEOF(err))
-	}
-	if err := retry.OnError(retry.DefaultBackoff, dropped, func() (err error) {
-		opened, err = s.list(ctx, options)
-		return err
-	}); err != nil {
+	opened, err := s.list(ctx, options)
+	if err != nil {
 		cancel()
 		return page{}, err
 	}

@@ -12,11 +12,13 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/retry"
 
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -110,7 +112,7 @@ func (c *Client) sourceOf(kind *state.Kind, namespace string) (source, error) {
 	return source{
 		list: func(ctx context.Context, options metav1.ListOptions) (page, error) {
 			options.Limit = streamedPage
-			body, err := request(options).Stream(ctx)
+			body, err := stream(ctx, request(options))
 			if err != nil {
 				return page{}, err
 			}
@@ -122,6 +124,16 @@ func (c *Client) sourceOf(kind *state.Kind, namespace string) (source, error) {
 			return request(options).Watch(ctx)
 		},
 	}, nil
+}
+
+// stream asks again if the connection drops before the reply begins. client-go does that only for a reply that it reads whole.
+func stream(ctx context.Context, request *rest.Request) (body io.ReadCloser, err error) {
+	dropped := func(err error) bool { return utilnet.IsConnectionReset(err) || utilnet.IsProbableEOF(err) }
+	err = retry.OnError(retry.DefaultBackoff, dropped, func() (err error) {
+		body, err = request.Stream(ctx)
+		return err
+	})
+	return body, err
 }
 
 // held lists through a client that decodes a whole page at once.
