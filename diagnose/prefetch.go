@@ -10,9 +10,12 @@ import (
 // SweptKinds are the kinds, beside the suspect pods, that every diagnosis reads.
 func SweptKinds() []*state.Kind { return append([]*state.Kind{state.Claims}, state.WorkloadKinds...) }
 
-// PlacementKinds are those that are read for nearly every pod that finds no room.
+// PlacementKinds are those that are read for a pod that finds no room. Beside every pod, the others cost little.
 func PlacementKinds() []*state.Kind {
-	return []*state.Kind{state.Pods, state.Nodes, state.Events, state.Namespaces}
+	return []*state.Kind{
+		state.Pods, state.Nodes, state.Events, state.Namespaces, state.AutoscalerStatus, state.NodePools,
+		state.Volumes, state.Classes, state.CSINodes, state.Attachments,
+	}
 }
 
 // TurnsOnBoundPods reports whether the scheduler says that one of the pods is kept off a node by the pods there.

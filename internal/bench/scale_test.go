@@ -8,6 +8,9 @@ import (
 	"github.com/unstick-bot/unstick/internal/lab"
 )
 
+// longestRest is how long after one pass the bot may put off the next.
+const longestRest = 5 * time.Second
+
 // scaled is what a cluster of one size costs.
 type scaled struct {
 	command cost
@@ -47,11 +50,13 @@ func measureReplay(t *testing.T, s size) (result scaled) {
 	b := startBot(t, env, offlineConfig(botNamespace))
 	lab.WaitFor(t, "the first message", func() bool { return len(b.slack.Calls("chat.postMessage")) > 0 })
 	b.settle(t)
-	var passes []float64
-	for range 9 {
-		passes = append(passes, b.cpuTimeOf(t, func() { server.changes <- struct{}{} }))
+	// Some passes meet a garbage collection and some do not, so the mean is what counts.
+	passes := make([]float64, 6)
+	for i := range passes {
+		time.Sleep(longestRest)
+		passes[i] = b.cpuTimeOf(t, func() { server.changes <- struct{}{} })
+		result.pass += passes[i] / float64(len(passes))
 	}
-	result.pass = median(passes)
 
 	var churning sync.WaitGroup
 	churning.Go(func() {
