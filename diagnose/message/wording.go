@@ -7,6 +7,8 @@ package message
 import (
 	"regexp"
 	"strings"
+
+	"github.com/unstick-bot/unstick/k8s/state"
 )
 
 // wording is one way of saying something.
@@ -33,15 +35,7 @@ func firstMeaning[T any](text string, known []wording[T], otherwise T) T {
 	return otherwise
 }
 
-// group returns the first group that matched anything, or "".
-func group(pattern *regexp.Regexp, text string) string {
-	for i, matched := range pattern.FindStringSubmatch(text) {
-		if i > 0 && matched != "" {
-			return matched
-		}
-	}
-	return ""
-}
+var group = state.FirstGroup
 
 // everyGroup returns the first group of each match.
 func everyGroup(pattern *regexp.Regexp, text string) []string {

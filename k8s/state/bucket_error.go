@@ -58,8 +58,8 @@ var (
 func ParseBucketError(text string) BucketError {
 	fault, _ := bucketFaultIn(text)
 	return BucketError{
-		Fault: fault, URI: captured(unmatchedURI, text), Bucket: captured(refusedBucket, text),
-		Caller: captured(refusedCaller, text), Permission: captured(lackedPermission, text),
+		Fault: fault, URI: FirstGroup(unmatchedURI, text), Bucket: FirstGroup(refusedBucket, text),
+		Caller: FirstGroup(refusedCaller, text), Permission: FirstGroup(lackedPermission, text),
 	}
 }
 
@@ -72,7 +72,8 @@ func bucketFaultIn(text string) (fault BucketFault, phrase string) {
 	return "", ""
 }
 
-func captured(pattern *regexp.Regexp, text string) string {
+// FirstGroup returns the first group of the pattern that matched anything, or "".
+func FirstGroup(pattern *regexp.Regexp, text string) string {
 	if groups := pattern.FindStringSubmatch(text); groups != nil {
 		return cmp.Or(groups[1:]...)
 	}
