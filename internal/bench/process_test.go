@@ -69,12 +69,13 @@ func runOnce(t *testing.T, env []string, arguments ...string) cost {
 	return cost{wall: wall, cpu: user + system, memory: kibibytes / 1024, output: output}
 }
 
-// runOften gives the medians of up to seven runs. It starts none after the first ten seconds.
+// runOften gives the medians of up to 21 runs, and starts none after the first 25 seconds.
+// It takes that many since about one large list in three is much slower than the others.
 func runOften(t *testing.T, env []string, arguments ...string) cost {
 	t.Helper()
 	var last cost
 	var walls, cpus, memories []float64
-	for began := time.Now(); len(walls) < 7 && time.Since(began) < 10*time.Second; {
+	for began := time.Now(); len(walls) < 21 && time.Since(began) < 25*time.Second; {
 		last = runOnce(t, env, arguments...)
 		walls, cpus, memories = append(walls, last.wall), append(cpus, last.cpu), append(memories, last.memory)
 	}
