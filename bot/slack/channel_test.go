@@ -196,6 +196,17 @@ func TestAStormIsOneDigestThatFollowsItsIncidents(t *testing.T) {
 	w.mustSay(w.mustHave(w.runFor(time.Minute), 3)[0], "None is open")
 }
 
+func TestAnIncidentMayEndBetweenJoiningADigestAndItsPost(t *testing.T) {
+	w := newWorkspace(t)
+	w.SetOutage(standin.ServerErrors)
+	w.open("many", 10, inStorm)
+	w.runFor(10 * time.Second)
+	w.change("many-0", w.end)
+	w.runFor(2 * time.Minute)
+	w.SetOutage(standin.NoOutage)
+	w.mustSay(w.mustHave(w.runFor(5*time.Minute), 1)[0], "10 problems", "9 open", "1 ended")
+}
+
 func TestAStormThatBeginsSlowlyGivesThreeMessagesInItsFirstMinute(t *testing.T) {
 	w := newWorkspace(t)
 	w.open("first", 3)

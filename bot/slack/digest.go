@@ -46,7 +46,7 @@ func worstFirst(a, b *v1alpha1.Incident) int {
 func oldestFirst(a, b *v1alpha1.Incident) int { return a.Spec.Since.Compare(b.Spec.Since.Time) }
 
 func (c *channel) stormDigest(digest v1alpha1.Digest, title string, members []*v1alpha1.Incident) *message {
-	open := slices.DeleteFunc(members, func(incident *v1alpha1.Incident) bool { return incident.Status.Ending != nil })
+	open := slices.DeleteFunc(slices.Clone(members), func(incident *v1alpha1.Incident) bool { return incident.Status.Ending != nil })
 	m := &message{fallback: title}
 	m.header(title)
 	if len(open) == 0 {
