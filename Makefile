@@ -3,7 +3,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 
 LAB := etcd kube-apiserver kube-scheduler kube-controller-manager
 
-.PHONY: build test race lint demo generate agree agree-karpenter storm faults guards bench dist release-files
+.PHONY: build test test-advice race lint demo generate agree agree-karpenter storm faults guards bench dist release-files
 
 build:
 	go build -o bin/unstick ./cmd/unstick
@@ -11,6 +11,10 @@ build:
 test:
 	@scripts/tools.sh $(LAB) kubectl helm moto_server || true
 	@scripts/test.sh $(LAB) kubectl helm moto_server chromium
+
+test-advice:
+	@scripts/tools.sh $(LAB) kubectl
+	go test -tags long -parallel 4 -count=1 -timeout 30m ./test/stuck
 
 # These are the packages with goroutines of their own. The demo runs the whole bot in one process.
 # The tests in bot/incidents use one goroutine and much CPU; those in bot drive its store concurrently.

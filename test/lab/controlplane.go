@@ -47,9 +47,8 @@ type programs struct {
 }
 
 type controlPlane struct {
-	dir string
-	// auditPolicy is empty where the API server keeps no audit log.
-	auditPolicy string
+	dir     string
+	options Options
 
 	authority    *authority
 	config       *rest.Config
@@ -97,7 +96,7 @@ func (c *controlPlane) start(paths programs) error {
 	c.steps = []step{
 		etcdStep:              {paths.etcd, etcdURL + "/health", etcdArgs(etcdURL, peerURL)},
 		apiServerStep:         {paths.apiServer, secureURL(apiPort) + "/readyz", append(apiServerArgs(apiPort, etcdURL), c.auditArgs()...)},
-		controllerManagerStep: {paths.controllerManager, secureURL(managerPort) + "/healthz", controllerManagerArgs(managerPort)},
+		controllerManagerStep: {paths.controllerManager, secureURL(managerPort) + "/healthz", c.controllerManagerArgs(managerPort)},
 		schedulerStep:         {paths.scheduler, c.schedulerURL + "/readyz", schedulerArgs(schedulerPort)},
 	}
 	for _, step := range c.steps {
@@ -149,7 +148,7 @@ func (c *controlPlane) writeFiles(server string) error {
 		certificateFile: certificate,
 		keyFile:         c.authority.keyPEM,
 		schedulerFile:   []byte(schedulerConfig),
-		auditPolicyFile: []byte(c.auditPolicy),
+		auditPolicyFile: []byte(c.options.AuditPolicy),
 	} {
 		if err := os.WriteFile(filepath.Join(c.dir, name), content, 0o600); err != nil {
 			return err
@@ -204,11 +203,13 @@ func apiServerArgs(port, etcdURL string) []string {
 		"--disable-admission-plugins=TaintNodesByCondition",
 		"--enable-priority-and-fairness=false",
 		"--allow-privileged",
+		// A webhook's Service is resolved to its endpoints, as on GKE and EKS. With none, nothing is dialed.
+		"--enable-aggregator-routing",
 	)
 }
 
 func (c *controlPlane) auditArgs() []string {
-	if c.auditPolicy == "" {
+	if c.options.AuditPolicy == "" {
 		return nil
 	}
 	// The size, in megabytes, keeps the log in one file.
@@ -219,13 +220,14 @@ func schedulerArgs(port string) []string {
 	return servingArgs(port, "--config="+schedulerFile, "--authorization-always-allow-paths=/readyz,/metrics")
 }
 
-func controllerManagerArgs(port string) []string {
+func (c *controlPlane) controllerManagerArgs(port string) []string {
 	return servingArgs(port,
 		"--kubeconfig="+kubeconfigFile,
-		"--controllers="+strings.Join(controllers, ","),
+		"--controllers="+strings.Join(slices.Concat(controllers, c.options.Controllers), ","),
 		"--leader-elect=false",
 		"--kube-api-qps=2000",
 		"--kube-api-burst=4000",
 		"--pvclaimbinder-sync-period=2s",
+		"--horizontal-pod-autoscaler-sync-period=1s",
 	)
 }

@@ -38,13 +38,21 @@ type Lab struct {
 // Start runs a control plane until the test ends. See Program for what happens when a program is missing.
 func Start(t testing.TB) *Lab {
 	t.Helper()
-	return StartAudited(t, "")
+	return StartWith(t, Options{})
 }
 
-// StartAudited is Start with an API server that logs requests to AuditLog, as the policy, in YAML, says.
-func StartAudited(t testing.TB, auditPolicy string) *Lab {
+// Options add to the usual control plane.
+type Options struct {
+	// AuditPolicy, in YAML, says which requests the API server logs to AuditLog.
+	AuditPolicy string
+	// Controllers run as well as the usual ones. They overwrite any status of theirs that a test writes.
+	Controllers []string
+}
+
+// StartWith is Start with options.
+func StartWith(t testing.TB, options Options) *Lab {
 	t.Helper()
-	plane := startControlPlane(t, findPrograms(t), auditPolicy)
+	plane := startControlPlane(t, findPrograms(t), options)
 	client := kubernetes.NewForConfigOrDie(plane.config)
 	l := &Lab{
 		Kubeconfig: plane.kubeconfig(),
@@ -68,10 +76,10 @@ func findPrograms(t testing.TB) programs {
 	}
 }
 
-func startControlPlane(t testing.TB, paths programs, auditPolicy string) *controlPlane {
+func startControlPlane(t testing.TB, paths programs, options Options) *controlPlane {
 	t.Helper()
 	for attempt := 1; ; attempt++ {
-		plane := &controlPlane{dir: t.TempDir(), auditPolicy: auditPolicy}
+		plane := &controlPlane{dir: t.TempDir(), options: options}
 		t.Cleanup(plane.stop)
 		err := plane.start(paths)
 		if err == nil {

@@ -34,10 +34,16 @@ type Scenario struct {
 	Facts  *diagnose.Facts
 }
 
+// Folder returns the path of the named scenario.
+func Folder(t *testing.T, name string) string {
+	t.Helper()
+	return filepath.Join(moduleRoot(t), "diagnose", "testdata", name)
+}
+
 // Load reads the named scenario, with all that the rules ask of its cloud.
 func Load(t *testing.T, name string) Scenario {
 	t.Helper()
-	s := Scenario{Folder: filepath.Join(moduleRoot(t), "diagnose", "testdata", name)}
+	s := Scenario{Folder: Folder(t, name)}
 	path := filepath.Join(s.Folder, "objects.yaml")
 	text, err := os.ReadFile(path)
 	if err != nil {
