@@ -9,7 +9,9 @@ import (
 	"maps"
 	"slices"
 
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	storagev1 "k8s.io/api/storage/v1"
 )
@@ -35,6 +37,12 @@ type Cluster struct {
 	ConfigMaps       Table[*corev1.ConfigMap]
 	AutoscalerStatus Table[string]
 	ComputeClasses   Table[*ComputeClass]
+
+	Services       Table[*corev1.Service]
+	EndpointSlices Table[*EndpointSlice]
+	Ingresses      Table[*networkingv1.Ingress]
+	IngressClasses Table[*networkingv1.IngressClass]
+	HPAs           Table[*autoscalingv2.HorizontalPodAutoscaler]
 
 	Deployments  Table[*Workload]
 	ReplicaSets  Table[*Workload]

@@ -2,8 +2,11 @@ package state
 
 import (
 	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -21,6 +24,10 @@ var (
 	batch   = batchv1.SchemeGroupVersion
 	policy  = policyv1.SchemeGroupVersion
 	storage = storagev1.SchemeGroupVersion
+
+	autoscaling = autoscalingv2.SchemeGroupVersion
+	discovery   = discoveryv1.SchemeGroupVersion
+	networking  = networkingv1.SchemeGroupVersion
 
 	gke          = schema.GroupVersion{Group: "cloud.google.com", Version: "v1"}
 	gkeDataLayer = schema.GroupVersion{Group: "datalayer.gke.io", Version: "v1"}
@@ -93,6 +100,22 @@ var (
 	ComputeClasses = plain(
 		API{GroupVersion: gke, Name: "ComputeClass", Resource: "computeclasses", Custom: true},
 		func(c *Cluster) *Table[*ComputeClass] { return &c.ComputeClasses }, scrubComputeClass)
+
+	Services = plain(
+		API{GroupVersion: core, Name: "Service", Resource: "services", Scope: AnyNamespace, Fixable: true},
+		func(c *Cluster) *Table[*corev1.Service] { return &c.Services }, scrub.Service)
+	EndpointSlices = compacted(
+		API{GroupVersion: discovery, Name: "EndpointSlice", Resource: "endpointslices", Scope: AnyNamespace},
+		func(c *Cluster) *Table[*EndpointSlice] { return &c.EndpointSlices }, scrub.EndpointSlice, compactEndpointSlice)
+	Ingresses = plain(
+		API{GroupVersion: networking, Name: "Ingress", Resource: "ingresses", Scope: AnyNamespace, Fixable: true},
+		func(c *Cluster) *Table[*networkingv1.Ingress] { return &c.Ingresses }, scrub.Ingress)
+	IngressClasses = plain(
+		API{GroupVersion: networking, Name: "IngressClass", Resource: "ingressclasses"},
+		func(c *Cluster) *Table[*networkingv1.IngressClass] { return &c.IngressClasses }, scrub.IngressClass)
+	HPAs = plain(
+		API{GroupVersion: autoscaling, Name: "HorizontalPodAutoscaler", Resource: "horizontalpodautoscalers", Scope: OwnNamespace, Fixable: true},
+		func(c *Cluster) *Table[*autoscalingv2.HorizontalPodAutoscaler] { return &c.HPAs }, scrub.HPA)
 
 	Deployments = compacted(
 		API{GroupVersion: apps, Name: "Deployment", Resource: "deployments", Scope: OwnNamespace},

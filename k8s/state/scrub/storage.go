@@ -32,7 +32,7 @@ func PV(volume *corev1.PersistentVolume) *corev1.PersistentVolume {
 func StorageClass(class *storagev1.StorageClass) *storagev1.StorageClass {
 	return &storagev1.StorageClass{
 		ObjectMeta: MetaWithoutLabels(&class.ObjectMeta), Provisioner: class.Provisioner, Parameters: diskParameters(class.Parameters),
-		VolumeBindingMode: class.VolumeBindingMode, AllowedTopologies: class.AllowedTopologies,
+		VolumeBindingMode: class.VolumeBindingMode, AllowedTopologies: class.AllowedTopologies, AllowVolumeExpansion: class.AllowVolumeExpansion,
 	}
 }
 
