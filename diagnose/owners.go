@@ -37,7 +37,7 @@ func (f *Facts) Owners(pod *state.Pod) []state.Ref {
 		owners = append(owners, state.Deployments.Ref(pod.Namespace, name))
 	}
 	if name := cronJobOf(pod); name != "" {
-		owners = append(owners, state.Ref{Kind: "CronJob", Namespace: pod.Namespace, Name: name})
+		owners = append(owners, state.CronJobs.Ref(pod.Namespace, name))
 	}
 	return owners
 }

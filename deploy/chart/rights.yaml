@@ -21,7 +21,7 @@ read:
     resources: [deployments, replicasets, statefulsets, daemonsets]
     verbs: [list, watch]
   - apiGroups: [batch]
-    resources: [jobs]
+    resources: [jobs, cronjobs]
     verbs: [list, watch]
   - apiGroups: [policy]
     resources: [poddisruptionbudgets]

@@ -192,5 +192,5 @@ func (s *store) sawTime(t time.Time) {
 
 // makesPods reports whether a manifest of the kind would be mistaken for something stuck.
 func makesPods(kind *state.Kind) bool {
-	return kind == state.Pods || slices.Contains(state.WorkloadKinds, kind)
+	return kind == state.Pods || kind == state.CronJobs || slices.Contains(state.WorkloadKinds, kind)
 }

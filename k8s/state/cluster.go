@@ -49,6 +49,7 @@ type Cluster struct {
 	StatefulSets Table[*Workload]
 	DaemonSets   Table[*Workload]
 	Jobs         Table[*Workload]
+	CronJobs     Table[*CronJob]
 	PDBs         Table[*policyv1.PodDisruptionBudget]
 
 	NodePools       Table[*NodePool]

@@ -132,6 +132,9 @@ var (
 	Jobs = compacted(
 		API{GroupVersion: batch, Name: "Job", Resource: "jobs", Scope: OwnNamespace},
 		func(c *Cluster) *Table[*Workload] { return &c.Jobs }, scrub.Job, compactJob)
+	CronJobs = compacted(
+		API{GroupVersion: batch, Name: "CronJob", Resource: "cronjobs", Scope: OwnNamespace},
+		func(c *Cluster) *Table[*CronJob] { return &c.CronJobs }, scrub.CronJob, compactCronJob)
 	PDBs = plain(
 		API{GroupVersion: policy, Name: "PodDisruptionBudget", Resource: "poddisruptionbudgets", Scope: AnyNamespace},
 		func(c *Cluster) *Table[*policyv1.PodDisruptionBudget] { return &c.PDBs }, scrub.PDB)

@@ -37,6 +37,10 @@ type Workload struct {
 	VMOverhead *float64
 	// StatefulSet is kept only for a StatefulSet, while pods are missing.
 	StatefulSet *StatefulSetSpec
+	// Job is set for a Job.
+	Job *JobRun
+	// Deletion is set while Terminating.
+	Deletion *Deletion
 }
 
 // StatefulSetSpec is how a StatefulSet creates its pods.
@@ -93,7 +97,7 @@ func (c *Cluster) Workload(ref Ref) *Workload {
 func (w Workload) complete(kind string, meta *metav1.ObjectMeta, template *corev1.PodTemplateSpec) (*Workload, bool) {
 	w.Ref = Ref{Kind: kind, Namespace: meta.Namespace, Name: meta.Name}
 	w.UID, w.Owner, w.Created = meta.UID, ownerOf(meta), meta.CreationTimestamp.Time
-	w.Terminating = meta.DeletionTimestamp != nil
+	w.Terminating, w.Deletion = meta.DeletionTimestamp != nil, DeletionOf(meta)
 	w.Ignore = scrub.Text(meta.Annotations[wellknown.IgnoreAnnotation])
 	if w.Owner == (Ref{}) || w.Owner.Kind == "CronJob" {
 		w.Labels = scrub.Labels(meta.Labels)
@@ -144,7 +148,7 @@ func compactDaemonSet(_ *Cluster, d *appsv1.DaemonSet) (*Workload, bool) {
 }
 
 func compactJob(_ *Cluster, j *batchv1.Job) (*Workload, bool) {
-	workload := Workload{Existing: j.Status.Active, Ready: ptr.Deref(j.Status.Ready, 0), Outcome: outcomeOf(j)}
+	workload := Workload{Existing: j.Status.Active, Ready: ptr.Deref(j.Status.Ready, 0), Outcome: outcomeOf(j), Job: jobRunOf(j)}
 	parallelism := ptr.Deref(j.Spec.Parallelism, 1)
 	switch {
 	case workload.Outcome != "":

@@ -15,9 +15,14 @@ func Node(node *corev1.Node) *corev1.Node {
 	}
 }
 
-// Namespace keeps the metadata.
+// Namespace keeps the metadata and, once it is deleted, what the namespace controller reports.
 func Namespace(namespace *corev1.Namespace) *corev1.Namespace {
-	return &corev1.Namespace{ObjectMeta: Meta(&namespace.ObjectMeta)}
+	scrubbed := &corev1.Namespace{ObjectMeta: Meta(&namespace.ObjectMeta)}
+	if namespace.DeletionTimestamp != nil {
+		scrubbed.Spec, scrubbed.Status.Phase = namespace.Spec, namespace.Status.Phase
+		scrubbed.Status.Conditions = conditionMessages(namespace.Status.Conditions, func(c *corev1.NamespaceCondition) *string { return &c.Message })
+	}
+	return scrubbed
 }
 
 // ResourceQuota keeps the limits and the usage.

@@ -21,6 +21,7 @@ var keptAnnotations = []string{
 	"storageclass.kubernetes.io/", "storageclass.beta.kubernetes.io/",
 	"deployment.kubernetes.io/revision",
 	wellknown.IgnoreAnnotation, wellknown.TransferJobAnnotation, wellknown.GoogleAccountAnnotation,
+	"kubectl.kubernetes.io/default-container",
 	"weave.works/kured-reboot-in-progress", "aws-node-termination-handler/",
 	"cluster.x-k8s.io/delete-machine", "machineconfiguration.openshift.io/desiredDrain",
 }
@@ -38,9 +39,9 @@ func Meta(meta *metav1.ObjectMeta) metav1.ObjectMeta {
 	return scrubbed
 }
 
-// MetaWithoutLabels keeps the identity, the owners and the annotations that rules read.
+// MetaWithoutLabels keeps the identity, the owners, the annotations that rules read, and what holds up a deletion.
 func MetaWithoutLabels(meta *metav1.ObjectMeta) metav1.ObjectMeta {
-	return metav1.ObjectMeta{
+	scrubbed := metav1.ObjectMeta{
 		Name: meta.Name, GenerateName: meta.GenerateName, Namespace: meta.Namespace,
 		UID: meta.UID, ResourceVersion: meta.ResourceVersion,
 		CreationTimestamp: meta.CreationTimestamp, DeletionTimestamp: meta.DeletionTimestamp,
@@ -50,6 +51,10 @@ func MetaWithoutLabels(meta *metav1.ObjectMeta) metav1.ObjectMeta {
 			return key != corev1.MountOptionAnnotation && slices.ContainsFunc(keptAnnotations, hasPrefix)
 		}),
 	}
+	if meta.DeletionTimestamp != nil {
+		scrubbed.Finalizers, scrubbed.DeletionGracePeriodSeconds = meta.Finalizers, meta.DeletionGracePeriodSeconds
+	}
+	return scrubbed
 }
 
 // FixableMeta is Meta for a kind that a fix can change. It also keeps what shows who manages the object.

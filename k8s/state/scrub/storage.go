@@ -15,7 +15,7 @@ func PVC(claim *corev1.PersistentVolumeClaim) *corev1.PersistentVolumeClaim {
 // PV drops the mount options, and the volume sources and attributes that may hold a credential.
 func PV(volume *corev1.PersistentVolume) *corev1.PersistentVolume {
 	spec, status := volume.Spec, volume.Status
-	spec.MountOptions, status.Message = nil, ""
+	spec.MountOptions, status.Message = nil, Text(status.Message)
 	spec.PersistentVolumeSource = corev1.PersistentVolumeSource{
 		GCEPersistentDisk: spec.GCEPersistentDisk, AWSElasticBlockStore: spec.AWSElasticBlockStore,
 		NFS: spec.NFS, Local: spec.Local, HostPath: spec.HostPath,

@@ -53,8 +53,22 @@ func DaemonSet(d *appsv1.DaemonSet) *appsv1.DaemonSet {
 func Job(j *batchv1.Job) *batchv1.Job {
 	status := j.Status
 	status.Conditions = conditionMessages(status.Conditions, func(c *batchv1.JobCondition) *string { return &c.Message })
-	return &batchv1.Job{ObjectMeta: Meta(&j.ObjectMeta), Status: status, Spec: batchv1.JobSpec{
-		Parallelism: j.Spec.Parallelism, Completions: j.Spec.Completions, Suspend: j.Spec.Suspend, Template: PodTemplate(&j.Spec.Template),
+	return &batchv1.Job{ObjectMeta: Meta(&j.ObjectMeta), Status: status, Spec: jobSpec(&j.Spec)}
+}
+
+func jobSpec(spec *batchv1.JobSpec) batchv1.JobSpec {
+	return batchv1.JobSpec{
+		Parallelism: spec.Parallelism, Completions: spec.Completions, CompletionMode: spec.CompletionMode,
+		Suspend: spec.Suspend, ActiveDeadlineSeconds: spec.ActiveDeadlineSeconds, Template: PodTemplate(&spec.Template),
+	}
+}
+
+// CronJob keeps what decides when it creates a Job, that Job's spec and the status.
+func CronJob(c *batchv1.CronJob) *batchv1.CronJob {
+	return &batchv1.CronJob{ObjectMeta: Meta(&c.ObjectMeta), Status: c.Status, Spec: batchv1.CronJobSpec{
+		Schedule: c.Spec.Schedule, TimeZone: c.Spec.TimeZone, StartingDeadlineSeconds: c.Spec.StartingDeadlineSeconds,
+		ConcurrencyPolicy: c.Spec.ConcurrencyPolicy, Suspend: c.Spec.Suspend,
+		JobTemplate: batchv1.JobTemplateSpec{Spec: jobSpec(&c.Spec.JobTemplate.Spec)},
 	}}
 }
 
