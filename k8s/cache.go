@@ -209,8 +209,14 @@ func (c *Cache) isReadable(kind *state.Kind) bool {
 
 func (c *Cache) apply(kind *state.Kind, event watch.EventType, object state.Object) {
 	c.change(func(cluster *state.Cluster) bool {
+		key := state.Key{Namespace: object.GetNamespace(), Name: object.GetName()}
 		if event == watch.Deleted {
-			return kind.Remove(cluster, state.Key{Namespace: object.GetNamespace(), Name: object.GetName()})
+			return kind.Remove(cluster, key)
+		}
+		if kind == state.SchedulerLease {
+			// It is renewed every two seconds, which must not set off a diagnosis each time.
+			before := cluster.SchedulerLease[key]
+			return kind.Put(cluster, object) && cluster.SchedulerLease[key] != before
 		}
 		return kind.Put(cluster, object)
 	})

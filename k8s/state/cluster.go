@@ -12,7 +12,9 @@ import (
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	nodev1 "k8s.io/api/node/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
 	storagev1 "k8s.io/api/storage/v1"
 )
 
@@ -38,11 +40,17 @@ type Cluster struct {
 	AutoscalerStatus Table[string]
 	ComputeClasses   Table[*ComputeClass]
 
-	Services       Table[*corev1.Service]
-	EndpointSlices Table[*EndpointSlice]
-	Ingresses      Table[*networkingv1.Ingress]
-	IngressClasses Table[*networkingv1.IngressClass]
-	HPAs           Table[*autoscalingv2.HorizontalPodAutoscaler]
+	Services           Table[*corev1.Service]
+	EndpointSlices     Table[*EndpointSlice]
+	Ingresses          Table[*networkingv1.Ingress]
+	IngressClasses     Table[*networkingv1.IngressClass]
+	HPAs               Table[*autoscalingv2.HorizontalPodAutoscaler]
+	ValidatingWebhooks Table[*WebhookConfiguration]
+	MutatingWebhooks   Table[*WebhookConfiguration]
+	APIServices        Table[*APIService]
+	PriorityClasses    Table[*schedulingv1.PriorityClass]
+	RuntimeClasses     Table[*nodev1.RuntimeClass]
+	SchedulerLease     Table[Lease]
 
 	Deployments  Table[*Workload]
 	ReplicaSets  Table[*Workload]

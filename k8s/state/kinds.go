@@ -1,13 +1,17 @@
 package state
 
 import (
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	batchv1 "k8s.io/api/batch/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	nodev1 "k8s.io/api/node/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -28,6 +32,8 @@ var (
 	autoscaling = autoscalingv2.SchemeGroupVersion
 	discovery   = discoveryv1.SchemeGroupVersion
 	networking  = networkingv1.SchemeGroupVersion
+	admission   = admissionv1.SchemeGroupVersion
+	aggregator  = schema.GroupVersion{Group: "apiregistration.k8s.io", Version: "v1"}
 
 	gke          = schema.GroupVersion{Group: "cloud.google.com", Version: "v1"}
 	gkeDataLayer = schema.GroupVersion{Group: "datalayer.gke.io", Version: "v1"}
@@ -116,6 +122,28 @@ var (
 	HPAs = plain(
 		API{GroupVersion: autoscaling, Name: "HorizontalPodAutoscaler", Resource: "horizontalpodautoscalers", Scope: OwnNamespace, Fixable: true},
 		func(c *Cluster) *Table[*autoscalingv2.HorizontalPodAutoscaler] { return &c.HPAs }, scrub.HPA)
+	ValidatingWebhooks = compacted(
+		API{GroupVersion: admission, Name: "ValidatingWebhookConfiguration", Resource: "validatingwebhookconfigurations"},
+		func(c *Cluster) *Table[*WebhookConfiguration] { return &c.ValidatingWebhooks }, scrub.ValidatingWebhooks, compactValidatingWebhooks)
+	MutatingWebhooks = compacted(
+		API{GroupVersion: admission, Name: "MutatingWebhookConfiguration", Resource: "mutatingwebhookconfigurations"},
+		func(c *Cluster) *Table[*WebhookConfiguration] { return &c.MutatingWebhooks }, scrub.MutatingWebhooks, compactMutatingWebhooks)
+	APIServices = plain(
+		API{GroupVersion: aggregator, Name: "APIService", Resource: "apiservices", Custom: true},
+		func(c *Cluster) *Table[*APIService] { return &c.APIServices }, scrubAPIService)
+	PriorityClasses = plain(
+		API{GroupVersion: schedulingv1.SchemeGroupVersion, Name: "PriorityClass", Resource: "priorityclasses", MetadataOnly: true},
+		func(c *Cluster) *Table[*schedulingv1.PriorityClass] { return &c.PriorityClasses }, scrub.PriorityClass)
+	RuntimeClasses = plain(
+		API{GroupVersion: nodev1.SchemeGroupVersion, Name: "RuntimeClass", Resource: "runtimeclasses", MetadataOnly: true},
+		func(c *Cluster) *Table[*nodev1.RuntimeClass] { return &c.RuntimeClasses }, scrub.RuntimeClass)
+	SchedulerLease = compacted(
+		API{
+			GroupVersion: coordinationv1.SchemeGroupVersion, Name: "Lease", Resource: "leases",
+			Scope: OwnNamespace, Namespace: metav1.NamespaceSystem,
+			FieldSelector: "metadata.name=" + SchedulerLeaseName, Title: "the scheduler's Lease",
+		},
+		func(c *Cluster) *Table[Lease] { return &c.SchedulerLease }, scrub.Lease, compactSchedulerLease)
 
 	Deployments = compacted(
 		API{GroupVersion: apps, Name: "Deployment", Resource: "deployments", Scope: OwnNamespace},

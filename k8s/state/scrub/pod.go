@@ -28,7 +28,7 @@ func Pod(pod *corev1.Pod) *corev1.Pod {
 
 // PodTemplate is Pod for a template.
 func PodTemplate(template *corev1.PodTemplateSpec) corev1.PodTemplateSpec {
-	return corev1.PodTemplateSpec{ObjectMeta: Meta(&template.ObjectMeta), Spec: podSpec(&template.Spec)}
+	return withSecurity(corev1.PodTemplateSpec{ObjectMeta: Meta(&template.ObjectMeta), Spec: podSpec(&template.Spec)}, template)
 }
 
 func podSpec(spec *corev1.PodSpec) corev1.PodSpec {
