@@ -118,6 +118,10 @@ type NodeClaim struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata"`
 
+	Spec struct {
+		// TerminationGracePeriod bounds the drain. Without it, Karpenter waits for ever.
+		TerminationGracePeriod string `json:"terminationGracePeriod,omitempty"`
+	} `json:"spec,omitzero"`
 	Status struct {
 		// Allocatable is set once the instance is launched, and NodeName once it has joined.
 		Allocatable Quantities         `json:"allocatable,omitempty"`
@@ -142,7 +146,7 @@ func scrubNodeClass(class *NodeClass) *NodeClass {
 func scrubNodeClaim(claim *NodeClaim) *NodeClaim {
 	status := claim.Status
 	status.Conditions = scrub.Conditions(status.Conditions)
-	return &NodeClaim{ObjectMeta: scrub.Meta(&claim.ObjectMeta), Status: status}
+	return &NodeClaim{ObjectMeta: scrub.Meta(&claim.ObjectMeta), Spec: claim.Spec, Status: status}
 }
 
 func vmOverheadOf(spec *corev1.PodSpec) *float64 {

@@ -165,7 +165,7 @@ var (
 		func(c *Cluster) *Table[*CronJob] { return &c.CronJobs }, scrub.CronJob, compactCronJob)
 	PDBs = plain(
 		API{GroupVersion: policy, Name: "PodDisruptionBudget", Resource: "poddisruptionbudgets", Scope: AnyNamespace},
-		func(c *Cluster) *Table[*policyv1.PodDisruptionBudget] { return &c.PDBs }, scrub.PDB)
+		func(c *Cluster) *Table[*policyv1.PodDisruptionBudget] { return &c.PDBs }, scrub.DisruptionBudget)
 
 	NodePools = plain(
 		API{GroupVersion: karpenter, Name: "NodePool", Resource: "nodepools", Custom: true, Fixable: true},

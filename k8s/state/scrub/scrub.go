@@ -22,8 +22,9 @@ var keptAnnotations = []string{
 	"deployment.kubernetes.io/revision",
 	wellknown.IgnoreAnnotation, wellknown.TransferJobAnnotation, wellknown.GoogleAccountAnnotation,
 	"kubectl.kubernetes.io/default-container",
+	wellknown.DoNotDisruptAnnotation, wellknown.SafeToEvictAnnotation, wellknown.TerminationTimeAnnotation,
 	"weave.works/kured-reboot-in-progress", "aws-node-termination-handler/",
-	"cluster.x-k8s.io/delete-machine", "machineconfiguration.openshift.io/desiredDrain",
+	"cluster.x-k8s.io/delete-machine", "machineconfiguration.openshift.io/desiredDrain", "machineconfiguration.openshift.io/lastAppliedDrain",
 }
 
 // keptParameters are the storage class parameters and volume attributes that describe a disk.
