@@ -2,6 +2,7 @@ package state
 
 import (
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -15,6 +16,8 @@ type EndpointSlice struct {
 	// Ports are those of the Service's ports that these endpoints have. A named target port that the pods lack is left out.
 	Ports     []EndpointPort
 	Endpoints []Endpoint
+	// Changed is when a pod or the Service last changed the slice, or zero if the slice does not say.
+	Changed time.Time
 }
 
 // EndpointPort is the port on the pods behind one of a Service's ports.
@@ -34,6 +37,9 @@ type Endpoint struct {
 
 func compactEndpointSlice(_ *Cluster, slice *discoveryv1.EndpointSlice) (*EndpointSlice, bool) {
 	record := &EndpointSlice{Service: slice.Labels[discoveryv1.LabelServiceName], Endpoints: make([]Endpoint, len(slice.Endpoints))}
+	if changed, err := time.Parse(time.RFC3339Nano, slice.Annotations[corev1.EndpointsLastChangeTriggerTime]); err == nil {
+		record.Changed = changed
+	}
 	for _, port := range slice.Ports {
 		record.Ports = append(record.Ports, EndpointPort{
 			Name: ptr.Deref(port.Name, ""), Protocol: ptr.Deref(port.Protocol, corev1.ProtocolTCP), Port: ptr.Deref(port.Port, 0),
@@ -56,6 +62,8 @@ type Backends struct {
 	Ready, Unready []Endpoint
 	// Ports are those that at least one endpoint has.
 	Ports []EndpointPort
+	// Changed is the latest of the slices' times.
+	Changed time.Time
 }
 
 // BackendsOf gathers a Service's endpoints from the slices of its namespace.
@@ -63,11 +71,14 @@ func BackendsOf(service string, inNamespace []*EndpointSlice) Backends {
 	var backends Backends
 	seen := map[string]bool{}
 	for _, slice := range inNamespace {
-		if slice.Service != service || len(slice.Endpoints) == 0 {
+		if slice.Service != service {
 			continue
 		}
+		if slice.Changed.After(backends.Changed) {
+			backends.Changed = slice.Changed
+		}
 		for _, port := range slice.Ports {
-			if !slices.Contains(backends.Ports, port) {
+			if len(slice.Endpoints) > 0 && !slices.Contains(backends.Ports, port) {
 				backends.Ports = append(backends.Ports, port)
 			}
 		}

@@ -27,6 +27,7 @@ func Service(service *corev1.Service) *corev1.Service {
 func EndpointSlice(slice *discoveryv1.EndpointSlice) *discoveryv1.EndpointSlice {
 	meta := MetaWithoutLabels(&slice.ObjectMeta)
 	meta.Labels = only(slice.Labels, func(key string) bool { return key == discoveryv1.LabelServiceName })
+	meta.Annotations = only(slice.Annotations, func(key string) bool { return key == corev1.EndpointsLastChangeTriggerTime })
 	return &discoveryv1.EndpointSlice{
 		ObjectMeta: meta, AddressType: slice.AddressType, Ports: slice.Ports,
 		Endpoints: each(slice.Endpoints, func(endpoint *discoveryv1.Endpoint) discoveryv1.Endpoint {
