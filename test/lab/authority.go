@@ -48,7 +48,7 @@ func (a *authority) issue(user string, groups ...string) ([]byte, error) {
 		NotAfter:    a.root.NotAfter,
 		KeyUsage:    x509.KeyUsageDigitalSignature,
 		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth, x509.ExtKeyUsageServerAuth},
-		IPAddresses: []net.IP{net.ParseIP(loopback)},
+		IPAddresses: []net.IP{net.ParseIP(loopback), net.ParseIP(ServiceIP)},
 	}
 	der, err := x509.CreateCertificate(rand.Reader, template, a.root, a.key.Public(), a.key)
 	if err != nil {

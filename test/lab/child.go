@@ -25,6 +25,9 @@ func (c *Child) Signal(signal os.Signal) error { return c.process.command.Proces
 // Kill returns once the program has ended.
 func (c *Child) Kill() { c.process.stop() }
 
+// Exited is closed once the program has ended.
+func (c *Child) Exited() <-chan struct{} { return c.process.exited }
+
 // LogTail returns the end of what the program has written.
 func (c *Child) LogTail() string { return c.process.logTail() }
 

@@ -99,6 +99,11 @@ func (c *controlPlane) start(paths programs) error {
 		controllerManagerStep: {paths.controllerManager, secureURL(managerPort) + "/healthz", c.controllerManagerArgs(managerPort)},
 		schedulerStep:         {paths.scheduler, c.schedulerURL + "/readyz", schedulerArgs(schedulerPort)},
 	}
+	if c.options.RealKubelet {
+		api, manager := &c.steps[apiServerStep], &c.steps[controllerManagerStep]
+		api.args = append(api.args, "--kubelet-client-certificate="+certificateFile, "--kubelet-client-key="+keyFile)
+		manager.args = append(manager.args, "--controllers=root-ca-cert-publisher", "--root-ca-file="+authorityFile) // adds to the list
+	}
 	for _, step := range c.steps {
 		started, err := startProcess(c.dir, step.path, step.args...)
 		if err != nil {

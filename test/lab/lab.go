@@ -1,5 +1,5 @@
 // Package lab runs a real Kubernetes control plane on loopback for tests: etcd,
-// API server, scheduler and controller manager. Its nodes have no kubelet.
+// API server, scheduler and controller manager. Its nodes have no kubelet, but for the one that package guest adds.
 package lab
 
 import (
@@ -24,6 +24,9 @@ const (
 	patience = 3 * time.Minute
 )
 
+// ServiceIP is the address of the Service named kubernetes. The API server's certificate is good for it.
+const ServiceIP = "10.0.0.1"
+
 // Lab is a running control plane. Its exported fields act as the cluster's administrator.
 type Lab struct {
 	Kubeconfig string // the path of a file
@@ -47,6 +50,8 @@ type Options struct {
 	AuditPolicy string
 	// Controllers run as well as the usual ones. They overwrite any status of theirs that a test writes.
 	Controllers []string
+	// RealKubelet lets the API server log in to a kubelet, and gives each namespace the ConfigMap that real pods mount.
+	RealKubelet bool
 }
 
 // StartWith is Start with options.

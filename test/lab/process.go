@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"testing"
 	"time"
 )
 
@@ -113,6 +114,16 @@ func (p *process) logTail() string {
 	}
 	lines := strings.Split(string(log), "\n")
 	return strings.Join(lines[max(0, len(lines)-logTailLines):], "\n")
+}
+
+// FreePort returns a loopback port that was free a moment ago.
+func FreePort(t testing.TB) string {
+	t.Helper()
+	ports, err := freePorts(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ports[0]
 }
 
 // freePorts returns distinct loopback ports that were free a moment ago.
