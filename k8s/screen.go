@@ -3,22 +3,24 @@ package k8s
 import (
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/client-go/metadata"
 
 	"github.com/unstick-bot/unstick/k8s/internal/apiserver"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
 const (
-	notStarted = "status.phase!=Running,status.phase!=Succeeded,status.phase!=Failed"
+	notStarted = "status.phase!=Running,status.phase!=Succeeded"
+	succeeded  = "status.phase=Succeeded"
 	running    = "status.phase=Running"
 	// Past this many names, one list of the running pods costs less than a request for each.
 	maxNamesFetched = 24
@@ -34,23 +36,24 @@ const (
 	Recent Freshness = "0"
 )
 
-// NotStarted returns the pods in a namespace, or in all, that are neither running nor finished. AddTroubled completes the suspects.
+// NotStarted returns the pods in a namespace, or in all, that are pending or have failed. AddTroubled completes the suspects.
 func (c *Client) NotStarted(ctx context.Context, namespace string, freshness Freshness) (*state.Cluster, error) {
 	return c.podsWhere(ctx, namespace, notStarted, freshness)
 }
 
-// AddTroubled adds the running pods that may be stuck, and those of the given name if there is one.
+// AddTroubled adds the running pods that may be stuck, the pods that are being deleted, and those of the given name if there is one.
 // It costs a small part of reading every pod.
 func (c *Client) AddTroubled(ctx context.Context, cluster *state.Cluster, namespace, name string, freshness Freshness) error {
+	var ofSucceeded []string
+	var screening sync.WaitGroup
+	screening.Go(func() {
+		names, screened := c.deletedSucceededPods(ctx, namespace, freshness)
+		ofSucceeded = selectorsFor(succeeded, names, screened)
+	})
 	names, screened := c.troubledRunningPods(ctx, namespace, freshness)
-	var selectors []string
-	if !screened || len(names) > maxNamesFetched {
-		selectors, names = []string{running}, nil
-	}
+	screening.Wait()
+	selectors := append(selectorsFor(running, names, screened), ofSucceeded...)
 	if name != "" {
-		names = append(names, name)
-	}
-	for _, name := range names {
 		selectors = append(selectors, named(name))
 	}
 
@@ -72,6 +75,39 @@ func (c *Client) AddTroubled(ctx context.Context, cluster *state.Cluster, namesp
 	return nil
 }
 
+// selectorsFor selects the pods that a screening of one phase has named, or else the whole phase.
+func selectorsFor(phase string, names []string, screened bool) (selectors []string) {
+	if !screened || len(names) > maxNamesFetched {
+		return []string{phase}
+	}
+	for _, name := range names {
+		selectors = append(selectors, named(name))
+	}
+	return selectors
+}
+
+// deletedSucceededPods reads metadata, since the row of a finished pod does not show that it is being deleted.
+// A pod that a finalizer holds is in this phase once its containers have stopped.
+func (c *Client) deletedSucceededPods(ctx context.Context, namespace string, freshness Freshness) (names []string, screened bool) {
+	client, err := metadata.NewForConfigAndClient(c.conn.Config, c.conn.HTTP)
+	if err != nil {
+		return nil, false
+	}
+	ctx, cancel := context.WithTimeout(ctx, apiserver.RequestTimeout)
+	defer cancel()
+	list, err := client.Resource(state.Pods.WithResource(state.Pods.Resource)).Namespace(namespace).
+		List(ctx, metav1.ListOptions{FieldSelector: succeeded, ResourceVersion: string(freshness)})
+	if err != nil {
+		return nil, false
+	}
+	for i := range list.Items {
+		if pod := &list.Items[i]; pod.DeletionTimestamp != nil {
+			names = append(names, pod.Name)
+		}
+	}
+	return names, true
+}
+
 func (c *Client) podsWhere(ctx context.Context, namespace, fieldSelector string, freshness Freshness) (*state.Cluster, error) {
 	cluster := &state.Cluster{Pods: state.Table[*state.Pod]{}}
 	_, err := c.listTo(ctx, storingIn(state.Pods, cluster), namespace,
@@ -80,8 +116,6 @@ func (c *Client) podsWhere(ctx context.Context, namespace, fieldSelector string,
 }
 
 func named(name string) string { return fields.OneTermEqualSelector("metadata.name", name).String() }
-
-var ordinal = regexp.MustCompile(`-\d{1,4}$`)
 
 // podTable is the table that kubectl get prints. Without objects it has no namespaces, and is small.
 type podTable struct {
@@ -122,12 +156,12 @@ func (c *Client) troubledRunningPods(ctx context.Context, namespace string, fres
 		return nil, false
 	}
 
-	troubled := map[string]bool{}
+	troubled, gates := map[string]bool{}, slices.Index(headings, "Readiness Gates")
 	for _, row := range table.Rows {
 		if len(row.Cells) != len(headings) {
 			return nil, false
 		}
-		if signsInRow(row.Cells).MayBeStuck() {
+		if signsInRow(row.Cells).MayBeStuck() || gates >= 0 && fallsShort(row.Cells[gates]) {
 			troubled[row.Cells[0]] = true
 		}
 	}
@@ -135,18 +169,22 @@ func (c *Client) troubledRunningPods(ctx context.Context, namespace string, fres
 }
 
 // signsInRow reads a row such as "web-0", "1/2", "Running", "5 (2m ago)". It judges nothing.
-// A row adds up the pod's containers and names no owner, so it errs towards trouble.
+// A row adds up the pod's containers, so it errs towards trouble.
 func signsInRow(cells []string) state.Signs {
-	name, status := cells[0], cells[2]
-	ready, all, _ := strings.Cut(cells[1], "/")
+	status := cells[2]
 	count, age, _ := strings.Cut(cells[3], " ")
 	restarts, err := strconv.ParseInt(count, 10, 32)
 	if err != nil {
 		restarts = 1
 	}
-	terminating := status == "Terminating"
 	return state.Signs{
-		Terminating: terminating, InStatefulSet: terminating && ordinal.MatchString(name),
-		Ready: ready == all, Running: status == "Running", Restarts: int32(restarts), ShortRun: !strings.ContainsAny(age, "hdy"),
+		Terminating: status == "Terminating", Ready: status == "Running" && !fallsShort(cells[1]),
+		Restarts: int32(restarts), ShortRun: !strings.ContainsAny(age, "hdy"),
 	}
+}
+
+// fallsShort reports whether a cell is a count such as "1/2".
+func fallsShort(cell string) bool {
+	have, want, isCount := strings.Cut(cell, "/")
+	return isCount && have != want
 }

@@ -18,7 +18,7 @@ read:
     resources: [horizontalpodautoscalers]
     verbs: [list, watch]
   - apiGroups: [apps]
-    resources: [deployments, replicasets, statefulsets, daemonsets]
+    resources: [deployments, replicasets, statefulsets, daemonsets, controllerrevisions]
     verbs: [list, watch]
   - apiGroups: [batch]
     resources: [jobs, cronjobs]

@@ -74,7 +74,7 @@ func (failed *failure) isOver(facts *diagnose.Facts, current *state.Pod) bool {
 		return facts.Age(since) >= copyUnderWay
 	}
 	// A running container counts as stuck only if it keeps crashing.
-	return current.Suspect == nil || facts.Age(since) >= state.StableRunTime
+	return current.Suspect == nil || current.RunsSteadily() || facts.Age(since) >= state.StableRunTime
 }
 
 // legFailed explains a leg whose container has failed.

@@ -109,8 +109,7 @@ func (p sortedPods) unreplaced(stopped []*state.Pod) []*state.Pod {
 // unreadyAllAlong reports whether the pod has nothing to do with the finding, such as a standby or a pod on a dead node.
 // It was created long before the first symptom, and has started and not crashed.
 func (p sortedPods) unreadyAllAlong(pod *state.Pod) bool {
-	runsQuietly := pod.Phase == corev1.PodRunning && pod.Suspect == nil
-	return runsQuietly && !p.isListed(pod) && p.Since.Sub(pod.Created) > diagnose.StartTime
+	return pod.RunsSteadily() && !p.isListed(pod) && p.Since.Sub(pod.Created) > diagnose.StartTime
 }
 
 // steadySince is the earliest time from which the recovered pods can have been serving: as many as were blocked, or most of them.

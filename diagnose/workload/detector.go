@@ -23,7 +23,9 @@ var kinds = diagnose.Kinds{
 		{Kind: state.Jobs, Word: "job"},
 	},
 	Prefetch: state.WorkloadKinds,
-	OnDemand: []*state.Kind{state.Pods, state.Events, state.ResourceQuotas, state.LimitRanges, state.PVCs, state.StorageClasses},
+	OnDemand: []*state.Kind{
+		state.Pods, state.Events, state.ResourceQuotas, state.LimitRanges, state.PVCs, state.StorageClasses, state.ControllerRevisions,
+	},
 }
 
 // Kinds implements [diagnose.Detector].

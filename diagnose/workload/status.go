@@ -82,7 +82,7 @@ func podsDesired(facts *diagnose.Facts, ref state.Ref) int {
 
 // IsServing reports whether a pod is ready. A Job's has only to run, since it serves nobody.
 func IsServing(pod *state.Pod) bool {
-	forJob := pod.Owner.Kind == state.Jobs.Name && pod.Suspect == nil
+	forJob := pod.Owner.Kind == state.Jobs.Name && pod.RunsSteadily()
 	return pod.Phase == corev1.PodRunning && !pod.Terminating && (pod.Ready || forJob)
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/randfill"
 
@@ -15,6 +16,7 @@ import (
 
 func TestEveryFieldDecodesAsWithTheStandardLibrary(t *testing.T) {
 	filler := randfill.NewWithSeed(1).NilChance(0.1).NumElements(0, 2).Funcs(
+		func(data *runtime.RawExtension, _ randfill.Continue) { data.Raw = []byte(`{"spec":{}}`) },
 		func(*[]metav1.ManagedFieldsEntry, randfill.Continue) {},
 		func(value *intstr.IntOrString, c randfill.Continue) { *value = intstr.FromInt32(c.Int31()) },
 		func(value *resource.Quantity, c randfill.Continue) { value.SetMilli(c.Int63n(1e9)) },

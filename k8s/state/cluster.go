@@ -52,13 +52,14 @@ type Cluster struct {
 	RuntimeClasses     Table[*nodev1.RuntimeClass]
 	SchedulerLease     Table[Lease]
 
-	Deployments  Table[*Workload]
-	ReplicaSets  Table[*Workload]
-	StatefulSets Table[*Workload]
-	DaemonSets   Table[*Workload]
-	Jobs         Table[*Workload]
-	CronJobs     Table[*CronJob]
-	PDBs         Table[*policyv1.PodDisruptionBudget]
+	Deployments         Table[*Workload]
+	ReplicaSets         Table[*Workload]
+	StatefulSets        Table[*Workload]
+	DaemonSets          Table[*Workload]
+	ControllerRevisions Table[*ControllerRevision]
+	Jobs                Table[*Workload]
+	CronJobs            Table[*CronJob]
+	PDBs                Table[*policyv1.PodDisruptionBudget]
 
 	NodePools       Table[*NodePool]
 	NodeClaims      Table[*NodeClaim]
@@ -68,8 +69,8 @@ type Cluster struct {
 	coverage   map[*Kind]Coverage
 	footprints footprints
 	nodeNames  names
-	// lastSuspect is the last suspect pod that was put, whose memory its replicas share.
-	lastSuspect *corev1.Pod
+	// lastKept is the last pod whose object was kept. Its replicas share its memory.
+	lastKept *corev1.Pod
 	// shared holds the kinds whose tables another cluster has too, and which are therefore copied on write.
 	shared map[*Kind]bool
 	// replaces is set by Successor.

@@ -16,6 +16,8 @@ import (
 type Event struct {
 	Object    Ref
 	ObjectUID types.UID
+	// Container is set where the event is about one container of a pod.
+	Container string
 	Warning   bool
 	Reason    string
 	Message   string
@@ -42,6 +44,7 @@ func compactEvent(_ *Cluster, event *corev1.Event) (*Event, bool) {
 	record := &Event{
 		Object:    Ref{Kind: about.Kind, Namespace: about.Namespace, Name: about.Name},
 		ObjectUID: about.UID,
+		Container: containerIn(about.FieldPath),
 		Warning:   event.Type == corev1.EventTypeWarning,
 		Reason:    event.Reason,
 		Message:   scrub.EventMessage(event),
@@ -50,6 +53,12 @@ func compactEvent(_ *Cluster, event *corev1.Event) (*Event, bool) {
 		Last:      LastSeen(event),
 	}
 	return record, true
+}
+
+// containerIn reads a path such as "spec.containers{web}".
+func containerIn(fieldPath string) string {
+	_, name, _ := strings.Cut(fieldPath, "{")
+	return strings.TrimSuffix(name, "}")
 }
 
 // LastSeen returns when the event last happened, whichever Event API wrote it.

@@ -157,6 +157,9 @@ var (
 	DaemonSets = compacted(
 		API{GroupVersion: apps, Name: "DaemonSet", Resource: "daemonsets", Scope: AnyNamespace},
 		func(c *Cluster) *Table[*Workload] { return &c.DaemonSets }, scrub.DaemonSet, compactDaemonSet)
+	ControllerRevisions = compacted(
+		API{GroupVersion: apps, Name: "ControllerRevision", Resource: "controllerrevisions", Scope: OwnNamespace},
+		func(c *Cluster) *Table[*ControllerRevision] { return &c.ControllerRevisions }, scrub.ControllerRevision, compactControllerRevision)
 	Jobs = compacted(
 		API{GroupVersion: batch, Name: "Job", Resource: "jobs", Scope: OwnNamespace},
 		func(c *Cluster) *Table[*Workload] { return &c.Jobs }, scrub.Job, compactJob)

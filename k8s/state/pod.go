@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -23,8 +24,10 @@ type Pod struct {
 	Phase       corev1.PodPhase
 	Ready       bool
 	Terminating bool
-	// Suspect is the scrubbed object, kept only for a pod that may be stuck.
+	// Suspect is the scrubbed object, kept only for a pod that may be stuck: it has not started, is not ready or keeps restarting.
 	Suspect *corev1.Pod
+	// Stopped is the scrubbed object of a pod that is being deleted or has failed. Such a pod is no suspect.
+	Stopped *corev1.Pod
 	// Transfer is set for a pod of GKE Volume Populator.
 	Transfer *TransferRun
 }
@@ -38,6 +41,7 @@ type Footprint struct {
 	HostPorts    []HostPort
 	PVCs         []string
 	AntiAffinity []corev1.PodAffinityTerm
+	Protection   Protection
 	// VMOverhead is set for Karpenter's controller.
 	VMOverhead *float64
 }
@@ -61,6 +65,9 @@ func (p *Pod) Ref() Ref { return Ref{Kind: "Pod", Namespace: p.Namespace, Name: 
 // Finished reports whether the pod has run to its end, and so takes no room.
 func (p *Pod) Finished() bool { return p.Phase == corev1.PodSucceeded || p.Phase == corev1.PodFailed }
 
+// Object returns the scrubbed object, or nil for a pod that is ready or has succeeded.
+func (p *Pod) Object() *corev1.Pod { return cmp.Or(p.Suspect, p.Stopped) }
+
 // compactPod must read no field of a healthy pod that podLayout ignores.
 func compactPod(c *Cluster, pod *corev1.Pod) (*Pod, bool) {
 	record := &Pod{
@@ -75,14 +82,22 @@ func compactPod(c *Cluster, pod *corev1.Pod) (*Pod, bool) {
 		Terminating: pod.DeletionTimestamp != nil,
 		Transfer:    transferRunOf(pod),
 	}
-	if record.isSuspect(pod) {
-		record.Suspect = scrub.Pod(pod)
-		if c.lastSuspect != nil {
-			shareWithReplica(record.Suspect, c.lastSuspect)
-		}
-		c.lastSuspect = record.Suspect
+	switch {
+	case record.Terminating || record.Phase == corev1.PodFailed:
+		record.Stopped = c.keep(pod)
+	case record.isSuspect(pod):
+		record.Suspect = c.keep(pod)
 	}
 	return record, true
+}
+
+func (c *Cluster) keep(pod *corev1.Pod) *corev1.Pod {
+	scrubbed := scrub.Pod(pod)
+	if c.lastKept != nil {
+		shareWithReplica(scrubbed, c.lastKept)
+	}
+	c.lastKept = scrubbed
+	return scrubbed
 }
 
 func versionOf(resourceVersion string) uint64 {
@@ -108,11 +123,12 @@ func PodCondition(pod *corev1.Pod, kind corev1.PodConditionType) corev1.PodCondi
 // FootprintOf counts a pod as the scheduler does: init containers, sidecars, overhead and pod-level requests included.
 func FootprintOf(pod *corev1.Pod) *Footprint {
 	footprint := &Footprint{
-		Namespace: pod.Namespace,
-		Owner:     ownerOf(pod),
-		Labels:    pod.Labels,
-		Requests:  requestsOf(pod),
-		HostPorts: hostPorts(pod),
+		Namespace:  pod.Namespace,
+		Owner:      ownerOf(pod),
+		Labels:     pod.Labels,
+		Requests:   requestsOf(pod),
+		HostPorts:  hostPorts(pod),
+		Protection: ProtectionOf(pod),
 	}
 	footprint.Requests[corev1.ResourcePods] = 1
 	footprint.VMOverhead = vmOverheadOf(&pod.Spec)

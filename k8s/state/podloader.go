@@ -34,8 +34,10 @@ type layout []fieldRule
 type fieldRule struct {
 	// ignored fields are not read from a healthy pod without PVCs.
 	ignored bool
-	own     func(*outline) *[]byte
-	inner   layout
+	// unless picks the entries of an ignored field that are read all the same.
+	unless func(content []byte) bool
+	own    func(*outline) *[]byte
+	inner  layout
 }
 
 var (
@@ -48,8 +50,8 @@ var (
 		5:  {own: func(o *outline) *[]byte { return &o.uid }},
 		6:  {own: func(o *outline) *[]byte { return &o.version }},
 		8:  {own: func(o *outline) *[]byte { return &o.created }},
-		12: ignored, // annotations
-		17: ignored, // managedFields
+		12: {ignored: true, unless: isProtection}, // annotations
+		17: ignored,                               // managedFields
 	}
 	specLayout = layout{
 		1:  {inner: layout{1: ignored}}, // a volume's name, which is random for the account's token
@@ -99,7 +101,7 @@ func (l *PodLoader) Put(encoded []byte) error {
 	}
 	Pods.Put(l.Into, pod)
 	// A PVC can be named after its pod. A transfer's pod has one too.
-	if record := l.Into.Pods.Get(pod.Namespace, pod.Name); outlined && record.Suspect == nil && len(record.PVCs) == 0 {
+	if record := l.Into.Pods.Get(pod.Namespace, pod.Name); outlined && record.Object() == nil && len(record.PVCs) == 0 {
 		l.model = record
 	}
 	return nil
@@ -151,7 +153,7 @@ func (o *outline) read(message []byte, rules layout) bool {
 			rule = rules[number]
 		}
 		switch {
-		case rule.ignored:
+		case rule.ignored && (rule.unless == nil || !rule.unless(contentOf(field))):
 		case rule.own != nil:
 			*rule.own(o) = contentOf(field)
 		case rule.inner != nil:

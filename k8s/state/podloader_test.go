@@ -77,6 +77,8 @@ func TestAPodThatOnlyLooksLikeAReplicaKeepsItsOwnRecord(t *testing.T) {
 		"another label":       func(p *corev1.Pod) { p.Labels["app"] = "db" },
 		"an owner":            func(p *corev1.Pod) { p.OwnerReferences = []metav1.OwnerReference{{Name: "web", Controller: new(true)}} },
 		"being deleted":       func(p *corev1.Pod) { p.DeletionTimestamp = &p.CreationTimestamp },
+		"a protection":        func(p *corev1.Pod) { p.Annotations["karpenter.sh/do-not-disrupt"] = "true" },
+		"failed":              func(p *corev1.Pod) { p.Status.Phase = corev1.PodFailed },
 		"a request":           func(p *corev1.Pod) { p.Spec.Containers[0].Resources = oneCPU },
 		"a resize":            func(p *corev1.Pod) { main(p).Resources = &oneCPU },
 		"a host port":         func(p *corev1.Pod) { p.Spec.Containers[0].Ports = []corev1.ContainerPort{{HostPort: 80}} },

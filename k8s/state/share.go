@@ -24,6 +24,7 @@ func shareWithReplica(pod, other *corev1.Pod) {
 	shareIfEqual(&pod.Spec.InitContainers, other.Spec.InitContainers)
 	shareIfEqual(&pod.Spec.Tolerations, other.Spec.Tolerations)
 	shareIfEqual(&pod.Spec.Affinity, other.Spec.Affinity)
+	shareIfEqual(&pod.Spec.SecurityContext, other.Spec.SecurityContext)
 	for i := range min(len(pod.Spec.Volumes), len(other.Spec.Volumes)) {
 		shareIfEqual(&pod.Spec.Volumes[i].Projected, other.Spec.Volumes[i].Projected)
 	}
@@ -65,7 +66,7 @@ func (known *footprints) share(next *Footprint) *Footprint {
 }
 
 func (f *Footprint) equal(other *Footprint) bool {
-	return maps.Equal(f.Labels, other.Labels) && maps.Equal(f.Requests, other.Requests) &&
+	return maps.Equal(f.Labels, other.Labels) && maps.Equal(f.Requests, other.Requests) && f.Protection == other.Protection &&
 		slices.Equal(f.HostPorts, other.HostPorts) && slices.Equal(f.PVCs, other.PVCs) && ptr.Equal(f.VMOverhead, other.VMOverhead) &&
 		(len(f.AntiAffinity)+len(other.AntiAffinity) == 0 || reflect.DeepEqual(f.AntiAffinity, other.AntiAffinity))
 }

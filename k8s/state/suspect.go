@@ -16,29 +16,21 @@ const frequentRestarts = 3
 // Signs are what shows whether a pod in phase Running may be stuck. They can be read from a container's status,
 // or from the pod's row in the API server's table, which the command line screens before it fetches any such pod.
 type Signs struct {
-	Terminating, InStatefulSet bool
-	Ready, Running             bool
-	Restarts                   int32
+	Terminating, Ready bool
+	Restarts           int32
 	// ShortRun is set where the container was last restarted after a short run. A row shows only that the restart was recent.
 	ShortRun bool
 }
 
 // MayBeStuck is the one definition of the symptoms of a running pod.
-func (s Signs) MayBeStuck() bool {
-	if s.Terminating {
-		// A StatefulSet's pod is replaced only once it has gone.
-		return s.InStatefulSet
-	}
-	down := !s.Running || s.Restarts > 0
-	return s.keepsRestarting() || down && !s.Ready
-}
+func (s Signs) MayBeStuck() bool { return s.Terminating || !s.Ready || s.keepsRestarting() }
 
 func (s Signs) keepsRestarting() bool { return s.ShortRun && s.Restarts >= frequentRestarts }
 
 func signsOf(container *corev1.ContainerStatus) Signs {
 	running, last := container.State.Running != nil, container.LastTerminationState.Terminated
 	return Signs{
-		Ready: container.Ready, Running: running, Restarts: container.RestartCount,
+		Ready: container.Ready, Restarts: container.RestartCount,
 		ShortRun: running && last != nil && last.FinishedAt.Sub(last.StartedAt.Time) < StableRunTime,
 	}
 }
@@ -49,23 +41,39 @@ func KeepsRestarting(container *corev1.ContainerStatus) bool {
 	return signsOf(container).keepsRestarting()
 }
 
-// MayBeStuckTerminating reports whether the pod is being deleted, and something waits for it to go.
+// MayBeStuckTerminating reports whether the pod is being deleted, and is replaced only once it has gone.
 func (p *Pod) MayBeStuckTerminating() bool {
-	return p.Terminating && Signs{Terminating: true, InStatefulSet: p.Owner.Kind == StatefulSets.Name}.MayBeStuck()
+	return p.Terminating && p.Owner.Kind == StatefulSets.Name
+}
+
+// RunsSteadily reports whether the pod runs and none of its containers is down or restarting. It may not be ready.
+func (p *Pod) RunsSteadily() bool {
+	if p.Phase != corev1.PodRunning || p.Suspect == nil {
+		return p.Phase == corev1.PodRunning
+	}
+	return !anyContainer(p.Suspect, func(container *corev1.ContainerStatus) bool {
+		down := container.State.Running == nil || container.RestartCount > 0
+		return KeepsRestarting(container) || down && !container.Ready
+	})
 }
 
 // isSuspect reports whether the pod may be stuck in a way that takes its spec and status to explain.
 func (p *Pod) isSuspect(pod *corev1.Pod) bool {
 	switch {
-	case p.Terminating || p.Finished():
+	case p.Finished():
 		return false
-	case p.Phase != corev1.PodRunning:
+	case p.Phase != corev1.PodRunning, PodCondition(pod, corev1.PodReady).Status == corev1.ConditionFalse:
 		return true
 	}
-	troubled := func(container corev1.ContainerStatus) bool {
+	return anyContainer(pod, func(container *corev1.ContainerStatus) bool { return signsOf(container).MayBeStuck() })
+}
+
+// anyContainer passes over the containers that have completed at their first try.
+func anyContainer(pod *corev1.Pod, troubled func(*corev1.ContainerStatus) bool) bool {
+	counts := func(container corev1.ContainerStatus) bool {
 		ended := container.State.Terminated
 		completed := ended != nil && ended.ExitCode == 0 && container.RestartCount == 0
-		return !completed && signsOf(&container).MayBeStuck()
+		return !completed && troubled(&container)
 	}
-	return slices.ContainsFunc(pod.Status.ContainerStatuses, troubled) || slices.ContainsFunc(pod.Status.InitContainerStatuses, troubled)
+	return slices.ContainsFunc(pod.Status.ContainerStatuses, counts) || slices.ContainsFunc(pod.Status.InitContainerStatuses, counts)
 }

@@ -27,6 +27,18 @@ type Workload struct {
 	Ignore string
 	// Desired, Existing and Ready count pods.
 	Desired, Existing, Ready int32
+	// Updated counts the pods of the current revision. A ReplicaSet and a Job have only one.
+	Updated int32
+	// Unobserved is set until the controller has seen the latest spec. The counts are then those of an earlier one.
+	Unobserved bool
+	// Paused and PastDeadline are set for a Deployment that is paused, or reports ProgressDeadlineExceeded.
+	Paused, PastDeadline bool
+	// Revision is the number that kubectl rollout history shows for a Deployment or its ReplicaSet, or 0.
+	Revision int64
+	// Settings is empty for a Job.
+	Settings Settings
+	// Rollout is set for a Deployment, StatefulSet or DaemonSet.
+	Rollout *Rollout
 	// Outcome is set for a Job that wants no more pods.
 	Outcome JobOutcome
 	// CreateFailure is the ReplicaFailure condition, which outlives the events that say the same.
@@ -37,6 +49,8 @@ type Workload struct {
 	VMOverhead *float64
 	// StatefulSet is kept only for a StatefulSet, while pods are missing.
 	StatefulSet *StatefulSetSpec
+	// Pods is kept for a Deployment, StatefulSet or DaemonSet, and for a ReplicaSet that wants pods and is not a Deployment's.
+	Pods *PodOutline
 	// Job is set for a Job.
 	Job *JobRun
 	// Deletion is set while Terminating.
@@ -98,6 +112,15 @@ func (w Workload) complete(kind string, meta *metav1.ObjectMeta, template *corev
 	w.Ref = Ref{Kind: kind, Namespace: meta.Namespace, Name: meta.Name}
 	w.UID, w.Owner, w.Created = meta.UID, ownerOf(meta), meta.CreationTimestamp.Time
 	w.Terminating, w.Deletion = meta.DeletionTimestamp != nil, DeletionOf(meta)
+	if w.Rollout == nil {
+		w.Updated = w.Existing
+	}
+	if kind != "Job" {
+		w.Revision, w.Settings = revisionOf(meta), SettingsOf(template)
+	}
+	if w.Rollout != nil || kind == "ReplicaSet" && w.Desired > 0 && w.Owner.GroupKind() != "Deployment" {
+		w.Pods = OutlineOf(template)
+	}
 	w.Ignore = scrub.Text(meta.Annotations[wellknown.IgnoreAnnotation])
 	if w.Owner == (Ref{}) || w.Owner.Kind == "CronJob" {
 		w.Labels = scrub.Labels(meta.Labels)
@@ -112,10 +135,12 @@ func (w Workload) complete(kind string, meta *metav1.ObjectMeta, template *corev
 func compactDeployment(_ *Cluster, d *appsv1.Deployment) (*Workload, bool) {
 	workload := Workload{Desired: ptr.Deref(d.Spec.Replicas, 1), Existing: d.Status.Replicas, Ready: d.Status.ReadyReplicas}
 	for _, c := range d.Status.Conditions {
-		if c.Type == appsv1.DeploymentReplicaFailure && c.Status == corev1.ConditionTrue && c.Reason == "FailedCreate" {
+		noPod := c.Type == appsv1.DeploymentReplicaFailure && c.Status == corev1.ConditionTrue && c.Reason == "FailedCreate"
+		if noReplicaSet := c.Status == corev1.ConditionFalse && c.Reason == "ReplicaSetCreateError"; noPod || noReplicaSet {
 			workload.CreateFailure = &Failure{scrub.Text(c.Message), c.LastTransitionTime.Time}
 		}
 	}
+	workload.readDeploymentRollout(d)
 	return workload.complete("Deployment", &d.ObjectMeta, &d.Spec.Template)
 }
 
@@ -139,11 +164,13 @@ func compactStatefulSet(_ *Cluster, s *appsv1.StatefulSet) (*Workload, bool) {
 			ClaimTemplates: scrub.VolumeClaimTemplates(s),
 		}
 	}
+	workload.readStatefulSetRollout(s)
 	return workload.complete("StatefulSet", &s.ObjectMeta, &s.Spec.Template)
 }
 
 func compactDaemonSet(_ *Cluster, d *appsv1.DaemonSet) (*Workload, bool) {
 	workload := Workload{Desired: d.Status.DesiredNumberScheduled, Existing: d.Status.CurrentNumberScheduled, Ready: d.Status.NumberReady}
+	workload.readDaemonSetRollout(d)
 	return workload.complete("DaemonSet", &d.ObjectMeta, &d.Spec.Template)
 }
 

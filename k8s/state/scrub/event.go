@@ -21,7 +21,10 @@ func Event(event *corev1.Event) *corev1.Event {
 func EventMessage(event *corev1.Event) string {
 	switch event.Reason {
 	case "Unhealthy", "ProbeWarning":
-		probe, _, _ := strings.Cut(event.Message, ":")
+		probe, output, _ := strings.Cut(event.Message, ":")
+		if phrase := errtext.ProbeError(output); phrase != "" {
+			return Text(probe) + ": " + phrase
+		}
 		return Text(probe)
 	case "FailedPostStartHook", "FailedPreStopHook":
 		return "The lifecycle hook failed"

@@ -1,6 +1,8 @@
 package scrub
 
 import (
+	"strings"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/unstick-bot/unstick/k8s/state/errtext"
@@ -17,7 +19,7 @@ func Pod(pod *corev1.Pod) *corev1.Pod {
 		ObjectMeta: Meta(&pod.ObjectMeta),
 		Spec:       podSpec(&pod.Spec),
 		Status: corev1.PodStatus{
-			Phase: status.Phase, Reason: status.Reason,
+			Phase: status.Phase, Reason: status.Reason, Message: Text(status.Message),
 			Conditions: conditionMessages(status.Conditions, func(c *corev1.PodCondition) *string { return &c.Message }),
 			StartTime:  status.StartTime, NominatedNodeName: status.NominatedNodeName,
 			InitContainerStatuses: each(status.InitContainerStatuses, containerStatus),
@@ -45,6 +47,8 @@ func podSpec(spec *corev1.PodSpec) corev1.PodSpec {
 		RestartPolicy: spec.RestartPolicy, ActiveDeadlineSeconds: spec.ActiveDeadlineSeconds,
 		ServiceAccountName: spec.ServiceAccountName, ImagePullSecrets: spec.ImagePullSecrets,
 		HostNetwork: spec.HostNetwork, RuntimeClassName: spec.RuntimeClassName,
+		SecurityContext: podSecurity(spec.SecurityContext), ReadinessGates: spec.ReadinessGates,
+		TerminationGracePeriodSeconds: spec.TerminationGracePeriodSeconds,
 	}
 }
 
@@ -52,6 +56,8 @@ func podContainer(container *corev1.Container) corev1.Container {
 	scrubbed := corev1.Container{
 		Name: container.Name, Image: container.Image, ImagePullPolicy: container.ImagePullPolicy,
 		Resources: container.Resources, Ports: container.Ports, RestartPolicy: container.RestartPolicy, EnvFrom: container.EnvFrom,
+		ReadinessProbe: Probe(container.ReadinessProbe), LivenessProbe: Probe(container.LivenessProbe), StartupProbe: Probe(container.StartupProbe),
+		SecurityContext: containerSecurity(container.SecurityContext),
 	}
 	for _, variable := range container.Env {
 		if variable.ValueFrom != nil {
@@ -61,6 +67,38 @@ func podContainer(container *corev1.Container) corev1.Container {
 		}
 	}
 	return scrubbed
+}
+
+// Probe keeps the timing and the target. It drops the command, the headers and the query, which may hold a credential.
+func Probe(probe *corev1.Probe) *corev1.Probe {
+	if probe == nil {
+		return nil
+	}
+	scrubbed := *probe
+	scrubbed.ProbeHandler = corev1.ProbeHandler{TCPSocket: probe.TCPSocket, GRPC: probe.GRPC}
+	if probe.Exec != nil {
+		scrubbed.Exec = &corev1.ExecAction{}
+	}
+	if get := probe.HTTPGet; get != nil {
+		path, _, _ := strings.Cut(get.Path, "?")
+		scrubbed.HTTPGet = &corev1.HTTPGetAction{Path: Text(path), Port: get.Port, Host: get.Host, Scheme: get.Scheme}
+	}
+	return &scrubbed
+}
+
+// podSecurity keeps what a kubelet can refuse.
+func podSecurity(context *corev1.PodSecurityContext) *corev1.PodSecurityContext {
+	if context == nil || context.RunAsNonRoot == nil && context.RunAsUser == nil && len(context.Sysctls) == 0 {
+		return nil
+	}
+	return &corev1.PodSecurityContext{RunAsNonRoot: context.RunAsNonRoot, RunAsUser: context.RunAsUser, Sysctls: context.Sysctls}
+}
+
+func containerSecurity(context *corev1.SecurityContext) *corev1.SecurityContext {
+	if context == nil || context.RunAsNonRoot == nil && context.RunAsUser == nil {
+		return nil
+	}
+	return &corev1.SecurityContext{RunAsNonRoot: context.RunAsNonRoot, RunAsUser: context.RunAsUser}
 }
 
 func podVolume(volume *corev1.Volume) corev1.Volume {

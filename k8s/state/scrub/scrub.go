@@ -19,7 +19,7 @@ import (
 var keptAnnotations = []string{
 	"volume.kubernetes.io/", "volume.beta.kubernetes.io/", "pv.kubernetes.io/",
 	"storageclass.kubernetes.io/", "storageclass.beta.kubernetes.io/",
-	"deployment.kubernetes.io/revision",
+	wellknown.RevisionAnnotation, wellknown.RestartedAnnotation,
 	wellknown.IgnoreAnnotation, wellknown.TransferJobAnnotation, wellknown.GoogleAccountAnnotation,
 	"kubectl.kubernetes.io/default-container",
 	wellknown.DoNotDisruptAnnotation, wellknown.SafeToEvictAnnotation, wellknown.TerminationTimeAnnotation,
@@ -44,7 +44,7 @@ func Meta(meta *metav1.ObjectMeta) metav1.ObjectMeta {
 func MetaWithoutLabels(meta *metav1.ObjectMeta) metav1.ObjectMeta {
 	scrubbed := metav1.ObjectMeta{
 		Name: meta.Name, GenerateName: meta.GenerateName, Namespace: meta.Namespace,
-		UID: meta.UID, ResourceVersion: meta.ResourceVersion,
+		UID: meta.UID, ResourceVersion: meta.ResourceVersion, Generation: meta.Generation,
 		CreationTimestamp: meta.CreationTimestamp, DeletionTimestamp: meta.DeletionTimestamp,
 		OwnerReferences: meta.OwnerReferences,
 		Annotations: only(meta.Annotations, func(key string) bool {

@@ -13,6 +13,7 @@ func Deployment(d *appsv1.Deployment) *appsv1.Deployment {
 	status.Conditions = conditionMessages(status.Conditions, func(c *appsv1.DeploymentCondition) *string { return &c.Message })
 	return &appsv1.Deployment{ObjectMeta: Meta(&d.ObjectMeta), Status: status, Spec: appsv1.DeploymentSpec{
 		Replicas: d.Spec.Replicas, Selector: d.Spec.Selector, Strategy: d.Spec.Strategy, Template: PodTemplate(&d.Spec.Template),
+		Paused: d.Spec.Paused, ProgressDeadlineSeconds: d.Spec.ProgressDeadlineSeconds, MinReadySeconds: d.Spec.MinReadySeconds,
 	}}
 }
 
@@ -32,6 +33,7 @@ func StatefulSet(s *appsv1.StatefulSet) *appsv1.StatefulSet {
 	return &appsv1.StatefulSet{ObjectMeta: Meta(&s.ObjectMeta), Status: status, Spec: appsv1.StatefulSetSpec{
 		Replicas: s.Spec.Replicas, Selector: s.Spec.Selector, Template: PodTemplate(&s.Spec.Template),
 		PodManagementPolicy: s.Spec.PodManagementPolicy, Ordinals: s.Spec.Ordinals, VolumeClaimTemplates: VolumeClaimTemplates(s),
+		UpdateStrategy: s.Spec.UpdateStrategy, MinReadySeconds: s.Spec.MinReadySeconds,
 	}}
 }
 
@@ -40,12 +42,13 @@ func VolumeClaimTemplates(s *appsv1.StatefulSet) []corev1.PersistentVolumeClaim 
 	return each(s.Spec.VolumeClaimTemplates, func(claim *corev1.PersistentVolumeClaim) corev1.PersistentVolumeClaim { return *PVC(claim) })
 }
 
-// DaemonSet keeps the template and the status.
+// DaemonSet keeps the strategy, the template and the status.
 func DaemonSet(d *appsv1.DaemonSet) *appsv1.DaemonSet {
 	status := d.Status
 	status.Conditions = nil
 	return &appsv1.DaemonSet{ObjectMeta: Meta(&d.ObjectMeta), Status: status, Spec: appsv1.DaemonSetSpec{
 		Selector: d.Spec.Selector, Template: PodTemplate(&d.Spec.Template),
+		UpdateStrategy: d.Spec.UpdateStrategy, MinReadySeconds: d.Spec.MinReadySeconds,
 	}}
 }
 

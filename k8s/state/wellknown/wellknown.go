@@ -52,3 +52,10 @@ func VMOverheadIn(variable corev1.EnvVar) *float64 {
 	}
 	return &share
 }
+
+const (
+	// RevisionAnnotation numbers the revisions of a Deployment and its ReplicaSets.
+	RevisionAnnotation = "deployment.kubernetes.io/revision"
+	// RestartedAnnotation is how kubectl rollout restart changes a pod template.
+	RestartedAnnotation = "kubectl.kubernetes.io/restartedAt"
+)
