@@ -26,7 +26,7 @@ func (f *Facts) Kubectl(arguments ...string) text.Text {
 // The whole command belongs to the object's namespace, so other teams are not shown the step.
 func (f *Facts) KubectlOn(verb string, object state.Ref, more ...string) text.Text {
 	arguments := append(strings.Fields(verb), KubectlKind(object.GroupKind())+"/"+object.Name)
-	if object.Namespace != "" {
+	if object.Namespace != "" && !object.Is(state.Namespaces) {
 		arguments = append(arguments, "-n", object.Namespace)
 	}
 	return f.Kubectl(slices.Concat(arguments, more)...).In(object.Namespace)

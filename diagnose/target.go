@@ -48,6 +48,7 @@ func (d Detectors) KindOf(object state.Ref) *state.Kind {
 }
 
 // ParseScope reads "KIND/NAME", "KIND NAME" or nothing. A namespaced target without a namespace is in fallback.
+// A namespace stands for itself and all that is in it.
 func (d Detectors) ParseScope(words []string, namespace, fallback string) (Scope, error) {
 	if len(words) == 0 {
 		return Scope{Namespace: namespace}, nil
@@ -59,6 +60,12 @@ func (d Detectors) ParseScope(words []string, namespace, fallback string) (Scope
 	kind, err := d.parseKind(parts[0])
 	if err != nil {
 		return Scope{}, err
+	}
+	if kind == state.Namespaces {
+		if namespace != "" && namespace != parts[1] {
+			return Scope{}, fmt.Errorf("two namespaces are named, %s and %s; leave out -n", parts[1], namespace)
+		}
+		return Scope{Namespace: parts[1]}, nil
 	}
 	if kind.Scope == state.ClusterWide {
 		return Scope{Namespace: namespace, Target: kind.Ref("", parts[1])}, nil
@@ -92,8 +99,11 @@ func (d Detectors) TargetChoices() string {
 
 // TargetKind returns the name of the kind that a word such as "deploy" stands for.
 func (d Detectors) TargetKind(word string) (string, error) {
-	scope, err := d.ParseScope([]string{word, "name"}, "", "")
-	return scope.Target.Kind, err
+	kind, err := d.parseKind(word)
+	if err != nil {
+		return "", err
+	}
+	return kind.Name, nil
 }
 
 // Targets yields, in no order, every object that can be asked about, namespaces included. A kind of "" means all kinds.

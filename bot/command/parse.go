@@ -185,7 +185,7 @@ func (q *Query) readTarget(parts []string) error {
 	if q.Name = name; namespaces != nil {
 		q.Namespace = namespaces[0]
 	}
-	if q.Kind == state.Nodes.Name {
+	if q.Kind == state.Nodes.Name || q.Kind == state.PVs.Name {
 		q.Namespace = ""
 	}
 	return nil

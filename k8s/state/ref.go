@@ -35,6 +35,9 @@ func (k *Kind) Ref(namespace, name string) Ref {
 // RefTo names the given object of this kind.
 func (k *Kind) RefTo(object metav1.Object) Ref { return k.Ref(object.GetNamespace(), object.GetName()) }
 
+// NamespaceRef names a namespace as lying in itself, so that a problem with it goes to its own team.
+func NamespaceRef(name string) Ref { return Namespaces.Ref(name, name) }
+
 // Is reports whether the object is of the kind, and not a custom resource whose kind has the same name.
 func (r Ref) Is(kind *Kind) bool { return r.Kind == kind.Name && r.Group == "" }
 
@@ -43,7 +46,7 @@ func (r Ref) GroupKind() string { return schema.GroupKind{Group: r.Group, Kind: 
 
 // Path is "namespace/name", or the name alone where there is no namespace.
 func (r Ref) Path() string {
-	if r.Namespace == "" {
+	if r.Namespace == "" || r.Kind == "Namespace" {
 		return r.Name
 	}
 	return r.Namespace + "/" + r.Name
@@ -61,7 +64,7 @@ func (r Ref) Text() text.Text { return text.Plain(r.Noun()) + " " + r.PathText()
 // Noun is the word for the kind in a sentence, such as "pod" or "Deployment".
 func (r Ref) Noun() string {
 	switch r.GroupKind() {
-	case "Pod", "Node", InstanceKind:
+	case "Pod", "Node", "Namespace", InstanceKind:
 		return strings.ToLower(r.Kind)
 	case "PersistentVolumeClaim":
 		return "PVC"
