@@ -154,7 +154,7 @@ func (c *Cache) markCurrent(kind *state.Kind) {
 	delete(c.staleSince, kind)
 }
 
-// crdPollInterval paces the watch of a custom kind that the cluster does not have.
+// crdPollInterval paces the watch of an optional kind that the cluster does not have.
 const crdPollInterval = 5 * time.Minute
 
 func (c *Cache) listAndWatch(ctx context.Context, kind *state.Kind, tried func()) {
@@ -172,7 +172,7 @@ func (c *Cache) listAndWatch(ctx context.Context, kind *state.Kind, tried func()
 			})
 			tried()
 			err = c.watchFrom(ctx, kind, version)
-			if kind.Custom && IsNotFound(err) {
+			if kind.Optional() && IsNotFound(err) {
 				c.markCurrent(kind)
 				apiserver.Sleep(ctx, crdPollInterval)
 				continue

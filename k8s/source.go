@@ -92,15 +92,7 @@ func (c *Client) sourceOf(kind *state.Kind, namespace string) (source, error) {
 		if err != nil {
 			return source{}, err
 		}
-		resource := client.Resource(kind.WithResource(kind.Resource)).Namespace(namespace)
-		list := func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-			list, err := resource.List(ctx, options)
-			if IsNotFound(err) {
-				return &unstructured.UnstructuredList{}, nil
-			}
-			return list, err
-		}
-		return source{bufferedList(list), resource.Watch}, nil
+		return customSource(client, kind, namespace), nil
 	}
 
 	client, err := c.conn.BuiltIn(kind.GroupVersion)
@@ -114,6 +106,9 @@ func (c *Client) sourceOf(kind *state.Kind, namespace string) (source, error) {
 		list: func(ctx context.Context, options metav1.ListOptions) (page, error) {
 			options.Limit = streamedPageSize
 			body, err := stream(ctx, request(options))
+			if kind.Recent && IsNotFound(err) {
+				return pageOf(&unstructured.UnstructuredList{})
+			}
 			if err != nil {
 				return page{}, err
 			}
@@ -125,6 +120,30 @@ func (c *Client) sourceOf(kind *state.Kind, namespace string) (source, error) {
 			return request(options).Watch(ctx)
 		},
 	}, nil
+}
+
+// customSource reads the newest version of the kind that the cluster serves. If it serves none, the list is empty.
+func customSource(client dynamic.Interface, kind *state.Kind, namespace string) source {
+	current, older := kind.WithResource(kind.Resource), kind.WithResource(kind.Resource)
+	older.Version = kind.OlderVersion
+	list := func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		list, err := client.Resource(current).Namespace(namespace).List(ctx, options)
+		if IsNotFound(err) && older.Version != "" {
+			list, err = client.Resource(older).Namespace(namespace).List(ctx, options)
+		}
+		if IsNotFound(err) {
+			return &unstructured.UnstructuredList{}, nil
+		}
+		return list, err
+	}
+	start := func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+		watcher, err := client.Resource(current).Namespace(namespace).Watch(ctx, options)
+		if IsNotFound(err) && older.Version != "" {
+			return client.Resource(older).Namespace(namespace).Watch(ctx, options)
+		}
+		return watcher, err
+	}
+	return source{bufferedList(list), start}
 }
 
 // stream asks again if the connection drops before the reply begins. client-go does that only for a reply that it reads whole.

@@ -14,6 +14,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	nodev1 "k8s.io/api/node/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	resourcev1 "k8s.io/api/resource/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	storagev1 "k8s.io/api/storage/v1"
 )
@@ -60,6 +61,17 @@ type Cluster struct {
 	Jobs                Table[*Workload]
 	CronJobs            Table[*CronJob]
 	PDBs                Table[*policyv1.PodDisruptionBudget]
+
+	ResourceClaims         Table[*resourcev1.ResourceClaim]
+	ResourceClaimTemplates Table[*resourcev1.ResourceClaimTemplate]
+	DeviceClasses          Table[*resourcev1.DeviceClass]
+	ResourceSlices         Table[*resourcev1.ResourceSlice]
+
+	QueuedWorkloads Table[*QueuedWorkload]
+	LocalQueues     Table[*LocalQueue]
+	ClusterQueues   Table[*ClusterQueue]
+	Cohorts         Table[*Cohort]
+	ResourceFlavors Table[*ResourceFlavor]
 
 	NodePools       Table[*NodePool]
 	NodeClaims      Table[*NodeClaim]

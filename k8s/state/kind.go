@@ -61,9 +61,16 @@ type API struct {
 	MetadataOnly bool
 	// Custom kinds decode into plain structs of our own. A cluster without the definition has none of them.
 	Custom bool
+	// Recent kinds are built in, and older clusters do not serve them. Those have none.
+	Recent bool
+	// OlderVersion is read where the cluster does not serve a custom kind's Version.
+	OlderVersion string
 	// Fixable kinds can be the target of a fix, so their field managers are read.
 	Fixable bool
 }
+
+// Optional reports whether a cluster may lack the kind altogether.
+func (a API) Optional() bool { return a.Custom || a.Recent }
 
 // About completes "Cannot see …".
 func (a API) About() string { return cmp.Or(a.Title, a.Resource) }

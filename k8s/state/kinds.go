@@ -11,6 +11,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	nodev1 "k8s.io/api/node/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	resourcev1 "k8s.io/api/resource/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -27,6 +28,7 @@ var (
 	apps    = appsv1.SchemeGroupVersion
 	batch   = batchv1.SchemeGroupVersion
 	policy  = policyv1.SchemeGroupVersion
+	devices = resourcev1.SchemeGroupVersion
 	storage = storagev1.SchemeGroupVersion
 
 	autoscaling = autoscalingv2.SchemeGroupVersion
@@ -39,6 +41,7 @@ var (
 	gkeDataLayer = schema.GroupVersion{Group: "datalayer.gke.io", Version: "v1"}
 	karpenter    = schema.GroupVersion{Group: "karpenter.sh", Version: "v1"}
 	karpenterAWS = schema.GroupVersion{Group: "karpenter.k8s.aws", Version: "v1"}
+	kueue        = schema.GroupVersion{Group: "kueue.x-k8s.io", Version: "v1beta2"}
 	eksAutoMode  = schema.GroupVersion{Group: "eks.amazonaws.com", Version: "v1"}
 )
 
@@ -169,6 +172,38 @@ var (
 	PDBs = plain(
 		API{GroupVersion: policy, Name: "PodDisruptionBudget", Resource: "poddisruptionbudgets", Scope: AnyNamespace},
 		func(c *Cluster) *Table[*policyv1.PodDisruptionBudget] { return &c.PDBs }, scrub.DisruptionBudget)
+
+	ResourceClaims = plain(
+		API{GroupVersion: devices, Name: "ResourceClaim", Resource: "resourceclaims", Scope: AnyNamespace, Recent: true},
+		func(c *Cluster) *Table[*resourcev1.ResourceClaim] { return &c.ResourceClaims }, scrub.ResourceClaim)
+	ResourceClaimTemplates = plain(
+		API{GroupVersion: devices, Name: "ResourceClaimTemplate", Resource: "resourceclaimtemplates", Scope: OwnNamespace, Recent: true},
+		func(c *Cluster) *Table[*resourcev1.ResourceClaimTemplate] { return &c.ResourceClaimTemplates }, scrub.ResourceClaimTemplate)
+	DeviceClasses = plain(
+		API{GroupVersion: devices, Name: "DeviceClass", Resource: "deviceclasses", Recent: true},
+		func(c *Cluster) *Table[*resourcev1.DeviceClass] { return &c.DeviceClasses }, scrub.DeviceClass)
+	ResourceSlices = plain(
+		API{GroupVersion: devices, Name: "ResourceSlice", Resource: "resourceslices", Recent: true},
+		func(c *Cluster) *Table[*resourcev1.ResourceSlice] { return &c.ResourceSlices }, scrub.ResourceSlice)
+
+	QueuedWorkloads = plain(
+		API{
+			GroupVersion: kueue, Name: "Workload", Resource: "workloads", Scope: AnyNamespace,
+			Custom: true, OlderVersion: "v1beta1", Title: "Kueue's workloads",
+		},
+		func(c *Cluster) *Table[*QueuedWorkload] { return &c.QueuedWorkloads }, scrubQueuedWorkload)
+	LocalQueues = plain(
+		API{GroupVersion: kueue, Name: "LocalQueue", Resource: "localqueues", Scope: AnyNamespace, Custom: true, OlderVersion: "v1beta1"},
+		func(c *Cluster) *Table[*LocalQueue] { return &c.LocalQueues }, scrubLocalQueue)
+	ClusterQueues = plain(
+		API{GroupVersion: kueue, Name: "ClusterQueue", Resource: "clusterqueues", Custom: true, OlderVersion: "v1beta1"},
+		func(c *Cluster) *Table[*ClusterQueue] { return &c.ClusterQueues }, scrubClusterQueue)
+	Cohorts = plain(
+		API{GroupVersion: kueue, Name: "Cohort", Resource: "cohorts", Custom: true, OlderVersion: "v1beta1"},
+		func(c *Cluster) *Table[*Cohort] { return &c.Cohorts }, scrubCohort)
+	ResourceFlavors = plain(
+		API{GroupVersion: kueue, Name: "ResourceFlavor", Resource: "resourceflavors", Custom: true, OlderVersion: "v1beta1"},
+		func(c *Cluster) *Table[*ResourceFlavor] { return &c.ResourceFlavors }, scrubResourceFlavor)
 
 	NodePools = plain(
 		API{GroupVersion: karpenter, Name: "NodePool", Resource: "nodepools", Custom: true, Fixable: true},

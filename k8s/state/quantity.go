@@ -32,7 +32,7 @@ func (q *Quantities) UnmarshalJSON(text []byte) error {
 	for name, text := range unparsed {
 		var quantity resource.Quantity
 		if err := bound.DecodeQuantity(text, &quantity); err != nil {
-			return fmt.Errorf("the NodePool's amount of %q: %w", name, err)
+			return fmt.Errorf("the amount of %q: %w", name, err)
 		}
 		(*q)[name] = quantity
 	}

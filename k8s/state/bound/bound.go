@@ -7,6 +7,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -42,6 +43,10 @@ func Object(object metav1.Object) {
 		for i := range o.Spec.VolumeClaimTemplates {
 			boundClaim(&o.Spec.VolumeClaimTemplates[i])
 		}
+	case *resourcev1.ResourceClaim:
+		boundDeviceRequests(o.Spec.Devices.Requests)
+	case *resourcev1.ResourceClaimTemplate:
+		boundDeviceRequests(o.Spec.Spec.Devices.Requests)
 	case *corev1.Event:
 		boundEventTimes(o)
 	}

@@ -22,6 +22,7 @@ func Pod(pod *corev1.Pod) *corev1.Pod {
 			Phase: status.Phase, Reason: status.Reason, Message: Text(status.Message),
 			Conditions: conditionMessages(status.Conditions, func(c *corev1.PodCondition) *string { return &c.Message }),
 			StartTime:  status.StartTime, NominatedNodeName: status.NominatedNodeName,
+			ResourceClaimStatuses: status.ResourceClaimStatuses,
 			InitContainerStatuses: each(status.InitContainerStatuses, containerStatus),
 			ContainerStatuses:     each(status.ContainerStatuses, scrubStatus),
 		},

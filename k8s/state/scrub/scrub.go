@@ -20,6 +20,7 @@ var keptAnnotations = []string{
 	"volume.kubernetes.io/", "volume.beta.kubernetes.io/", "pv.kubernetes.io/",
 	"storageclass.kubernetes.io/", "storageclass.beta.kubernetes.io/",
 	wellknown.RevisionAnnotation, wellknown.RestartedAnnotation,
+	"kueue.x-k8s.io/pod-group-total-count",
 	wellknown.IgnoreAnnotation, wellknown.TransferJobAnnotation, wellknown.GoogleAccountAnnotation,
 	"kubectl.kubernetes.io/default-container",
 	wellknown.DoNotDisruptAnnotation, wellknown.SafeToEvictAnnotation, wellknown.TerminationTimeAnnotation,

@@ -14,7 +14,7 @@ import (
 // clusterScoped lists the common built-in resources that have no namespace; the scheme does not record scope.
 var clusterScoped = []string{
 	"nodes", "namespaces", "persistentvolumes", "storageclasses", "volumeattachments", "csinodes", "csidrivers",
-	"priorityclasses", "runtimeclasses", "ingressclasses", "clusterroles", "clusterrolebindings",
+	"priorityclasses", "runtimeclasses", "ingressclasses", "clusterroles", "clusterrolebindings", "deviceclasses", "resourceslices",
 }
 
 // builtInKinds gives the kind of each resource that client-go knows.
