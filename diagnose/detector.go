@@ -44,6 +44,8 @@ type Symptom struct {
 	// SharedRelated are related too. Replicas pass the same slice, which is then kept only once.
 	SharedRelated []state.Ref
 	Since         time.Time
+	// Fallback is set for the broken object itself, which counts as affected only where no earlier symptom has the finding.
+	Fallback bool
 }
 
 // StableNamer is a Detector whose findings can have short-lived subjects, such as pods.

@@ -29,6 +29,9 @@ func (c *merger) add(findings []Finding, blocked Symptom, namer StableNamer) {
 		since := cmp.Or(finding.Since, blocked.Since)
 
 		merged := c.byID[finding.ID]
+		if merged != nil && blocked.Fallback {
+			continue
+		}
 		if merged == nil {
 			first := finding
 			first.Since, first.Affected, first.Workloads, first.Related = since, nil, nil, nil

@@ -4,6 +4,7 @@ package display
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/rules"
@@ -54,6 +55,10 @@ func HeadlineOf(cause diagnose.Cause, title string, affected []state.Ref, count,
 // NounOf says what is affected, such as "pod", "PVC" or "instance".
 func NounOf(affected []state.Ref) string {
 	if len(affected) == 0 {
+		return "object"
+	}
+	otherKind := func(object state.Ref) bool { return object.Kind != affected[0].Kind }
+	if slices.ContainsFunc(affected, otherKind) {
 		return "object"
 	}
 	return affected[0].Noun()

@@ -35,6 +35,7 @@ var (
 	printedScope     = compile(`\{([A-Za-z]{1,40}) (In|NotIn|Exists|DoesNotExist) \[([a-z0-9. -]*)\]`)
 	limitedResources = compile(`insufficient quota to consume: ([\w./,-]+)`)
 	refusedPVC       = compile(`persistentvolumeclaims \\?"([a-z0-9.-]+)\\?" is forbidden: `)
+	refusedResource  = compile(`([a-z][a-z0-9.]*) \\*["'][\w.:-]*\\*["'] is forbidden: `)
 	passingRefusal   = compile(`the object has been modified|already exists|because it is being terminated`)
 )
 
@@ -89,26 +90,10 @@ func resourceList(text string) corev1.ResourceList {
 	return list
 }
 
-// Refuser is the part of admission that rejected a pod.
-type Refuser int
+// RefusedResource returns the resource, such as "services", of which the API server refused to create one. It is "" for no such error.
+func RefusedResource(text string) string { return group(refusedResource, text) }
 
-// The refusers.
-const (
-	OtherRefuser Refuser = iota
-	Webhook
-	PodSecurity
-	ServiceAccount
-	LimitRange
-	PriorityClass
-)
-
-var refusers = []wording[Refuser]{
-	means(Webhook, `admission webhook|failed calling webhook`),
-	means(PodSecurity, `violates PodSecurity`),
-	means(ServiceAccount, `serviceaccount "[^"]*" not found`),
-	means(PriorityClass, `no PriorityClass with name`),
-	means(LimitRange, `(?:maximum|minimum) \S+ usage per|limit to request ratio per`),
+// IsAboutReplicaSet recognises a Deployment's failure to create its ReplicaSet, as opposed to a pod.
+func IsAboutReplicaSet(text string) bool {
+	return strings.Contains(text, "ailed to create new replica set")
 }
-
-// ParseRefuser classifies a failure to create a pod that is not about a quota.
-func ParseRefuser(text string) Refuser { return firstMeaning(text, refusers, OtherRefuser) }

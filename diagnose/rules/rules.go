@@ -12,6 +12,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/aws"
 	"github.com/unstick-bot/unstick/diagnose/azure"
 	"github.com/unstick-bot/unstick/diagnose/cloudlimit"
+	"github.com/unstick-bot/unstick/diagnose/control"
 	"github.com/unstick-bot/unstick/diagnose/drain"
 	"github.com/unstick-bot/unstick/diagnose/gcs"
 	"github.com/unstick-bot/unstick/diagnose/gke"
@@ -43,7 +44,7 @@ func detectors() diagnose.Detectors {
 
 	return diagnose.Detectors{
 		pods.Detector{
-			Unscheduled: schedulingRules(transfers).Explain,
+			Unscheduled: control.SchedulerCheck{Placement: schedulingRules(transfers).Explain}.Explain,
 			Scheduled:   startupRules().Explain,
 			RuleCauses: slices.Concat(
 				scheduling.Causes, startup.Causes, cloudlimit.Causes, autoscaler.Causes,
@@ -58,7 +59,10 @@ func detectors() diagnose.Detectors {
 		populator.Detector{Transfers: transfers},
 		nodehealth.Detector{},
 		workload.Detector{Rules: []diagnose.Rule[*state.Workload]{workload.QuotaRefused, workload.CreateRefused}},
+		workload.OperatorDetector{},
 		lifecycle.Detector{},
+		// It reports only what no detector above has handed over to it.
+		control.Detector{},
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/admission"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -97,49 +98,56 @@ func (a *attempt) missingPods() string {
 	return text.Count(int(a.Desired-a.Existing), "pod")
 }
 
+// request is the attempt as admission sees it.
+func (a *attempt) request() admission.Request {
+	r := admission.Request{Object: a.top, Action: "create a ReplicaSet", Refusal: a.refusal, Reason: a.reason, Since: a.since}
+	if !message.IsAboutReplicaSet(a.refusal) {
+		r.Action, r.Template = text.Sprintf("create %s", a.missingPods()), a.Template
+	}
+	return r
+}
+
 // CreateRefused covers a controller whose pods the API server refuses for a reason other than a quota.
 func CreateRefused(facts *diagnose.Facts, workload *state.Workload) []diagnose.Finding {
 	a := attemptOf(facts, workload)
-	if a == nil || a.refusal == "" {
+	switch {
+	case a == nil, isSuperseded(facts, workload):
+		return nil
+	case a.refusal == "":
+		return wouldBeRefused(facts, a)
+	}
+	finding := diagnose.Finding{
+		Cause: diagnose.Unknown, Subject: a.top, Key: "create", Since: a.since,
+		Summary:  text.Sprintf("%s: the API server refuses, for a reason that Unstick does not recognise.", a.request().Step()),
+		Evidence: []text.Text{a.quoteRefusal()},
+		Advice:   []diagnose.Advice{{Text: "Read the refusal in full:", Command: facts.KubectlOn("describe", a.Ref)}},
+	}
+	switch findings := admission.Refused(facts, a.request()); {
+	case len(findings) == 0:
+	case findings[0].State == diagnose.Waiting && a.silent:
+		finding.Summary = text.Sprintf("%s lacks %s, though what refused it has gone, and its controller has not tried for over %s.",
+			a.top, a.missingPods(), text.Duration(diagnose.RetryTime))
+		finding.Advice[0].Text = "Check that the controller manager runs, and what it last said:"
+	default:
+		return findings
+	}
+	return []diagnose.Finding{finding}
+}
+
+// wouldBeRefused stands in for the events, where they were not saved. A controller that is refused says so every few minutes.
+func wouldBeRefused(facts *diagnose.Facts, a *attempt) []diagnose.Finding {
+	// A ReplicaSet would have a condition, and a workload that has pods was admitted once.
+	if a.Is(state.ReplicaSets) || a.Existing > 0 || facts.Age(a.Created) < diagnose.ScheduleTime || facts.HasAll(state.Events) || countLags(facts, a) {
 		return nil
 	}
-	why, advice := "the API server refuses, for a reason that Unstick does not recognise", diagnose.Advice{
-		Text: "Read the refusal in full:", Command: facts.KubectlOn("describe", a.Ref),
-	}
-	switch message.ParseRefuser(a.refusal) {
-	case message.Webhook:
-		why = "an admission webhook refuses, or does not answer"
-		advice = diagnose.Advice{
-			Text:    "Meet the webhook's rule, or repair its service. Find it by the name in the error:",
-			Command: facts.Kubectl("get", "validatingwebhookconfigurations,mutatingwebhookconfigurations"),
-		}
-	case message.PodSecurity:
-		why = "the template breaks the namespace's Pod Security level"
-		advice = facts.EditAdvice(a.top, "Set the securityContext that the error asks for")
-	case message.ServiceAccount:
-		account := cmp.Or(a.Template.Spec.ServiceAccountName, "default")
-		why = "service account " + account + " does not exist"
-		advice = diagnose.Advice{
-			Text:    "Correct serviceAccountName, or create the account:",
-			Command: facts.Kubectl("create", "serviceaccount", account, "-n", a.Namespace),
-		}
-	case message.PriorityClass:
-		why = "PriorityClass " + a.Template.Spec.PriorityClassName + " does not exist"
-		advice = diagnose.Advice{
-			Text: "Correct priorityClassName, or create the class. See the ones that exist:", Command: facts.Kubectl("get", "priorityclass"),
-		}
-	case message.LimitRange:
-		why = "its resources are outside the namespace's LimitRange"
-		advice = diagnose.Advice{
-			Text: "Bring its requests and limits within the range:", Command: facts.Kubectl("describe", "limitrange", "-n", a.Namespace),
-		}
-	}
-	return []diagnose.Finding{{
-		Cause: diagnose.Unknown, Subject: a.top, Key: "create", Since: a.since,
-		Summary:  text.Sprintf("%s cannot create %s: %s.", a.top, a.missingPods(), why),
-		Evidence: []text.Text{a.quoteRefusal()},
-		Advice:   []diagnose.Advice{advice},
-	}}
+	return admission.WouldRefuse(facts, a.request())
+}
+
+// isSuperseded reports whether the ReplicaSet's Deployment has a newer one that is refused too, and whose template is the one to judge.
+func isSuperseded(facts *diagnose.Facts, workload *state.Workload) bool {
+	return workload.Owner.Is(state.Deployments) && slices.ContainsFunc(replicaSetsOf(facts, workload.Owner), func(set *state.Workload) bool {
+		return set.Revision > workload.Revision && set.CreateFailure != nil
+	})
 }
 
 func replicaSetsOf(facts *diagnose.Facts, deployment state.Ref) []*state.Workload {

@@ -77,6 +77,9 @@ func QuotaRefused(facts *diagnose.Facts, workload *state.Workload) []diagnose.Fi
 	if a.refusal != "" && !refused {
 		return nil
 	}
+	if countsObjects(refusal.Requested) {
+		return objectOverQuota(facts, a.request())
+	}
 	if findings := quotaUnusable(facts, a, refusal); findings != nil {
 		return findings
 	}

@@ -1,0 +1,143 @@
+package message
+
+import (
+	"slices"
+	"strings"
+)
+
+// Engine is what enforces an admission policy.
+type Engine string
+
+// The engines. They appear in findings as they are spelled here.
+const (
+	Gatekeeper          Engine = "Gatekeeper"
+	Kyverno             Engine = "Kyverno"
+	AdmissionPolicy     Engine = "ValidatingAdmissionPolicy"
+	Warden              Engine = "GKE Warden"
+	BinaryAuthorization Engine = "Binary Authorization"
+	ContextConstraints  Engine = "SecurityContextConstraints"
+	PodSecurityPolicy   Engine = "PodSecurityPolicy"
+	OtherWebhook        Engine = "webhook"
+)
+
+// PolicyDenial is a policy's refusal of a request.
+type PolicyDenial struct {
+	Engine Engine
+	// Webhook is "" for an engine that is part of the API server.
+	Webhook string
+	// Policies are the policies or constraints that the message names, sorted.
+	Policies []string
+	// Binding is that of a ValidatingAdmissionPolicy.
+	Binding string
+	// Paths are the fields at which Kyverno's rules failed.
+	Paths []string
+}
+
+var (
+	deniedByWebhook  = compile(`(?s)admission webhook \\*"([\w.-]+)\\*" denied the request(.*)`)
+	deniedByPolicy   = compile(`ValidatingAdmissionPolicy '([\w.-]+)'(?: with binding '([\w.-]+)')? denied request`)
+	constraintName   = compile(`(?m)(?:^:? ?|\\n)\[(?:denied by )?([a-z0-9][a-z0-9.-]*)\] `)
+	wardenConstraint = compile(`\[denied by ([a-z0-9.-]+)\]`)
+	// Kyverno lists its policies as the keys of a YAML map, which some controllers put on one line.
+	kyvernoPolicy    = compile(`(?m)^([a-z0-9][a-z0-9.-]*):(?:$| ')`)
+	kyvernoFlattened = compile(`(?:following policies:?|resource violations?:|: Policy)(?:\s|\\n)+([a-z0-9][a-z0-9.-]*)(?::| failed)`)
+	kyvernoPath      = compile(`failed\s+at\s+path\s+(/[\w./~-]{1,200})`)
+	noConstraint     = compile(`unable to validate against any (security context constraint|pod security policy)`)
+)
+
+// ParsePolicyDenial reads the refusal of a webhook that answered, or of a policy that the API server evaluates itself.
+func ParsePolicyDenial(text string) (PolicyDenial, bool) {
+	if match := deniedByPolicy.FindStringSubmatch(text); match != nil {
+		return PolicyDenial{Engine: AdmissionPolicy, Policies: []string{match[1]}, Binding: match[2]}, true
+	}
+	switch group(noConstraint, text) {
+	case "security context constraint":
+		return PolicyDenial{Engine: ContextConstraints}, true
+	case "pod security policy":
+		return PolicyDenial{Engine: PodSecurityPolicy}, true
+	}
+	match := deniedByWebhook.FindStringSubmatch(text)
+	if match == nil {
+		return PolicyDenial{}, false
+	}
+	denial, reason := PolicyDenial{Engine: OtherWebhook, Webhook: match[1]}, match[2]
+	switch {
+	case strings.Contains(denial.Webhook, "gatekeeper"):
+		denial.Engine, denial.Policies = Gatekeeper, everyGroup(constraintName, reason)
+	case strings.Contains(denial.Webhook, "kyverno"):
+		denial.Engine, denial.Paths = Kyverno, everyGroup(kyvernoPath, reason)
+		denial.Policies = append(everyGroup(kyvernoPolicy, reason), everyGroup(kyvernoFlattened, reason)...)
+	case strings.HasSuffix(denial.Webhook, ".common-webhooks.networking.gke.io"):
+		denial.Engine, denial.Policies = Warden, everyGroup(wardenConstraint, reason)
+	case strings.Contains(reason, "Binary Authorization"):
+		denial.Engine = BinaryAuthorization
+	}
+	slices.Sort(denial.Policies)
+	denial.Policies, denial.Paths = slices.Compact(denial.Policies), slices.Compact(denial.Paths)
+	return denial, true
+}
+
+// SecurityRefusal is Pod Security admission's refusal of a pod.
+type SecurityRefusal struct {
+	Level, Version string
+	Violations     []SecurityViolation
+}
+
+// SecurityViolation is one check that a pod fails, in the words of k8s.io/pod-security-admission.
+type SecurityViolation struct{ Reason, Detail string }
+
+var (
+	violatesSecurity  = compile(`violates PodSecurity \\*"(baseline|restricted):(latest|v1\.\d{1,3})\\*": (.*)`)
+	securityViolation = compile(`(?:^|, )([A-Za-z][\w !=-]*?) \(([^()]*)\)`)
+	violatingParts    = compile(`\b(?:container|volume)s? ((?:"[a-z0-9-]+"(?:, )?)+)`)
+)
+
+// ParseSecurityRefusal reads a FailedCreate event or a ReplicaFailure condition.
+func ParseSecurityRefusal(text string) (SecurityRefusal, bool) {
+	match := violatesSecurity.FindStringSubmatch(text)
+	if match == nil {
+		return SecurityRefusal{}, false
+	}
+	refusal := SecurityRefusal{Level: match[1], Version: match[2]}
+	for _, violation := range securityViolation.compiled().FindAllStringSubmatch(match[3], -1) {
+		refusal.Violations = append(refusal.Violations, SecurityViolation{violation[1], violation[2]})
+	}
+	return refusal, true
+}
+
+// Parts returns the names of the containers and volumes that the violation blames.
+func (v SecurityViolation) Parts() (names []string) {
+	for _, list := range everyGroup(violatingParts, v.Detail) {
+		names = append(names, commaList(strings.ReplaceAll(list, `"`, ""))...)
+	}
+	return names
+}
+
+var (
+	missingAccount  = compile(`serviceaccounts? \\*"([a-z0-9.-]+)\\*" not found`)
+	missingPriority = compile(`no PriorityClass with name ([a-z0-9.-]+) was found`)
+	missingRuntime  = compile(`RuntimeClass \\*"([a-z0-9.-]+)\\*" not found`)
+	outsideRange    = compile(`(?:maximum|minimum) (\S+) usage per (?:Container|Pod)|(\S+) max limit to request ratio per`)
+	aboveLimit      = compile(`resources\.requests\S*: Invalid value: \S+ must be less than or equal to (\S+) limit`)
+)
+
+// MissingServiceAccount returns the ServiceAccount for the lack of which a pod was refused, or "".
+func MissingServiceAccount(text string) string { return group(missingAccount, text) }
+
+// MissingPriorityClass returns the PriorityClass for the lack of which a pod was refused, or "".
+func MissingPriorityClass(text string) string { return group(missingPriority, text) }
+
+// MissingRuntimeClass returns the RuntimeClass for the lack of which a pod was refused, or "".
+func MissingRuntimeClass(text string) string { return group(missingRuntime, text) }
+
+// OutsideLimitRange returns the resource for which a LimitRange refused a pod, or "".
+func OutsideLimitRange(text string) string {
+	if match := outsideRange.FindStringSubmatch(text); match != nil {
+		return strings.TrimPrefix(match[1]+match[2], "[")
+	}
+	return ""
+}
+
+// RequestAboveLimit returns the resource of which a refused pod requests more than its limit, or "".
+// A template is checked for that when it is written, so the limit was added later.
+func RequestAboveLimit(text string) string { return group(aboveLimit, text) }
