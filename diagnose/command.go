@@ -29,7 +29,9 @@ func (f *Facts) KubectlOn(verb string, object state.Ref, more ...string) text.Te
 	if object.Namespace != "" && !object.Is(state.Namespaces) {
 		arguments = append(arguments, "-n", object.Namespace)
 	}
-	return f.Kubectl(slices.Concat(arguments, more)...).In(object.Namespace)
+	command := f.Kubectl(slices.Concat(arguments, more)...).In(object.Namespace)
+	f.noteChange(command, verb, object)
+	return command
 }
 
 // KubectlKind gives the word for a kind in a kubectl command.
@@ -46,7 +48,9 @@ func KubectlKind(kind string) string {
 // EditAdvice says to change a workload's pod template. Pods and Jobs do not allow that, and have to be made again.
 func (f *Facts) EditAdvice(workload state.Ref, change text.Text) Advice {
 	if !editable(workload) {
-		return Advice{text.Sprintf("%s, then create the %s again:", change, workload.Kind), f.KubectlOn("get", workload, "-o", "yaml")}
+		command := f.KubectlOn("get", workload, "-o", "yaml")
+		f.noteChange(command, "edit", workload)
+		return Advice{text.Sprintf("%s, then create the %s again:", change, workload.Kind), command}
 	}
 	return Advice{change + ":", f.KubectlOn("edit", workload)}
 }

@@ -83,6 +83,10 @@ const (
 func (c *merger) finish() []Finding {
 	findings := make([]Finding, 0, len(c.byID))
 	for _, finding := range c.byID {
+		finding.Advice = c.facts.withManagerWarnings(finding.Advice)
+		for i, said := range finding.wordings {
+			finding.wordings[i].advice = c.facts.withManagerWarnings(said.advice)
+		}
 		finding.normalize()
 		findings = append(findings, *finding)
 	}

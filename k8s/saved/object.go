@@ -29,10 +29,10 @@ func decode(kind *state.Kind, meta metav1.TypeMeta, raw jsontext.Value) (state.O
 		return coreEvent(&event), err
 	}
 	object := kind.New()
-	if kind.Fixable {
-		return object, json.Unmarshal(raw, object, withManagedFields)
+	if kind.Generated {
+		return object, json.Unmarshal(raw, object, withoutManagedFields)
 	}
-	return object, json.Unmarshal(raw, object, withoutManagedFields)
+	return object, json.Unmarshal(raw, object, withManagedFields)
 }
 
 func coreEvent(event *eventsv1.Event) *corev1.Event {

@@ -17,6 +17,8 @@ import (
 	resourcev1 "k8s.io/api/resource/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	storagev1 "k8s.io/api/storage/v1"
+
+	"github.com/unstick-bot/unstick/k8s/state/managedby"
 )
 
 // Cluster is a set of objects, cut down to what a diagnosis reads. The zero value is empty and ready to fill.
@@ -83,6 +85,8 @@ type Cluster struct {
 	nodeNames  names
 	// lastKept is the last pod whose object was kept. Its replicas share its memory.
 	lastKept *corev1.Pod
+	// managers holds only the objects that a tool manages. Each table is shared and copied along with its kind's.
+	managers map[*Kind]Table[managedby.Manager]
 	// shared holds the kinds whose tables another cluster has too, and which are therefore copied on write.
 	shared map[*Kind]bool
 	// replaces is set by Successor.
@@ -180,6 +184,7 @@ func (c *Cluster) SetCoverage(kind *Kind, coverage Coverage) {
 // Adopt replaces the objects and coverage of one kind with those of another cluster, which must not change afterwards.
 func (c *Cluster) Adopt(kind *Kind, from *Cluster) {
 	kind.share(c, from)
+	c.setManagers(kind, from.managers[kind])
 	c.SetCoverage(kind, from.Coverage(kind))
 }
 
@@ -195,6 +200,7 @@ func (c *Cluster) Clone() *Cluster {
 // shareTable shares a table until one of the two changes it. Most kinds do not change between two diagnoses.
 func (c *Cluster) shareTable(kind *Kind, to *Cluster) {
 	kind.share(to, c)
+	to.setManagers(kind, c.managers[kind])
 	for _, holder := range []*Cluster{c, to} {
 		if holder.shared == nil {
 			holder.shared = map[*Kind]bool{}
@@ -207,6 +213,7 @@ func (c *Cluster) shareTable(kind *Kind, to *Cluster) {
 func (c *Cluster) copyOnWrite(kind *Kind) {
 	if c.shared[kind] {
 		kind.clone(c, c)
+		c.setManagers(kind, maps.Clone(c.managers[kind]))
 		delete(c.shared, kind)
 	}
 }

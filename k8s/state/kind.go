@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/unstick-bot/unstick/k8s/state/bound"
-	"github.com/unstick-bot/unstick/k8s/state/managedby"
+	"github.com/unstick-bot/unstick/k8s/state/scrub"
 )
 
 // Object is an API object as the server or a file gives it.
@@ -65,8 +65,8 @@ type API struct {
 	Recent bool
 	// OlderVersion is read where the cluster does not serve a custom kind's Version.
 	OlderVersion string
-	// Fixable kinds can be the target of a fix, so their field managers are read.
-	Fixable bool
+	// Generated kinds are made by controllers, and are many. No tool manages them, so their field managers are not read.
+	Generated bool
 }
 
 // Optional reports whether a cluster may lack the kind altogether.
@@ -80,7 +80,11 @@ func (a API) About() string { return cmp.Or(a.Title, a.Resource) }
 func (k *Kind) Put(c *Cluster, object Object) bool {
 	bound.Object(object)
 	c.copyOnWrite(k)
-	return k.put(c, object)
+	kept := k.put(c, object)
+	if kept && !k.Generated {
+		c.noteManager(k, object)
+	}
+	return kept
 }
 
 // Has reports whether the cluster has the object.
@@ -94,18 +98,17 @@ func (k *Kind) Remove(c *Cluster, key Key) bool {
 	held := k.has(c, key)
 	c.copyOnWrite(k)
 	k.remove(c, key)
+	delete(c.managers[k], key)
 	return held
-}
-
-// ManagerOf returns the tool that manages a stored object of a Fixable kind.
-func (k *Kind) ManagerOf(object metav1.Object) managedby.Manager {
-	return managedby.Of(schema.GroupKind{Group: k.Group, Kind: k.Name}, object)
 }
 
 // Scrub returns a copy that is safe to hand to someone else and gives the same diagnosis.
 func (k *Kind) Scrub(object Object) Object {
 	bound.Object(object)
 	scrubbed := k.scrub(object)
+	if !k.Generated {
+		scrub.KeepManager(scrubbed, object)
+	}
 	scrubbed.GetObjectKind().SetGroupVersionKind(k.WithKind(k.Name))
 	return scrubbed
 }

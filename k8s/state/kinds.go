@@ -49,22 +49,22 @@ var (
 // Lists, watches, saved files and snapshots all work from these rows.
 var (
 	Pods = compacted(
-		API{GroupVersion: core, Name: "Pod", Resource: "pods", Scope: AnyNamespace},
+		API{GroupVersion: core, Name: "Pod", Resource: "pods", Scope: AnyNamespace, Generated: true},
 		podsOf, scrub.Pod, compactPod)
 	Nodes = plain(
-		API{GroupVersion: core, Name: "Node", Resource: "nodes", Fixable: true},
+		API{GroupVersion: core, Name: "Node", Resource: "nodes"},
 		func(c *Cluster) *Table[*corev1.Node] { return &c.Nodes }, scrub.Node)
 	Namespaces = plain(
 		API{GroupVersion: core, Name: "Namespace", Resource: "namespaces"},
 		func(c *Cluster) *Table[*corev1.Namespace] { return &c.Namespaces }, scrub.Namespace)
 	Events = compacted(
-		API{GroupVersion: core, Name: "Event", Resource: "events", Scope: AnyNamespace, FieldSelector: withoutRoutineEvents()},
+		API{GroupVersion: core, Name: "Event", Resource: "events", Scope: AnyNamespace, Generated: true, FieldSelector: withoutRoutineEvents()},
 		func(c *Cluster) *Table[*Event] { return &c.Events }, scrub.Event, compactEvent)
 
 	PVCs = plain(
 		API{
 			GroupVersion: core, Name: "PersistentVolumeClaim", Resource: "persistentvolumeclaims",
-			Scope: AnyNamespace, Fixable: true,
+			Scope: AnyNamespace,
 		},
 		func(c *Cluster) *Table[*corev1.PersistentVolumeClaim] { return &c.PVCs }, scrub.PVC)
 	PVs = plain(
@@ -82,7 +82,7 @@ var (
 	DataSources = plain(
 		API{
 			GroupVersion: gkeDataLayer, Name: "GCPDataSource", Resource: "gcpdatasources",
-			Scope: OwnNamespace, Custom: true, Fixable: true,
+			Scope: OwnNamespace, Custom: true,
 		},
 		func(c *Cluster) *Table[*DataSource] { return &c.DataSources }, scrubDataSource)
 	ServiceAccounts = compacted(
@@ -111,19 +111,19 @@ var (
 		func(c *Cluster) *Table[*ComputeClass] { return &c.ComputeClasses }, scrubComputeClass)
 
 	Services = plain(
-		API{GroupVersion: core, Name: "Service", Resource: "services", Scope: AnyNamespace, Fixable: true},
+		API{GroupVersion: core, Name: "Service", Resource: "services", Scope: AnyNamespace},
 		func(c *Cluster) *Table[*corev1.Service] { return &c.Services }, scrub.Service)
 	EndpointSlices = compacted(
 		API{GroupVersion: discovery, Name: "EndpointSlice", Resource: "endpointslices", Scope: AnyNamespace},
 		func(c *Cluster) *Table[*EndpointSlice] { return &c.EndpointSlices }, scrub.EndpointSlice, compactEndpointSlice)
 	Ingresses = plain(
-		API{GroupVersion: networking, Name: "Ingress", Resource: "ingresses", Scope: AnyNamespace, Fixable: true},
+		API{GroupVersion: networking, Name: "Ingress", Resource: "ingresses", Scope: AnyNamespace},
 		func(c *Cluster) *Table[*networkingv1.Ingress] { return &c.Ingresses }, scrub.Ingress)
 	IngressClasses = plain(
 		API{GroupVersion: networking, Name: "IngressClass", Resource: "ingressclasses"},
 		func(c *Cluster) *Table[*networkingv1.IngressClass] { return &c.IngressClasses }, scrub.IngressClass)
 	HPAs = plain(
-		API{GroupVersion: autoscaling, Name: "HorizontalPodAutoscaler", Resource: "horizontalpodautoscalers", Scope: OwnNamespace, Fixable: true},
+		API{GroupVersion: autoscaling, Name: "HorizontalPodAutoscaler", Resource: "horizontalpodautoscalers", Scope: OwnNamespace},
 		func(c *Cluster) *Table[*autoscalingv2.HorizontalPodAutoscaler] { return &c.HPAs }, scrub.HPA)
 	ValidatingWebhooks = compacted(
 		API{GroupVersion: admission, Name: "ValidatingWebhookConfiguration", Resource: "validatingwebhookconfigurations"},
@@ -152,7 +152,7 @@ var (
 		API{GroupVersion: apps, Name: "Deployment", Resource: "deployments", Scope: OwnNamespace},
 		func(c *Cluster) *Table[*Workload] { return &c.Deployments }, scrub.Deployment, compactDeployment)
 	ReplicaSets = compacted(
-		API{GroupVersion: apps, Name: "ReplicaSet", Resource: "replicasets", Scope: OwnNamespace},
+		API{GroupVersion: apps, Name: "ReplicaSet", Resource: "replicasets", Scope: OwnNamespace, Generated: true},
 		func(c *Cluster) *Table[*Workload] { return &c.ReplicaSets }, scrub.ReplicaSet, compactReplicaSet)
 	StatefulSets = compacted(
 		API{GroupVersion: apps, Name: "StatefulSet", Resource: "statefulsets", Scope: OwnNamespace},
@@ -206,7 +206,7 @@ var (
 		func(c *Cluster) *Table[*ResourceFlavor] { return &c.ResourceFlavors }, scrubResourceFlavor)
 
 	NodePools = plain(
-		API{GroupVersion: karpenter, Name: "NodePool", Resource: "nodepools", Custom: true, Fixable: true},
+		API{GroupVersion: karpenter, Name: "NodePool", Resource: "nodepools", Custom: true},
 		func(c *Cluster) *Table[*NodePool] { return &c.NodePools }, scrubNodePool)
 	NodeClaims = plain(
 		API{GroupVersion: karpenter, Name: "NodeClaim", Resource: "nodeclaims", Custom: true},

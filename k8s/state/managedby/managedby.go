@@ -32,7 +32,8 @@ const (
 
 const (
 	// ownerLabel holds "terraform" where that leaves no mark of its own, or "none" to overrule every mark.
-	ownerLabel = "unstick-owner"
+	ownerLabel     = "unstick-owner"
+	managedByLabel = "app.kubernetes.io/managed-by"
 
 	argoTracking      = "argocd.argoproj.io/tracking-id"
 	argoInstanceLabel = "argocd.argoproj.io/instance"
@@ -53,6 +54,12 @@ const (
 // Annotations are those that Of reads.
 var Annotations = []string{argoTracking, fluxReconcile, fluxApply, helmRelease, helmNamespace}
 
+// Labels are those that Of reads.
+var Labels = []string{
+	ownerLabel, managedByLabel, argoInstanceLabel, instanceLabel, fluxReconcile, fluxApply,
+	fluxKustomize + "name", fluxKustomize + "namespace", fluxHelm + "name", fluxHelm + "namespace",
+}
+
 // fieldManagers holds the tools' field managers.
 var fieldManagers = map[string]Kind{
 	"argocd-controller": ArgoApplication, "argocd-application-controller": ArgoApplication,
@@ -61,7 +68,7 @@ var fieldManagers = map[string]Kind{
 }
 
 // Reads reports whether Of reads the entry: that of a tool that applies the object, or of the controller that made a PVC from a template.
-func Reads(meta *metav1.ObjectMeta, entry metav1.ManagedFieldsEntry) bool {
+func Reads(object metav1.Object, entry metav1.ManagedFieldsEntry) bool {
 	// An entry without fields has been picked before, for a snapshot.
 	wrote := func(field string) bool {
 		return entry.FieldsV1 == nil || bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:`+field+`"`))
@@ -73,10 +80,10 @@ func Reads(meta *metav1.ObjectMeta, entry metav1.ManagedFieldsEntry) bool {
 	case kind != "":
 		return true
 	}
-	return entry.Manager == controllerManager && meta.Namespace != "" && wrote("labels")
+	return entry.Manager == controllerManager && object.GetNamespace() != "" && wrote("labels")
 }
 
-// Of returns the manager of an object. Its managed fields must hold only the entries that Reads accepts.
+// Of returns the manager of an object.
 func Of(kind schema.GroupKind, object metav1.Object) Manager {
 	if strings.EqualFold(object.GetLabels()[ownerLabel], "none") {
 		return Manager{}
@@ -86,6 +93,9 @@ func Of(kind schema.GroupKind, object metav1.Object) Manager {
 	}
 	var writers []Kind
 	for _, entry := range object.GetManagedFields() {
+		if !Reads(object, entry) {
+			continue
+		}
 		if entry.Manager == controllerManager {
 			return Manager{}
 		}
@@ -121,7 +131,7 @@ func applicationName(instance string) string { return strings.Replace(instance, 
 
 func fromMarks(object metav1.Object, writers []Kind) Manager {
 	labels, annotations := object.GetLabels(), object.GetAnnotations()
-	declared := cmp.Or(labels[ownerLabel], labels["app.kubernetes.io/managed-by"])
+	declared := cmp.Or(labels[ownerLabel], labels[managedByLabel])
 	named := func(kind Kind, namespace, name string) Manager {
 		if namespace != "" {
 			name = namespace + "/" + name

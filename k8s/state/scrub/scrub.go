@@ -5,6 +5,7 @@
 package scrub
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -62,17 +63,33 @@ func MetaWithoutLabels(meta *metav1.ObjectMeta) metav1.ObjectMeta {
 // FixableMeta is Meta for a kind that a fix can change. It also keeps what shows who manages the object.
 func FixableMeta(meta *metav1.ObjectMeta) metav1.ObjectMeta {
 	scrubbed := Meta(meta)
-	for _, key := range managedby.Annotations {
-		if value, set := meta.Annotations[key]; set {
-			metav1.SetMetaDataAnnotation(&scrubbed, key, Text(value))
-		}
-	}
-	for _, entry := range meta.ManagedFields {
-		if managedby.Reads(meta, entry) {
-			scrubbed.ManagedFields = append(scrubbed.ManagedFields, metav1.ManagedFieldsEntry{Manager: entry.Manager})
-		}
-	}
+	KeepManager(&scrubbed, meta)
 	return scrubbed
+}
+
+// KeepManager gives a scrubbed object what shows who manages the original.
+func KeepManager(scrubbed, original metav1.Object) {
+	with := func(kept, all map[string]string, keys []string) map[string]string {
+		marks := only(all, func(key string) bool { return slices.Contains(keys, key) })
+		if marks == nil {
+			return kept
+		}
+		for key, value := range marks {
+			marks[key] = Text(value)
+		}
+		maps.Copy(marks, kept)
+		return marks
+	}
+	scrubbed.SetLabels(with(scrubbed.GetLabels(), original.GetLabels(), managedby.Labels))
+	scrubbed.SetAnnotations(with(scrubbed.GetAnnotations(), original.GetAnnotations(), managedby.Annotations))
+
+	var writers []metav1.ManagedFieldsEntry
+	for _, entry := range original.GetManagedFields() {
+		if managedby.Reads(original, entry) {
+			writers = append(writers, metav1.ManagedFieldsEntry{Manager: entry.Manager})
+		}
+	}
+	scrubbed.SetManagedFields(writers)
 }
 
 func diskParameters(parameters map[string]string) map[string]string {

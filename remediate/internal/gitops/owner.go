@@ -15,28 +15,11 @@ import (
 // Reverts is the usual effect of a tool's next run.
 const Reverts = "will revert this change"
 
-// toolWords are a tool's own terms. source has a place for the object.
-type toolWords struct{ tool, run, source string }
-
-var wordsOf = map[managedby.Kind]toolWords{
-	managedby.ArgoApplication:   {"Argo CD", "Its next sync, which is at once if it self-heals,", "the Application's source for %s"},
-	managedby.FluxKustomization: {"Flux", "Its next reconciliation", "the Kustomization's source for %s"},
-	managedby.FluxHelmRelease: {
-		"Flux", "Its next upgrade, or its drift detection if that is on,", "the HelmRelease's values or chart for %s",
-	},
-	managedby.HelmRelease:       {"Helm", "An upgrade or rollback that applies it again", "the release's values or chart for %s"},
-	managedby.TerraformResource: {"Terraform", "Its next apply", "the kubernetes_manifest or kubectl_manifest resource for %s"},
-}
-
 // ObjectPatch returns the patch to a Kubernetes object's manifest. effect completes "Its next sync …".
 func ObjectPatch(kind *state.Kind, object state.Object, effect string, edits ...Edit) ManifestPatch {
 	patch := ManifestPatch{Target: kind.RefTo(object), Edits: edits, Namespace: object.GetNamespace(), Manager: kind.ManagerOf(object)}
-	if words, managed := wordsOf[patch.Manager.Kind]; managed {
-		who := text.Plain(words.tool)
-		if patch.Manager.Name != "" {
-			who += text.Sprintf(" %s %s", patch.Manager.Kind, text.Of(patch.Namespace, patch.Manager.Name))
-		}
-		patch.Warning = text.Sprintf("%s manages %s. %s %s.", who, patch.Target, words.run, effect)
+	if patch.Manager.Tool() != "" {
+		patch.Warning = patch.Manager.Warning(patch.Target.Text(), patch.Namespace, effect)
 	}
 	return patch
 }
@@ -58,10 +41,10 @@ const NextApplyReverts = "Its next apply " + Reverts
 func OwnerOf(patches []ManifestPatch) *v1alpha1.Owner {
 	var owner *v1alpha1.Owner
 	for _, patch := range patches {
-		switch words, managed := wordsOf[patch.Manager.Kind]; {
-		case !managed:
+		switch tool := patch.Manager.Tool(); {
+		case tool == "":
 		case owner == nil:
-			owner = &v1alpha1.Owner{Tool: words.tool, Warning: patch.Warning, Commit: patch.instruction()}
+			owner = &v1alpha1.Owner{Tool: tool, Warning: patch.Warning, Commit: patch.instruction()}
 		default:
 			owner.Warning += " " + patch.Warning
 			owner.Commit += " " + patch.instruction()
@@ -92,8 +75,7 @@ func (p ManifestPatch) describeEdits() string {
 	case p.Resource != "":
 		return fmt.Sprintf("In its %s, set %s.", p.Resource, strings.Join(settings, " and "))
 	}
-	source := fmt.Sprintf(wordsOf[p.Manager.Kind].source, p.Target.String())
-	return fmt.Sprintf("In %s, set %s.", source, strings.Join(settings, " and "))
+	return fmt.Sprintf("In %s for %s, set %s.", p.Manager.Source(), p.Target.String(), strings.Join(settings, " and "))
 }
 
 func (e Edit) inManifest() string {
