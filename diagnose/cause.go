@@ -22,6 +22,8 @@ type CauseInfo struct {
 	// FoldAbove is for a cause that a pod can have once for each volume or container: more findings than this become one.
 	// Zero never folds. Leave it so for a cause that has a fix, since that would cover only one of them.
 	FoldAbove int
+	// AtLeast is the lowest severity, for a cause whose harm does not show in the pods of its workloads.
+	AtLeast Severity
 }
 
 var engineCauses = []CauseInfo{

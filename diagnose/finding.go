@@ -20,6 +20,9 @@ type Finding struct {
 	ID    string `json:"id"`
 	Cause Cause  `json:"cause"`
 	State State  `json:"state"`
+	// Severity and Impact are set by the engine.
+	Severity Severity `json:"severity"`
+	Impact   Impact   `json:"-"`
 	// Title replaces the cause's title where that would mislead.
 	Title string `json:"-"`
 	// Summary is one sentence in Unstick's own words.

@@ -88,6 +88,8 @@ func (c *merger) finish() []Finding {
 			finding.wordings[i].advice = c.facts.withManagerWarnings(said.advice)
 		}
 		finding.normalize()
+		finding.Impact = c.facts.impactOf(finding)
+		finding.rate()
 		findings = append(findings, *finding)
 	}
 	slices.SortFunc(findings, func(a, b Finding) int {

@@ -45,5 +45,7 @@ func Overflow(facts *Facts, namespace string, rest []*Finding, limit int) Findin
 	}
 	overflow.identify(facts.ClusterName, namespace)
 	overflow.normalize()
+	overflow.Impact = facts.impactOf(&overflow)
+	overflow.rate()
 	return overflow
 }

@@ -33,6 +33,7 @@ func UnreadableCluster(facts *Facts) (finding Finding, unreadable bool) {
 		cluster := []state.Ref{facts.ClusterRef()}
 		finding = Finding{
 			Cause: ClusterUnreadable, State: Stuck, Subject: cluster[0], Affected: cluster, Workloads: cluster, Since: facts.Now,
+			Severity: Critical,
 			Summary: text.Sprintf("Unstick cannot read the %s of cluster %s. It may miss what is stuck there, and its open incidents are frozen.",
 				kind.Resource, facts.ClusterName),
 			Evidence: []text.Text{text.Capitalize(text.Quote(coverage.Reason))},

@@ -96,6 +96,8 @@ func (f *Finding) WordedFor(wanted func(namespace string) bool) (worded Finding,
 	}
 	worded.Summary, worded.Chain, worded.Evidence = first.summary, first.chain, first.evidence
 	worded.Advice, worded.Gaps, worded.Details = first.advice, first.gaps, first.details
+	worded.Impact = f.Impact.narrowed(own)
 	worded.normalizeText()
+	worded.rate()
 	return worded, true
 }

@@ -3,8 +3,6 @@ package watcher
 import (
 	"cmp"
 	"time"
-
-	"github.com/unstick-bot/unstick/diagnose"
 )
 
 // Alerting says which findings become incidents, and when those incidents end.
@@ -14,9 +12,8 @@ type Alerting struct {
 	// ResolveAfter is how long workloads must stay healthy or absent.
 	ResolveAfter time.Duration
 	// KeepClosed is how long an ended incident is kept. Zero means a week.
-	KeepClosed time.Duration
-	// QuietCauses are diagnosed on request and open no incident.
-	QuietCauses []diagnose.Cause
+	KeepClosed  time.Duration
+	QuietCauses QuietCauses
 	Ignore      []IgnoreRule
 	Storm       Storm
 }

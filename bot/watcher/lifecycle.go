@@ -54,7 +54,7 @@ func (s *step) settled(finding *remediate.Assessment, settle time.Duration) bool
 func (s *step) wouldAlert(finding *remediate.Assessment) bool {
 	// Without pods, any other finding may be wrong.
 	trusted := finding.Cause == diagnose.ClusterUnreadable || s.cluster.Coverage(state.Pods).Completeness != state.Unreadable
-	silenced := slices.Contains(s.QuietCauses, finding.Cause) || s.ignores(finding)
+	silenced := s.QuietCauses.Silence(&finding.Finding) || s.ignores(finding)
 	return trusted && finding.State == diagnose.Stuck && s.incidentOf[finding.ID] == "" && !silenced
 }
 

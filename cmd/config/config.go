@@ -12,9 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/unstick-bot/unstick/bot/watcher"
-	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/rules"
-	"github.com/unstick-bot/unstick/diagnose/startup"
 	"github.com/unstick-bot/unstick/remediate"
 )
 
@@ -27,7 +25,7 @@ type Config struct {
 	KeepClosed   metav1.Duration      `json:"keepClosed"`
 	Ignore       []watcher.IgnoreRule `json:"ignore"`
 	Storm        watcher.Storm        `json:"storm"`
-	QuietCauses  []diagnose.Cause     `json:"quietCauses"`
+	QuietCauses  watcher.QuietCauses  `json:"quietCauses"`
 	Cloud        Cloud                `json:"cloud"`
 	Slack        Slack                `json:"slack"`
 	Routes       []Route              `json:"routes"`
@@ -42,7 +40,6 @@ func Default() *Config {
 		Clusters:     []Cluster{{Name: "default"}},
 		GracePeriod:  metav1.Duration{Duration: 5 * time.Minute},
 		ResolveAfter: metav1.Duration{Duration: 2 * time.Minute},
-		QuietCauses:  []diagnose.Cause{startup.ImagePull, startup.CrashLoop},
 	}
 }
 

@@ -19,17 +19,23 @@ type AdviceCase struct {
 	Says, Never []string
 }
 
-// Run diagnoses the objects and checks the findings.
-func (c AdviceCase) Run(t *testing.T) {
+// Diagnose returns the findings, at noon, of a cluster that has only these objects.
+func Diagnose(t *testing.T, objects ...string) []diagnose.Finding {
 	t.Helper()
-	input, err := saved.Load([]string{"-"}, strings.NewReader("# objects\n"+strings.Join(c.Objects, "\n---\n")), nil)
+	input, err := saved.Load([]string{"-"}, strings.NewReader("# objects\n"+strings.Join(objects, "\n---\n")), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, kind := range state.Kinds {
 		input.Cluster.SetCoverage(kind, state.Coverage{Completeness: state.Complete})
 	}
-	findings := diagnose.Diagnose(&diagnose.Facts{Detectors: rules.Detectors, ClusterName: "test", Now: Noon, Cluster: input.Cluster})
+	return diagnose.Diagnose(&diagnose.Facts{Detectors: rules.Detectors, ClusterName: "test", Now: Noon, Cluster: input.Cluster})
+}
+
+// Run diagnoses the objects and checks the findings.
+func (c AdviceCase) Run(t *testing.T) {
+	t.Helper()
+	findings := Diagnose(t, c.Objects...)
 	var said string
 	for _, finding := range findings {
 		Check(t, finding)
