@@ -36,6 +36,8 @@ type Impact struct {
 	Degraded []state.Ref
 	// Stalled workloads are past the deadline of their rollout.
 	Stalled []state.Ref
+	// BlocksDrain is the one part that a rule sets: a node's drain waits for this finding to end.
+	BlocksDrain bool
 
 	// floor is the lowest severity of the finding's cause.
 	floor Severity
@@ -43,7 +45,7 @@ type Impact struct {
 
 // impactOf fetches nothing. An owner that Unstick does not read is judged by its pods if all are at hand, and is degraded otherwise.
 func (f *Facts) impactOf(finding *Finding) Impact {
-	impact := Impact{floor: f.Detectors.infoOn(finding.Cause).AtLeast}
+	impact := Impact{BlocksDrain: finding.Impact.BlocksDrain, floor: f.Detectors.infoOn(finding.Cause).AtLeast}
 	for _, ref := range finding.Workloads {
 		workload := f.Cluster.Workload(ref)
 		if workload == nil {
@@ -99,7 +101,7 @@ func (f *Finding) rate() {
 		return
 	case f.Deadline != nil, slices.ContainsFunc(impact.Down, serves):
 		f.Severity = Critical
-	case len(impact.Stalled) > 0, slices.ContainsFunc(impact.Degraded, serves):
+	case len(impact.Stalled) > 0, impact.BlocksDrain, slices.ContainsFunc(impact.Degraded, serves):
 		f.Severity = Warning
 	default:
 		f.Severity = Info
@@ -119,5 +121,6 @@ func serves(workload state.Ref) bool {
 
 // narrowed returns the impact on the workloads that keep leaves.
 func (i Impact) narrowed(keep func([]state.Ref) []state.Ref) Impact {
-	return Impact{Down: keep(i.Down), Degraded: keep(i.Degraded), Stalled: keep(i.Stalled), floor: i.floor}
+	i.Down, i.Degraded, i.Stalled = keep(i.Down), keep(i.Degraded), keep(i.Stalled)
+	return i
 }

@@ -42,6 +42,7 @@ func (c *merger) add(findings []Finding, blocked Symptom, namer StableNamer) {
 		if since.Before(merged.Since) {
 			merged.Since = since
 		}
+		merged.Impact.BlocksDrain = merged.Impact.BlocksDrain || finding.Impact.BlocksDrain
 		merged.Affected = append(merged.Affected, blocked.Object)
 		merged.Workloads = append(merged.Workloads, blocked.Workload)
 		merged.Related = append(merged.Related, blocked.Related...)

@@ -13,10 +13,12 @@ type QuietCauses []diagnose.Cause
 var usuallyQuiet = QuietCauses{"image-pull", "crash-loop", "not-ready", "service-unbacked", "hpa-inactive"}
 
 // Silence reports whether the finding is to open no incident. By default a quiet cause does open one
-// once it has stalled a rollout past its deadline, or has left a workload with no ready pod.
+// once it has stalled a rollout past its deadline, left a workload with no ready pod, or blocked a drain.
 func (q QuietCauses) Silence(finding *diagnose.Finding) bool {
 	if q != nil {
 		return slices.Contains(q, finding.Cause)
 	}
-	return slices.Contains(usuallyQuiet, finding.Cause) && len(finding.Impact.Down) == 0 && len(finding.Impact.Stalled) == 0
+	impact := finding.Impact
+	harmless := len(impact.Down) == 0 && len(impact.Stalled) == 0 && !impact.BlocksDrain
+	return harmless && slices.Contains(usuallyQuiet, finding.Cause)
 }
