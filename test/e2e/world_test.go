@@ -86,7 +86,12 @@ func newWorld(t *testing.T, files ...string) *world {
 func newEmptyWorld(t *testing.T) *world {
 	t.Helper()
 	t.Parallel()
-	w := &world{t: t, lab: lab.Start(t), home: t.TempDir(), config: config.Default()}
+	return newWorldAround(t, lab.Start(t))
+}
+
+func newWorldAround(t *testing.T, cluster *lab.Lab) *world {
+	t.Helper()
+	w := &world{t: t, lab: cluster, home: t.TempDir(), config: config.Default()}
 	w.slack = must(slack.Start(slack.Options{NoRateLimits: true}))(t)
 	w.gcp = must(gcp.Start())(t)
 	w.aws = must(aws.Start(aws.Options{}))(t)
