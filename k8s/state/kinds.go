@@ -114,7 +114,7 @@ var (
 		API{GroupVersion: core, Name: "Service", Resource: "services", Scope: AnyNamespace},
 		func(c *Cluster) *Table[*corev1.Service] { return &c.Services }, scrub.Service)
 	EndpointSlices = compacted(
-		API{GroupVersion: discovery, Name: "EndpointSlice", Resource: "endpointslices", Scope: AnyNamespace},
+		API{GroupVersion: discovery, Name: "EndpointSlice", Resource: "endpointslices", Scope: AnyNamespace, Generated: true},
 		func(c *Cluster) *Table[*EndpointSlice] { return &c.EndpointSlices }, scrub.EndpointSlice, compactEndpointSlice)
 	Ingresses = plain(
 		API{GroupVersion: networking, Name: "Ingress", Resource: "ingresses", Scope: AnyNamespace},
@@ -161,7 +161,7 @@ var (
 		API{GroupVersion: apps, Name: "DaemonSet", Resource: "daemonsets", Scope: AnyNamespace},
 		func(c *Cluster) *Table[*Workload] { return &c.DaemonSets }, scrub.DaemonSet, compactDaemonSet)
 	ControllerRevisions = compacted(
-		API{GroupVersion: apps, Name: "ControllerRevision", Resource: "controllerrevisions", Scope: OwnNamespace},
+		API{GroupVersion: apps, Name: "ControllerRevision", Resource: "controllerrevisions", Scope: OwnNamespace, Generated: true},
 		func(c *Cluster) *Table[*ControllerRevision] { return &c.ControllerRevisions }, scrub.ControllerRevision, compactControllerRevision)
 	Jobs = compacted(
 		API{GroupVersion: batch, Name: "Job", Resource: "jobs", Scope: OwnNamespace},
