@@ -208,6 +208,7 @@ func FuzzKubeletAndAdmission(f *testing.F) {
 		job, zone := TransferJob(text)
 		mustQuote(t, text, VolumeName(text), MissingPVC(text), MissingClass(text), MissingDriver(text), ZoneSuffix(text), object, disk, machine, job, zone)
 		mustQuote(t, text, Unmounted(text)...)
+		mustQuote(t, text, UnreadPullSecrets(text)...)
 		mustCount(t, SlotLimit(text))
 		mustQuote(t, text, LimitedDiskType(text))
 		for _, missing := range ParseMissingConfig(text) {

@@ -96,6 +96,8 @@ const (
 	PullQueued        PullFault = "queued"
 	PullUnreachable   PullFault = "unreachable"
 	PullTLS           PullFault = "tls"
+	PullPlainHTTP     PullFault = "plain-http"
+	PullServerError   PullFault = "server-error"
 	PullWrongPlatform PullFault = "wrong-platform"
 	PullDiskFull      PullFault = "disk-full"
 	PullInvalidName   PullFault = "invalid-name"
@@ -118,10 +120,12 @@ var pullFaults = []wording[PullFault]{
 	// The kubelet tries each credential and then none. A "not found" to one of them outranks a refusal of another.
 	means(PullNotFound, `: not found|manifest unknown|name unknown|404 Not Found|manifest for \S+ not found|code = NotFound|(?:repository|image|tag) \S+ not found|was deleted or has expired`),
 	means(PullDenied, `unauthorized|forbidden|denied|no basic auth credentials|authentication required|authorization failed|failed to authorize.*status`),
-	means(PullTLS, `x509:|tls: |HTTP response to HTTPS client`),
+	means(PullPlainHTTP, `HTTP response to HTTPS client`),
+	means(PullTLS, `x509:|tls: `),
+	means(PullServerError, `Internal Server Error|Service Unavailable|Bad Gateway|Gateway Time-?out`),
 	means(PullInterrupted, `context canceled|unexpected EOF|failed to extract layer.*deadline exceeded`),
 	means(PullUnreachable, `no such host|i/o timeout|connection refused|connection reset|network is unreachable|no route to host|`+
-		`dial tcp|handshake timeout|Client\.Timeout|deadline exceeded|Service Unavailable|Bad Gateway|Gateway Time-?out`),
+		`dial tcp|handshake timeout|Client\.Timeout|deadline exceeded`),
 }
 
 var quoted = compile(`"[^"\s]*"`)
@@ -130,6 +134,13 @@ var quoted = compile(`"[^"\s]*"`)
 func ParsePull(text string) PullFault {
 	// An image may be called anything, "denied" included.
 	return firstMeaning(quoted.compiled().ReplaceAllString(strings.TrimSpace(text), ""), pullFaults, PullOther)
+}
+
+var unreadSecrets = compile(`image pull secrets \(([^)]*)\)`)
+
+// UnreadPullSecrets returns the Secrets that a FailedToRetrieveImagePullSecret event names.
+func UnreadPullSecrets(text string) []string {
+	return strings.Fields(strings.ReplaceAll(group(unreadSecrets, text), ",", " "))
 }
 
 var (

@@ -102,6 +102,8 @@ func TestParsePull(t *testing.T) {
 		"a retired manifest format":          {`media type "application/vnd.docker.distribution.manifest.v1+prettyjws" is no longer supported`, PullOldFormat},
 		"a name without a registry":          {"short name mode is enforcing, but image name redis:7 returns ambiguous list", PullShortName},
 		"a slow layer is no lost registry":   {"failed to extract layer sha256:1: context deadline exceeded", PullInterrupted},
+		"a registry with no TLS":             {"http: server gave HTTP response to HTTPS client", PullPlainHTTP},
+		"a registry that answers is reached": {"failed with status code [manifests 1]: 503 Service Unavailable", PullServerError},
 		"an untrusted certificate":           {"x509: certificate signed by unknown authority", PullTLS},
 	})
 }

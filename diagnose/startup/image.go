@@ -21,11 +21,18 @@ type ImageDetails struct {
 	Registry    string            `json:"registry"`
 	Fault       message.PullFault `json:"fault"`
 	PullSecrets []string          `json:"pullSecrets,omitempty"`
+	// MissingSecrets are those of PullSecrets that the kubelet cannot find.
+	MissingSecrets []string `json:"missingSecrets,omitempty"`
 }
 
 var pullReasons = []string{
 	"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError", "RegistryUnavailable",
 	"SignatureValidationFailed",
+}
+
+// registryFaults stop every image of the registry.
+var registryFaults = []message.PullFault{
+	message.PullRateLimited, message.PullUnreachable, message.PullServerError, message.PullTLS, message.PullPlainHTTP,
 }
 
 // ImageNotPulled explains a container whose image the node cannot get.
@@ -41,23 +48,35 @@ func ImageNotPulled(facts *diagnose.Facts, c *Container) []diagnose.Finding {
 		}
 	}
 	image := &ImageDetails{Image: c.spec.Image, Container: c.spec.Name, Registry: registryOf(c.spec.Image), Fault: fault}
+	unread := pullSecretWarning(said)
 	for _, secret := range c.Pod.Suspect.Spec.ImagePullSecrets {
 		image.PullSecrets = append(image.PullSecrets, secret.Name)
+		if unread != nil && slices.Contains(message.UnreadPullSecrets(unread.Message), secret.Name) {
+			image.MissingSecrets = append(image.MissingSecrets, secret.Name)
+		}
 	}
 	finding := diagnose.Finding{
-		Cause: ImagePull, Subject: c.workload, Key: c.spec.Image, Details: image,
-		Evidence: []text.Text{evidence, diagnose.QuoteEvent(said.Latest("FailedToRetrieveImagePullSecret"))},
+		Cause: ImagePull, Subject: c.workload, Key: c.spec.Image, Details: image, Evidence: []text.Text{evidence, diagnose.QuoteEvent(unread)},
 	}
 	if fault == message.PullQueued && timeOnNode(facts, c.Pod) < diagnose.StartTime {
 		return []diagnose.Finding{diagnose.AsWaiting(finding, text.Sprintf("%s waits for its turn to pull %s.", c.workload, shortImage(image.Image)))}
 	}
-	// These stop every image of the registry.
-	if fault == message.PullRateLimited || fault == message.PullUnreachable || fault == message.PullTLS {
+	if slices.Contains(registryFaults, fault) {
 		finding.Subject, finding.Key = state.Ref{Kind: "Registry", Name: image.Registry}, string(fault)
 	}
 	why, advice := explainPull(facts, c, image)
 	finding.Summary, finding.Advice = text.Sprintf("%s cannot pull %s: %s.", c.workload, shortImage(image.Image), why), advice
 	return []diagnose.Finding{finding}
+}
+
+// pullSecretWarning returns the kubelet's warning of missing pull secrets, or nil.
+// The kubelet repeats it before each try, so one that later failures have left behind is out of date.
+func pullSecretWarning(said diagnose.Events) *state.Event {
+	warning, failed := said.Latest("FailedToRetrieveImagePullSecret"), said.Latest("Failed")
+	if warning != nil && failed != nil && failed.Last.Sub(warning.Last) > diagnose.ScheduleTime {
+		return nil
+	}
+	return warning
 }
 
 type pullAnswer struct {
@@ -111,12 +130,23 @@ func pullFault(facts *diagnose.Facts, c *Container, said diagnose.Events) (fault
 }
 
 // explainPull returns a clause for the summary, and what to do.
-func explainPull(facts *diagnose.Facts, c *Container, image *ImageDetails) (string, []diagnose.Advice) {
+func explainPull(facts *diagnose.Facts, c *Container, image *ImageDetails) (text.Text, []diagnose.Advice) {
 	correct := facts.EditAdvice(c.workload, text.Sprintf("Correct the image of %s %s", c.role, c.spec.Name))
 	look := diagnose.Advice{
 		Text: "Check the name and tag against the registry:", Command: diagnose.ShellCommand("docker", "manifest", "inspect", "--", image.Image),
 	}
 	describe := facts.KubectlOn("describe", c.Pod.Ref())
+	if len(image.MissingSecrets) > 0 && (image.Fault == message.PullDenied || image.Fault == message.PullMissingOrPrivate) {
+		secret := state.Ref{Kind: secretKind, Namespace: c.Pod.Namespace, Name: image.MissingSecrets[0]}
+		return text.Sprintf("the registry denies access, and the kubelet cannot find the pull secret %s", text.Of(secret.Namespace, secret.Name)),
+			[]diagnose.Advice{
+				{
+					Text:    text.Sprintf("Create %s with a login for %s. The kubelet tries again within 5 minutes. See what is there:", secret, image.Registry),
+					Command: facts.Kubectl("get", "secret", "-n", secret.Namespace),
+				},
+				facts.EditAdvice(c.workload, "Or correct the name in imagePullSecrets, here or in the pod's ServiceAccount"),
+			}
+	}
 	switch image.Fault {
 	case message.PullNotFound:
 		return "the registry has no such image or tag", []diagnose.Advice{look, correct}
@@ -140,6 +170,14 @@ func explainPull(facts *diagnose.Facts, c *Container, image *ImageDetails) (stri
 				image.Registry, c.Pod.Node),
 			Command: describe,
 		}}
+	case message.PullServerError:
+		look.Text = text.Sprintf("Check the health of %s and of any proxy or mirror in front of it. See whether it answers from here:", image.Registry)
+		return "the registry answers with a server error", []diagnose.Advice{look}
+	case message.PullPlainHTTP:
+		return "the registry speaks plain HTTP, and the node expects TLS", []diagnose.Advice{{
+			Text:    text.Sprintf("Check the port of %s. Serve it with TLS, or list it as an http:// host in the nodes' container runtime:", image.Registry),
+			Command: describe,
+		}}
 	case message.PullTLS:
 		return "the node cannot set up TLS with the registry", []diagnose.Advice{{
 			Text:    text.Sprintf("Give %s a valid certificate, or have the nodes' container runtime trust its authority:", image.Registry),
@@ -147,7 +185,7 @@ func explainPull(facts *diagnose.Facts, c *Container, image *ImageDetails) (stri
 		}}
 	case message.PullWrongPlatform:
 		look.Text = "Build the image for that platform, or select nodes that it is built for. See its platforms:"
-		return "it is not built for " + platformOf(facts.Cluster.Nodes.Named(c.Pod.Node)), []diagnose.Advice{look}
+		return text.Sprintf("it is not built for %s", platformOf(facts.Cluster.Nodes.Named(c.Pod.Node))), []diagnose.Advice{look}
 	case message.PullDiskFull:
 		return "the node's disk is full", []diagnose.Advice{{
 			Text: "Free space on the node, or use nodes with a larger disk:", Command: facts.Kubectl("describe", "node", c.Pod.Node),

@@ -17,6 +17,8 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state/errtext"
 )
 
+const mebibyte = 1 << 20
+
 // ContainerOutOfMemory explains a container that the runtime cannot create within its memory limit.
 func ContainerOutOfMemory(facts *diagnose.Facts, c *Container) []diagnose.Finding {
 	said, failed := c.startError()
@@ -62,22 +64,34 @@ func anyStatusBlamesMemory(pod *corev1.Pod) bool {
 	return slices.ContainsFunc(pod.Status.InitContainerStatuses, blames) || slices.ContainsFunc(pod.Status.ContainerStatuses, blames)
 }
 
-// sandboxOutOfMemory explains a sandbox that does not fit in the pod's limit, which is the sum of its containers' unless it sets its own.
-func sandboxOutOfMemory(facts *diagnose.Facts, pod *state.Pod, failed *state.Event) diagnose.Finding {
-	spec, workload := &pod.Suspect.Spec, facts.WorkloadOf(pod)
-	containers := slices.Concat(spec.Containers, spec.InitContainers)
+// podMemoryLimit is the sum of the containers' limits, unless the pod sets its own. It is zero where there is none.
+func podMemoryLimit(pod *corev1.Pod) *resource.Quantity {
 	unlimited := func(container corev1.Container) bool { return container.Resources.Limits.Memory().IsZero() }
-	limit := &resource.Quantity{}
-	if spec.Resources != nil && !spec.Resources.Limits.Memory().IsZero() || !slices.ContainsFunc(containers, unlimited) {
-		limits := resourcehelper.PodLimits(pod.Suspect, resourcehelper.PodResourcesOptions{ExcludeOverhead: true})
-		limit = limits.Memory()
+	setsItsOwn := pod.Spec.Resources != nil && !pod.Spec.Resources.Limits.Memory().IsZero()
+	if !setsItsOwn && slices.ContainsFunc(slices.Concat(pod.Spec.Containers, pod.Spec.InitContainers), unlimited) {
+		return &resource.Quantity{}
 	}
+	limits := resourcehelper.PodLimits(pod, resourcehelper.PodResourcesOptions{ExcludeOverhead: true})
+	return limits.Memory()
+}
+
+// sandboxLacksMemory reports whether the sandbox failed for want of memory. Under a tiny limit the kernel cannot even make its cgroup.
+// A node that has leaked cgroups gives the same error, so there the limit decides.
+func sandboxLacksMemory(pod *state.Pod, failed *state.Event) bool {
+	limit := podMemoryLimit(pod.Suspect).Value()
+	tiny := limit > 0 && limit < mebibyte
+	return errtext.MemoryLimitError(failed.Message) != "" || tiny && strings.Contains(failed.Message, "cannot allocate memory")
+}
+
+// sandboxOutOfMemory explains a sandbox that does not fit in the pod's limit.
+func sandboxOutOfMemory(facts *diagnose.Facts, pod *state.Pod, failed *state.Event) diagnose.Finding {
+	containers, workload := slices.Concat(pod.Suspect.Spec.Containers, pod.Suspect.Spec.InitContainers), facts.WorkloadOf(pod)
 	// Some tries get as far as the container, and should give the same finding.
 	crash := &CrashDetails{}
 	if len(containers) > 0 {
 		crash.Container = containers[0].Name
 	}
-	finding := killedAtCreation(facts, workload, text.Sprintf("the pod sandbox of %s", workload), limit, crash)
+	finding := killedAtCreation(facts, workload, text.Sprintf("the pod sandbox of %s", workload), podMemoryLimit(pod.Suspect), crash)
 	finding.Evidence = []text.Text{diagnose.QuoteEvent(failed)}
 	return finding
 }
@@ -92,7 +106,7 @@ func killedAtCreation(facts *diagnose.Facts, workload state.Ref, what text.Text,
 	}
 	written, meant := units.Bytes(crash.MemoryLimit), ""
 	// Under a mebibyte, the unit is the mistake: 128m is 0.128 bytes, and 128 is 128 bytes.
-	if crash.MemoryLimit < 1<<20 {
+	if crash.MemoryLimit < mebibyte {
 		written = limit.String()
 		if number := strings.TrimSuffix(written, "m"); strings.Trim(number, "0123456789") == "" {
 			meant = number + "Mi"

@@ -187,7 +187,7 @@ func driverMissing(facts *diagnose.Facts, v *Volume, cause diagnose.Cause, failu
 		finding.Subject, finding.Key = state.Ref{Kind: "CSIDriver", Name: v.Driver()}, ""
 		finding.Summary = text.Sprintf("No node runs %s, which %s needs.%s",
 			v.Driver(), v, typo.Hint(typo.Nearest(v.Driver(), volume.DriversRunning(facts))))
-		finding.Advice = []diagnose.Advice{volume.InstallDriverAdvice(facts, "correct its name")}
+		finding.Advice = []diagnose.Advice{volume.InstallDriverAdvice(facts, "see why its DaemonSet has no healthy pod, or correct its name")}
 	}
 	if mismatch := volume.EBSMismatchAt(facts, details.Driver, v.Pod.Node); mismatch != nil {
 		finding.Summary = text.Sprintf("%s cannot be used on node %s: %s.", v, v.Pod.Node, mismatch.Why())
