@@ -3,7 +3,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 
 LAB := etcd kube-apiserver kube-scheduler kube-controller-manager
 
-.PHONY: build test test-advice race lint demo generate agree agree-karpenter storm faults guards bench dist release-files
+.PHONY: build test test-advice race lint demo generate agree agree-karpenter test-node storm faults guards bench dist release-files
 
 build:
 	go build -o bin/unstick ./cmd/unstick
@@ -43,6 +43,12 @@ agree:
 agree-karpenter:
 	@scripts/tools.sh $(LAB)
 	UNSTICK_AGREE_PODS=$(or $(PODS),500) scripts/karpenter.sh
+
+# SHORT=1 runs a few cases of each family. The node has one emulated CPU, so only some run at once.
+test-node:
+	@scripts/tools.sh $(LAB) kubelet kubectl
+	@scripts/guest.sh
+	go test -tags long -count=1 -parallel 8 -timeout 60m -v $(if $(SHORT),-short) ./test/node
 
 storm:
 	@scripts/tools.sh $(LAB) helm

@@ -10,7 +10,7 @@ for program in "$@"; do
   command -v "$program" >/dev/null && continue
   missing+=("$program")
   case $program in
-    kube-*) packages+=(kubernetes-server=1.34.3) ;;
+    kube-* | kubelet) packages+=(kubernetes-server=1.34.3) ;;
     kubectl) packages+=(kubernetes-client=1.34.3) ;;
     helm) packages+=(kubernetes-helm=4.2.0) ;;
     moto_server) packages+=(moto=5.1.22) ;;

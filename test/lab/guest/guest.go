@@ -73,11 +73,12 @@ func Start(t testing.TB, options Options) *Guest {
 	if err := os.WriteFile(disk, g.files(t, options, kubeletPort), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	// With norandmaps a program has the same addresses each time it runs, so QEMU need not translate it again.
 	g.qemu = lab.StartChild(t, []string{"TMPDIR=" + dir}, qemu,
 		"-accel", "tcg", "-cpu", "qemu64,+rdrand", "-m", "3G",
 		"-nodefaults", "-display", "none", "-serial", "stdio", "-no-reboot",
 		"-kernel", filepath.Join(built, "kernel"), "-initrd", filepath.Join(built, "initramfs"),
-		"-append", "console=ttyS0 loglevel=3 panic=-1 mitigations=off tsc=reliable no_timer_check cryptomgr.notests init_on_alloc=0",
+		"-append", "console=ttyS0 loglevel=3 panic=-1 mitigations=off tsc=reliable no_timer_check cryptomgr.notests init_on_alloc=0 norandmaps",
 		"-drive", "if=virtio,format=raw,snapshot=on,file="+filepath.Join(built, "root.img"),
 		"-drive", "if=virtio,format=raw,readonly=on,file="+disk,
 		"-device", "virtio-net-pci,netdev=lab,romfile=", "-netdev", g.netdev(t, built, options.Ports, kubeletPort),

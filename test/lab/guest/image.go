@@ -1,6 +1,7 @@
 package guest
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -11,9 +12,9 @@ import (
 
 // Image is an OCI image for one platform.
 type Image struct {
-	// Index is the JSON of an image index that lists the one manifest, with its platform.
-	Index []byte
-	// Blobs holds the index, the manifest, the configuration and the layer, by digest.
+	// Index lists the one Manifest, with its platform. Both are JSON.
+	Index, Manifest []byte
+	// Blobs holds the manifest, the configuration and the layer, by digest.
 	Blobs map[string][]byte
 }
 
@@ -27,16 +28,16 @@ func BusyboxImage(t testing.TB, architecture string) Image {
 	}
 	if architecture != "amd64" {
 		const machineOffset, aarch64 = 18, 183
-		layer[strings.Index(string(layer), "\x7fELF")+machineOffset] = aarch64
+		layer[bytes.Index(layer, []byte("\x7fELF"))+machineOffset] = aarch64
 	}
 	image := Image{Blobs: map[string][]byte{}}
 	platform := fmt.Sprintf(`"os": "linux", "architecture": %q`, architecture)
 	config := fmt.Appendf(nil, `{%s, "rootfs": {"type": "layers", "diff_ids": [%q]},
 		"config": {"Env": ["PATH=/bin"], "Cmd": ["sh", "-c", "trap 'exit 0' TERM; sleep 86400 & wait"]}}`, platform, Digest(layer))
-	manifest := fmt.Appendf(nil, `{"schemaVersion": 2, "mediaType": "application/vnd.oci.image.manifest.v1+json", "config": {%s}, "layers": [{%s}]}`,
+	image.Manifest = fmt.Appendf(nil, `{"schemaVersion": 2, "mediaType": "application/vnd.oci.image.manifest.v1+json", "config": {%s}, "layers": [{%s}]}`,
 		image.add("config.v1+json", config), image.add("layer.v1.tar", layer))
 	image.Index = fmt.Appendf(nil, `{"schemaVersion": 2, "mediaType": "application/vnd.oci.image.index.v1+json", "manifests": [{%s, "platform": {%s}}]}`,
-		image.add("manifest.v1+json", manifest), platform)
+		image.add("manifest.v1+json", image.Manifest), platform)
 	return image
 }
 

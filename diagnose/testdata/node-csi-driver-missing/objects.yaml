@@ -1,0 +1,614 @@
+# want: stuck mount-failed
+# Recorded by TestRealNode/csi-driver-missing.
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-06-01T11:39:59Z"
+  generateName: web-69cbc69845-
+  generation: 1
+  labels:
+    app: web
+    pod-template-hash: 69cbc69845
+  name: web-69cbc69845-6n74t
+  namespace: csi-driver-missing
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: ReplicaSet
+    name: web-69cbc69845
+    uid: 3b3b942d-b77d-4dbd-b6f2-3e458da2604d
+  uid: 79b9b5a1-af81-4d3a-ac6b-993f3b674283
+spec:
+  containers:
+  - image: registry.example.com/busybox:1
+    imagePullPolicy: IfNotPresent
+    name: web
+    resources: {}
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /data
+      name: data
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  nodeName: node-1
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 2
+  tolerations:
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  volumes:
+  - name: data
+    persistentVolumeClaim:
+      claimName: data
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:39:58Z"
+    observedGeneration: 1
+    status: "False"
+    type: PodReadyToStartContainers
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:39:58Z"
+    observedGeneration: 1
+    status: "True"
+    type: Initialized
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:39:58Z"
+    message: 'containers with unready status: [web]'
+    observedGeneration: 1
+    reason: ContainersNotReady
+    status: "False"
+    type: Ready
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:39:58Z"
+    message: 'containers with unready status: [web]'
+    observedGeneration: 1
+    reason: ContainersNotReady
+    status: "False"
+    type: ContainersReady
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:39:59Z"
+    observedGeneration: 1
+    status: "True"
+    type: PodScheduled
+  containerStatuses:
+  - image: registry.example.com/busybox:1
+    imageID: ""
+    lastState: {}
+    name: web
+    ready: false
+    restartCount: 0
+    started: false
+    state:
+      waiting:
+        reason: ContainerCreating
+    volumeMounts:
+    - mountPath: /data
+      name: data
+  hostIP: 10.0.0.15
+  hostIPs:
+  - ip: 10.0.0.15
+  observedGeneration: 1
+  phase: Pending
+  qosClass: BestEffort
+  startTime: "2026-06-01T11:39:58Z"
+---
+apiVersion: v1
+kind: Node
+metadata:
+  annotations:
+    alpha.kubernetes.io/provided-node-ip: 10.0.0.15
+    volumes.kubernetes.io/controller-managed-attach-detach: "true"
+  creationTimestamp: "2026-06-01T11:38:13Z"
+  labels:
+    beta.kubernetes.io/arch: amd64
+    beta.kubernetes.io/os: linux
+    kubernetes.io/arch: amd64
+    kubernetes.io/hostname: node-1
+    kubernetes.io/os: linux
+  name: node-1
+  uid: a8f0b558-215c-43d9-a9b8-f74b445e0639
+spec: {}
+status:
+  addresses:
+  - address: 10.0.0.15
+    type: InternalIP
+  - address: 127.0.0.1
+    type: Hostname
+  allocatable:
+    cpu: "1"
+    ephemeral-storage: "7575666266"
+    hugepages-2Mi: "0"
+    memory: 2953964Ki
+    pods: "110"
+  capacity:
+    cpu: "1"
+    ephemeral-storage: 8220124Ki
+    hugepages-2Mi: "0"
+    memory: 3056364Ki
+    pods: "110"
+  conditions:
+  - lastHeartbeatTime: "2026-06-01T11:39:55Z"
+    lastTransitionTime: "2026-06-01T11:38:21Z"
+    message: kubelet is posting ready status
+    reason: KubeletReady
+    status: "True"
+    type: Ready
+  - lastHeartbeatTime: "2026-06-01T11:39:55Z"
+    lastTransitionTime: "2026-06-01T11:38:21Z"
+    message: kubelet has sufficient memory available
+    reason: KubeletHasSufficientMemory
+    status: "False"
+    type: MemoryPressure
+  - lastHeartbeatTime: "2026-06-01T11:39:55Z"
+    lastTransitionTime: "2026-06-01T11:38:21Z"
+    message: kubelet has no disk pressure
+    reason: KubeletHasNoDiskPressure
+    status: "False"
+    type: DiskPressure
+  - lastHeartbeatTime: "2026-06-01T11:39:55Z"
+    lastTransitionTime: "2026-06-01T11:38:21Z"
+    message: kubelet has sufficient PID available
+    reason: KubeletHasSufficientPID
+    status: "False"
+    type: PIDPressure
+  daemonEndpoints:
+    kubeletEndpoint:
+      Port: 36343
+  images:
+  - names:
+    - registry.example.com/private@sha256:08ab37dc771f7065f170c140f3462d2f13a2dd619af506f2daabcb431a48e4f1
+    - registry.example.com/web@sha256:08ab37dc771f7065f170c140f3462d2f13a2dd619af506f2daabcb431a48e4f1
+    - registry.example.com/busybox:1
+    - registry.example.com/private:1
+    - registry.example.com/web:1
+    sizeBytes: 2130899
+  nodeInfo:
+    architecture: amd64
+    bootID: e561e953-1911-4c93-b144-ffbe79e709ce
+    containerRuntimeVersion: containerd://1.6.20
+    kernelVersion: 6.1.0-61-cloud-amd64
+    kubeProxyVersion: ""
+    kubeletVersion: v1.34.3
+    machineID: "00000000000000000000000000000001"
+    operatingSystem: linux
+    osImage: Unknown
+    systemUUID: "00000000000000000000000000000001"
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  creationTimestamp: "2026-06-01T11:39:59Z"
+  labels:
+    kubernetes.io/metadata.name: csi-driver-missing
+  name: csi-driver-missing
+  uid: 76ba58c2-f455-4060-99af-11666998222f
+spec:
+  finalizers:
+  - kubernetes
+status:
+  phase: Active
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:39:58Z"
+involvedObject:
+  apiVersion: v1
+  kind: Pod
+  name: web-69cbc69845-6n74t
+  namespace: csi-driver-missing
+  resourceVersion: "1353"
+  uid: 79b9b5a1-af81-4d3a-ac6b-993f3b674283
+kind: Event
+lastTimestamp: "2026-06-01T11:39:58Z"
+message: 'MountVolume.MountDevice failed for volume "csi-driver-missing" : kubernetes.io/csi:
+  attacher.MountDevice failed to create newCsiDriverClient: driver name csi-driver-missing.example.com
+  not found in the list of registered CSI drivers'
+metadata:
+  creationTimestamp: "2026-06-01T11:40:00Z"
+  name: web-69cbc69845-6n74t.18f7778686b5bf5b
+  namespace: csi-driver-missing
+  uid: 026093a5-ecef-4fff-ac0d-2ea16fd63486
+reason: FailedMount
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Warning
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:38:20Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:38:20Z"
+message: Starting kubelet.
+metadata:
+  creationTimestamp: "2026-06-01T11:38:22Z"
+  name: node-1.18f7776faf7eb71e
+  namespace: default
+  uid: 17aa5682-3304-465c-8e20-c626159f6365
+reason: Starting
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:38:21Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:38:21Z"
+message: invalid capacity 0 on image filesystem
+metadata:
+  creationTimestamp: "2026-06-01T11:38:22Z"
+  name: node-1.18f7776fc9b2d1ba
+  namespace: default
+  uid: 537351ca-9e57-47b7-957c-1343531775dc
+reason: InvalidDiskCapacity
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Warning
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:38:21Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:38:21Z"
+message: Updated Node Allocatable limit across pods
+metadata:
+  creationTimestamp: "2026-06-01T11:38:22Z"
+  name: node-1.18f7776fd1ea7fe9
+  namespace: default
+  uid: ad7be02a-6e02-400e-95ef-45acf06301f8
+reason: NodeAllocatableEnforced
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:38:21Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:38:21Z"
+message: 'Node node-1 status is now: NodeHasSufficientMemory'
+metadata:
+  creationTimestamp: "2026-06-01T11:38:22Z"
+  name: node-1.18f7776fd759fd3b
+  namespace: default
+  uid: 1c7e5612-ad76-41a5-b87b-ac8c5311ea41
+reason: NodeHasSufficientMemory
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:38:21Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:38:21Z"
+message: 'Node node-1 status is now: NodeHasNoDiskPressure'
+metadata:
+  creationTimestamp: "2026-06-01T11:38:22Z"
+  name: node-1.18f7776fd762fd97
+  namespace: default
+  uid: 29b788ec-e2d4-4c92-9b39-02097239f178
+reason: NodeHasNoDiskPressure
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:38:21Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:38:21Z"
+message: 'Node node-1 status is now: NodeHasSufficientPID'
+metadata:
+  creationTimestamp: "2026-06-01T11:38:22Z"
+  name: node-1.18f7776fd768f4ca
+  namespace: default
+  uid: b5c64163-0efa-478a-8daa-632543837b15
+reason: NodeHasSufficientPID
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:38:21Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:38:21Z"
+message: 'Node node-1 status is now: NodeReady'
+metadata:
+  creationTimestamp: "2026-06-01T11:38:22Z"
+  name: node-1.18f7776fd9f2b2d6
+  namespace: default
+  uid: b86709f2-c01a-48a8-9c29-f806543f3d2e
+reason: NodeReady
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  annotations:
+    pv.kubernetes.io/bind-completed: "yes"
+  creationTimestamp: "2026-06-01T11:39:59Z"
+  finalizers:
+  - kubernetes.io/pvc-protection
+  name: data
+  namespace: csi-driver-missing
+  uid: 9f4156d5-7083-438f-9917-ba2686fa17b2
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  volumeMode: Filesystem
+  volumeName: csi-driver-missing
+status:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  annotations:
+    pv.kubernetes.io/bound-by-controller: "yes"
+  creationTimestamp: "2026-06-01T11:39:59Z"
+  finalizers:
+  - kubernetes.io/pv-protection
+  name: csi-driver-missing
+  uid: 1ddd2d78-6779-4e94-b0d2-6e323cf7fd12
+spec:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  claimRef:
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    name: data
+    namespace: csi-driver-missing
+    resourceVersion: "1342"
+    uid: 9f4156d5-7083-438f-9917-ba2686fa17b2
+  csi:
+    driver: csi-driver-missing.example.com
+    volumeHandle: disk-1
+  nodeAffinity:
+    required:
+      nodeSelectorTerms:
+      - matchExpressions:
+        - key: kubernetes.io/hostname
+          operator: In
+          values:
+          - node-1
+  persistentVolumeReclaimPolicy: Retain
+  volumeMode: Filesystem
+status:
+  lastPhaseTransitionTime: "2026-06-01T11:39:59Z"
+  phase: Bound
+---
+apiVersion: storage.k8s.io/v1
+kind: CSINode
+metadata:
+  annotations:
+    storage.alpha.kubernetes.io/migrated-plugins: kubernetes.io/aws-ebs,kubernetes.io/azure-disk,kubernetes.io/azure-file,kubernetes.io/cinder,kubernetes.io/gce-pd,kubernetes.io/portworx-volume,kubernetes.io/vsphere-volume
+  creationTimestamp: "2026-06-01T11:38:22Z"
+  name: node-1
+  ownerReferences:
+  - apiVersion: v1
+    kind: Node
+    name: node-1
+    uid: a8f0b558-215c-43d9-a9b8-f74b445e0639
+  uid: eb50ab2c-63d5-49bd-b495-7ccd23492b04
+spec:
+  drivers: null
+---
+apiVersion: v1
+automountServiceAccountToken: false
+kind: ServiceAccount
+metadata:
+  creationTimestamp: "2026-06-01T11:39:59Z"
+  name: default
+  namespace: csi-driver-missing
+  uid: 20de285e-51ec-427e-95c1-6c0d0aa1ef4b
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  annotations:
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-06-01T11:39:59Z"
+  generation: 1
+  name: web
+  namespace: csi-driver-missing
+  uid: 646df7a1-0df4-4f56-9863-94dc3896f119
+spec:
+  progressDeadlineSeconds: 600
+  replicas: 1
+  revisionHistoryLimit: 10
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    rollingUpdate:
+      maxSurge: 25%
+      maxUnavailable: 25%
+    type: RollingUpdate
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: registry.example.com/busybox:1
+        imagePullPolicy: IfNotPresent
+        name: web
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+        volumeMounts:
+        - mountPath: /data
+          name: data
+      dnsPolicy: ClusterFirst
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 2
+      volumes:
+      - name: data
+        persistentVolumeClaim:
+          claimName: data
+status:
+  conditions:
+  - lastTransitionTime: "2026-06-01T11:39:59Z"
+    lastUpdateTime: "2026-06-01T11:39:59Z"
+    message: Deployment does not have minimum availability.
+    reason: MinimumReplicasUnavailable
+    status: "False"
+    type: Available
+  - lastTransitionTime: "2026-06-01T11:39:59Z"
+    lastUpdateTime: "2026-06-01T11:39:59Z"
+    message: ReplicaSet "web-69cbc69845" is progressing.
+    reason: ReplicaSetUpdated
+    status: "True"
+    type: Progressing
+  observedGeneration: 1
+  replicas: 1
+  unavailableReplicas: 1
+  updatedReplicas: 1
+---
+apiVersion: apps/v1
+kind: ReplicaSet
+metadata:
+  annotations:
+    deployment.kubernetes.io/desired-replicas: "1"
+    deployment.kubernetes.io/max-replicas: "2"
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-06-01T11:39:59Z"
+  generation: 1
+  labels:
+    app: web
+    pod-template-hash: 69cbc69845
+  name: web-69cbc69845
+  namespace: csi-driver-missing
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Deployment
+    name: web
+    uid: 646df7a1-0df4-4f56-9863-94dc3896f119
+  uid: 3b3b942d-b77d-4dbd-b6f2-3e458da2604d
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app: web
+      pod-template-hash: 69cbc69845
+  template:
+    metadata:
+      labels:
+        app: web
+        pod-template-hash: 69cbc69845
+    spec:
+      containers:
+      - image: registry.example.com/busybox:1
+        imagePullPolicy: IfNotPresent
+        name: web
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+        volumeMounts:
+        - mountPath: /data
+          name: data
+      dnsPolicy: ClusterFirst
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 2
+      volumes:
+      - name: data
+        persistentVolumeClaim:
+          claimName: data
+status:
+  fullyLabeledReplicas: 1
+  observedGeneration: 1
+  replicas: 1

@@ -1,0 +1,641 @@
+# want: stuck image-pull
+# Recorded by TestRealNode/image-cut-off.
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-06-01T11:59:36Z"
+  generateName: web-5f86fb965-
+  generation: 1
+  labels:
+    app: web
+    pod-template-hash: 5f86fb965
+  name: web-5f86fb965-5j2zd
+  namespace: image-cut-off
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: ReplicaSet
+    name: web-5f86fb965
+    uid: e0803d35-ae90-4539-97e6-390614253891
+  uid: 51368276-9f0f-4ed3-bc59-bfcee040520d
+spec:
+  containers:
+  - image: registry.example.com/cut-off:1
+    imagePullPolicy: Always
+    name: web
+    resources: {}
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  nodeName: node-1
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 2
+  tolerations:
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:59:58Z"
+    observedGeneration: 1
+    status: "True"
+    type: PodReadyToStartContainers
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:59:35Z"
+    observedGeneration: 1
+    status: "True"
+    type: Initialized
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:59:35Z"
+    message: 'containers with unready status: [web]'
+    observedGeneration: 1
+    reason: ContainersNotReady
+    status: "False"
+    type: Ready
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:59:35Z"
+    message: 'containers with unready status: [web]'
+    observedGeneration: 1
+    reason: ContainersNotReady
+    status: "False"
+    type: ContainersReady
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:59:36Z"
+    observedGeneration: 1
+    status: "True"
+    type: PodScheduled
+  containerStatuses:
+  - image: registry.example.com/cut-off:1
+    imageID: ""
+    lastState: {}
+    name: web
+    ready: false
+    restartCount: 0
+    started: false
+    state:
+      waiting:
+        message: 'failed to pull and unpack image "registry.example.com/cut-off:1":
+          failed to read expected number of bytes: unexpected EOF'
+        reason: ErrImagePull
+  hostIP: 10.0.0.15
+  hostIPs:
+  - ip: 10.0.0.15
+  observedGeneration: 1
+  phase: Pending
+  podIP: 10.0.0.40
+  podIPs:
+  - ip: 10.0.0.40
+  qosClass: BestEffort
+  startTime: "2026-06-01T11:59:35Z"
+---
+apiVersion: v1
+kind: Node
+metadata:
+  annotations:
+    alpha.kubernetes.io/provided-node-ip: 10.0.0.15
+    volumes.kubernetes.io/controller-managed-attach-detach: "true"
+  creationTimestamp: "2026-06-01T11:59:12Z"
+  labels:
+    beta.kubernetes.io/arch: amd64
+    beta.kubernetes.io/os: linux
+    kubernetes.io/arch: amd64
+    kubernetes.io/hostname: node-1
+    kubernetes.io/os: linux
+  name: node-1
+  uid: a8f0b558-215c-43d9-a9b8-f74b445e0639
+spec: {}
+status:
+  addresses:
+  - address: 10.0.0.15
+    type: InternalIP
+  - address: 127.0.0.1
+    type: Hostname
+  allocatable:
+    cpu: "1"
+    ephemeral-storage: "7575666266"
+    hugepages-2Mi: "0"
+    memory: 2953964Ki
+    pods: "110"
+  capacity:
+    cpu: "1"
+    ephemeral-storage: 8220124Ki
+    hugepages-2Mi: "0"
+    memory: 3056364Ki
+    pods: "110"
+  conditions:
+  - lastHeartbeatTime: "2026-06-01T11:59:52Z"
+    lastTransitionTime: "2026-06-01T11:59:20Z"
+    message: kubelet is posting ready status
+    reason: KubeletReady
+    status: "True"
+    type: Ready
+  - lastHeartbeatTime: "2026-06-01T11:59:52Z"
+    lastTransitionTime: "2026-06-01T11:59:20Z"
+    message: kubelet has sufficient memory available
+    reason: KubeletHasSufficientMemory
+    status: "False"
+    type: MemoryPressure
+  - lastHeartbeatTime: "2026-06-01T11:59:52Z"
+    lastTransitionTime: "2026-06-01T11:59:20Z"
+    message: kubelet has no disk pressure
+    reason: KubeletHasNoDiskPressure
+    status: "False"
+    type: DiskPressure
+  - lastHeartbeatTime: "2026-06-01T11:59:52Z"
+    lastTransitionTime: "2026-06-01T11:59:20Z"
+    message: kubelet has sufficient PID available
+    reason: KubeletHasSufficientPID
+    status: "False"
+    type: PIDPressure
+  daemonEndpoints:
+    kubeletEndpoint:
+      Port: 36343
+  images:
+  - names:
+    - registry.example.com/web@sha256:08ab37dc771f7065f170c140f3462d2f13a2dd619af506f2daabcb431a48e4f1
+    - registry.example.com/busybox:1
+    - registry.example.com/web:1
+    sizeBytes: 2130899
+  nodeInfo:
+    architecture: amd64
+    bootID: e561e953-1911-4c93-b144-ffbe79e709ce
+    containerRuntimeVersion: containerd://1.6.20
+    kernelVersion: 6.1.0-61-cloud-amd64
+    kubeProxyVersion: ""
+    kubeletVersion: v1.34.3
+    machineID: "00000000000000000000000000000001"
+    operatingSystem: linux
+    osImage: Unknown
+    systemUUID: "00000000000000000000000000000001"
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  creationTimestamp: "2026-06-01T11:59:36Z"
+  labels:
+    kubernetes.io/metadata.name: image-cut-off
+  name: image-cut-off
+  uid: 8b84355b-f4ce-43e9-935e-38c61e72b4fb
+spec:
+  finalizers:
+  - kubernetes
+status:
+  phase: Active
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:19Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:59:19Z"
+message: Starting kubelet.
+metadata:
+  creationTimestamp: "2026-06-01T11:59:21Z"
+  name: node-1.18f7776faf7eb71e
+  namespace: default
+  uid: 17aa5682-3304-465c-8e20-c626159f6365
+reason: Starting
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:20Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:59:20Z"
+message: invalid capacity 0 on image filesystem
+metadata:
+  creationTimestamp: "2026-06-01T11:59:21Z"
+  name: node-1.18f7776fc9b2d1ba
+  namespace: default
+  uid: 537351ca-9e57-47b7-957c-1343531775dc
+reason: InvalidDiskCapacity
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Warning
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:20Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:59:20Z"
+message: Updated Node Allocatable limit across pods
+metadata:
+  creationTimestamp: "2026-06-01T11:59:21Z"
+  name: node-1.18f7776fd1ea7fe9
+  namespace: default
+  uid: ad7be02a-6e02-400e-95ef-45acf06301f8
+reason: NodeAllocatableEnforced
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:20Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:59:20Z"
+message: 'Node node-1 status is now: NodeHasSufficientMemory'
+metadata:
+  creationTimestamp: "2026-06-01T11:59:21Z"
+  name: node-1.18f7776fd759fd3b
+  namespace: default
+  uid: 1c7e5612-ad76-41a5-b87b-ac8c5311ea41
+reason: NodeHasSufficientMemory
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:20Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:59:20Z"
+message: 'Node node-1 status is now: NodeHasNoDiskPressure'
+metadata:
+  creationTimestamp: "2026-06-01T11:59:21Z"
+  name: node-1.18f7776fd762fd97
+  namespace: default
+  uid: 29b788ec-e2d4-4c92-9b39-02097239f178
+reason: NodeHasNoDiskPressure
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:20Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:59:20Z"
+message: 'Node node-1 status is now: NodeHasSufficientPID'
+metadata:
+  creationTimestamp: "2026-06-01T11:59:21Z"
+  name: node-1.18f7776fd768f4ca
+  namespace: default
+  uid: b5c64163-0efa-478a-8daa-632543837b15
+reason: NodeHasSufficientPID
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:20Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:59:20Z"
+message: 'Node node-1 status is now: NodeReady'
+metadata:
+  creationTimestamp: "2026-06-01T11:59:21Z"
+  name: node-1.18f7776fd9f2b2d6
+  namespace: default
+  uid: b86709f2-c01a-48a8-9c29-f806543f3d2e
+reason: NodeReady
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:57Z"
+involvedObject:
+  apiVersion: v1
+  fieldPath: spec.containers{web}
+  kind: Pod
+  name: web-5f86fb965-5j2zd
+  namespace: image-cut-off
+  resourceVersion: "421"
+  uid: 51368276-9f0f-4ed3-bc59-bfcee040520d
+kind: Event
+lastTimestamp: "2026-06-01T11:59:57Z"
+message: Pulling image "registry.example.com/cut-off:1"
+metadata:
+  creationTimestamp: "2026-06-01T11:59:58Z"
+  name: web-5f86fb965-5j2zd.18f777785fb66762
+  namespace: image-cut-off
+  uid: 1788ed21-52ce-462f-9f4e-c0d0b11476e1
+reason: Pulling
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:57Z"
+involvedObject:
+  apiVersion: v1
+  fieldPath: spec.containers{web}
+  kind: Pod
+  name: web-5f86fb965-5j2zd
+  namespace: image-cut-off
+  resourceVersion: "421"
+  uid: 51368276-9f0f-4ed3-bc59-bfcee040520d
+kind: Event
+lastTimestamp: "2026-06-01T11:59:57Z"
+message: 'Failed to pull image "registry.example.com/cut-off:1": failed to pull and
+  unpack image "registry.example.com/cut-off:1": failed to read expected number of
+  bytes: unexpected EOF'
+metadata:
+  creationTimestamp: "2026-06-01T11:59:59Z"
+  name: web-5f86fb965-5j2zd.18f7777885599ef7
+  namespace: image-cut-off
+  uid: fe6a897a-0818-4e5f-b5ed-b6a3fe72f15a
+reason: Failed
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Warning
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:57Z"
+involvedObject:
+  apiVersion: v1
+  fieldPath: spec.containers{web}
+  kind: Pod
+  name: web-5f86fb965-5j2zd
+  namespace: image-cut-off
+  resourceVersion: "421"
+  uid: 51368276-9f0f-4ed3-bc59-bfcee040520d
+kind: Event
+lastTimestamp: "2026-06-01T11:59:57Z"
+message: 'Error: ErrImagePull'
+metadata:
+  creationTimestamp: "2026-06-01T11:59:59Z"
+  name: web-5f86fb965-5j2zd.18f77778855c798e
+  namespace: image-cut-off
+  uid: cbadcd0f-9b26-4881-a336-b87e688a0ca6
+reason: Failed
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Warning
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:58Z"
+involvedObject:
+  apiVersion: v1
+  fieldPath: spec.containers{web}
+  kind: Pod
+  name: web-5f86fb965-5j2zd
+  namespace: image-cut-off
+  resourceVersion: "421"
+  uid: 51368276-9f0f-4ed3-bc59-bfcee040520d
+kind: Event
+lastTimestamp: "2026-06-01T11:59:58Z"
+message: Back-off pulling image "registry.example.com/cut-off:1"
+metadata:
+  creationTimestamp: "2026-06-01T12:00:00Z"
+  name: web-5f86fb965-5j2zd.18f77778c591c837
+  namespace: image-cut-off
+  uid: 5d28873c-c29b-4d92-95c8-669a70ae2d8f
+reason: BackOff
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:58Z"
+involvedObject:
+  apiVersion: v1
+  fieldPath: spec.containers{web}
+  kind: Pod
+  name: web-5f86fb965-5j2zd
+  namespace: image-cut-off
+  resourceVersion: "421"
+  uid: 51368276-9f0f-4ed3-bc59-bfcee040520d
+kind: Event
+lastTimestamp: "2026-06-01T11:59:58Z"
+message: 'Error: ImagePullBackOff'
+metadata:
+  creationTimestamp: "2026-06-01T12:00:00Z"
+  name: web-5f86fb965-5j2zd.18f77778c593e938
+  namespace: image-cut-off
+  uid: c9325a2e-3a40-4dc4-a8d1-b897c8b14957
+reason: Failed
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Warning
+---
+apiVersion: storage.k8s.io/v1
+kind: CSINode
+metadata:
+  annotations:
+    storage.alpha.kubernetes.io/migrated-plugins: kubernetes.io/aws-ebs,kubernetes.io/azure-disk,kubernetes.io/azure-file,kubernetes.io/cinder,kubernetes.io/gce-pd,kubernetes.io/portworx-volume,kubernetes.io/vsphere-volume
+  creationTimestamp: "2026-06-01T11:59:21Z"
+  name: node-1
+  ownerReferences:
+  - apiVersion: v1
+    kind: Node
+    name: node-1
+    uid: a8f0b558-215c-43d9-a9b8-f74b445e0639
+  uid: eb50ab2c-63d5-49bd-b495-7ccd23492b04
+spec:
+  drivers: null
+---
+apiVersion: v1
+automountServiceAccountToken: false
+kind: ServiceAccount
+metadata:
+  creationTimestamp: "2026-06-01T11:59:36Z"
+  name: default
+  namespace: image-cut-off
+  uid: 93a4083e-1b61-4d40-bb7a-79ab835742da
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  annotations:
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-06-01T11:59:36Z"
+  generation: 1
+  name: web
+  namespace: image-cut-off
+  uid: d0c98cd4-9057-4d3d-b4c1-679d50c641a4
+spec:
+  progressDeadlineSeconds: 600
+  replicas: 1
+  revisionHistoryLimit: 10
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    rollingUpdate:
+      maxSurge: 25%
+      maxUnavailable: 25%
+    type: RollingUpdate
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: registry.example.com/cut-off:1
+        imagePullPolicy: Always
+        name: web
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 2
+status:
+  conditions:
+  - lastTransitionTime: "2026-06-01T11:59:36Z"
+    lastUpdateTime: "2026-06-01T11:59:36Z"
+    message: Deployment does not have minimum availability.
+    reason: MinimumReplicasUnavailable
+    status: "False"
+    type: Available
+  - lastTransitionTime: "2026-06-01T11:59:36Z"
+    lastUpdateTime: "2026-06-01T11:59:36Z"
+    message: ReplicaSet "web-5f86fb965" is progressing.
+    reason: ReplicaSetUpdated
+    status: "True"
+    type: Progressing
+  observedGeneration: 1
+  replicas: 1
+  unavailableReplicas: 1
+  updatedReplicas: 1
+---
+apiVersion: apps/v1
+kind: ReplicaSet
+metadata:
+  annotations:
+    deployment.kubernetes.io/desired-replicas: "1"
+    deployment.kubernetes.io/max-replicas: "2"
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-06-01T11:59:36Z"
+  generation: 1
+  labels:
+    app: web
+    pod-template-hash: 5f86fb965
+  name: web-5f86fb965
+  namespace: image-cut-off
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Deployment
+    name: web
+    uid: d0c98cd4-9057-4d3d-b4c1-679d50c641a4
+  uid: e0803d35-ae90-4539-97e6-390614253891
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app: web
+      pod-template-hash: 5f86fb965
+  template:
+    metadata:
+      labels:
+        app: web
+        pod-template-hash: 5f86fb965
+    spec:
+      containers:
+      - image: registry.example.com/cut-off:1
+        imagePullPolicy: Always
+        name: web
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 2
+status:
+  fullyLabeledReplicas: 1
+  observedGeneration: 1
+  replicas: 1

@@ -1,0 +1,664 @@
+# want: stuck mount-failed
+# Recorded by TestRealNode/local-path-missing.
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-06-01T11:59:58Z"
+  generateName: web-69cbc69845-
+  generation: 1
+  labels:
+    app: web
+    pod-template-hash: 69cbc69845
+  name: web-69cbc69845-m656k
+  namespace: local-path-missing
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: ReplicaSet
+    name: web-69cbc69845
+    uid: ffc5dc9e-ef93-46e4-a34d-bdfd0b4bc12a
+  uid: 9efe6e0f-08cf-4dd9-9e86-a563246fc1e6
+spec:
+  containers:
+  - image: registry.example.com/busybox:1
+    imagePullPolicy: IfNotPresent
+    name: web
+    resources: {}
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /data
+      name: data
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  nodeName: node-1
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 2
+  tolerations:
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  volumes:
+  - name: data
+    persistentVolumeClaim:
+      claimName: data
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:59:58Z"
+    observedGeneration: 1
+    status: "False"
+    type: PodReadyToStartContainers
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:59:58Z"
+    observedGeneration: 1
+    status: "True"
+    type: Initialized
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:59:58Z"
+    message: 'containers with unready status: [web]'
+    observedGeneration: 1
+    reason: ContainersNotReady
+    status: "False"
+    type: Ready
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:59:58Z"
+    message: 'containers with unready status: [web]'
+    observedGeneration: 1
+    reason: ContainersNotReady
+    status: "False"
+    type: ContainersReady
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:59:59Z"
+    observedGeneration: 1
+    status: "True"
+    type: PodScheduled
+  containerStatuses:
+  - image: registry.example.com/busybox:1
+    imageID: ""
+    lastState: {}
+    name: web
+    ready: false
+    restartCount: 0
+    started: false
+    state:
+      waiting:
+        reason: ContainerCreating
+    volumeMounts:
+    - mountPath: /data
+      name: data
+  hostIP: 10.0.0.15
+  hostIPs:
+  - ip: 10.0.0.15
+  observedGeneration: 1
+  phase: Pending
+  qosClass: BestEffort
+  startTime: "2026-06-01T11:59:58Z"
+---
+apiVersion: v1
+kind: Node
+metadata:
+  annotations:
+    alpha.kubernetes.io/provided-node-ip: 10.0.0.15
+    volumes.kubernetes.io/controller-managed-attach-detach: "true"
+  creationTimestamp: "2026-06-01T11:58:11Z"
+  labels:
+    beta.kubernetes.io/arch: amd64
+    beta.kubernetes.io/os: linux
+    kubernetes.io/arch: amd64
+    kubernetes.io/hostname: node-1
+    kubernetes.io/os: linux
+  name: node-1
+  uid: a8f0b558-215c-43d9-a9b8-f74b445e0639
+spec: {}
+status:
+  addresses:
+  - address: 10.0.0.15
+    type: InternalIP
+  - address: 127.0.0.1
+    type: Hostname
+  allocatable:
+    cpu: "1"
+    ephemeral-storage: "7575666266"
+    hugepages-2Mi: "0"
+    memory: 2953964Ki
+    pods: "110"
+  capacity:
+    cpu: "1"
+    ephemeral-storage: 8220124Ki
+    hugepages-2Mi: "0"
+    memory: 3056364Ki
+    pods: "110"
+  conditions:
+  - lastHeartbeatTime: "2026-06-01T11:59:53Z"
+    lastTransitionTime: "2026-06-01T11:58:19Z"
+    message: kubelet is posting ready status
+    reason: KubeletReady
+    status: "True"
+    type: Ready
+  - lastHeartbeatTime: "2026-06-01T11:59:53Z"
+    lastTransitionTime: "2026-06-01T11:58:19Z"
+    message: kubelet has sufficient memory available
+    reason: KubeletHasSufficientMemory
+    status: "False"
+    type: MemoryPressure
+  - lastHeartbeatTime: "2026-06-01T11:59:53Z"
+    lastTransitionTime: "2026-06-01T11:58:19Z"
+    message: kubelet has no disk pressure
+    reason: KubeletHasNoDiskPressure
+    status: "False"
+    type: DiskPressure
+  - lastHeartbeatTime: "2026-06-01T11:59:53Z"
+    lastTransitionTime: "2026-06-01T11:58:19Z"
+    message: kubelet has sufficient PID available
+    reason: KubeletHasSufficientPID
+    status: "False"
+    type: PIDPressure
+  daemonEndpoints:
+    kubeletEndpoint:
+      Port: 36343
+  images:
+  - names:
+    - registry.example.com/private@sha256:08ab37dc771f7065f170c140f3462d2f13a2dd619af506f2daabcb431a48e4f1
+    - registry.example.com/web@sha256:08ab37dc771f7065f170c140f3462d2f13a2dd619af506f2daabcb431a48e4f1
+    - registry.example.com/busybox:1
+    - registry.example.com/private:1
+    - registry.example.com/web:1
+    sizeBytes: 2130899
+  nodeInfo:
+    architecture: amd64
+    bootID: e561e953-1911-4c93-b144-ffbe79e709ce
+    containerRuntimeVersion: containerd://1.6.20
+    kernelVersion: 6.1.0-61-cloud-amd64
+    kubeProxyVersion: ""
+    kubeletVersion: v1.34.3
+    machineID: "00000000000000000000000000000001"
+    operatingSystem: linux
+    osImage: Unknown
+    systemUUID: "00000000000000000000000000000001"
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  creationTimestamp: "2026-06-01T11:59:58Z"
+  labels:
+    kubernetes.io/metadata.name: local-path-missing
+  name: local-path-missing
+  uid: 587a0910-daca-4947-bd28-56744011cc9b
+spec:
+  finalizers:
+  - kubernetes
+status:
+  phase: Active
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:58:18Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:58:18Z"
+message: Starting kubelet.
+metadata:
+  creationTimestamp: "2026-06-01T11:58:20Z"
+  name: node-1.18f7776faf7eb71e
+  namespace: default
+  uid: 17aa5682-3304-465c-8e20-c626159f6365
+reason: Starting
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:58:19Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:58:19Z"
+message: invalid capacity 0 on image filesystem
+metadata:
+  creationTimestamp: "2026-06-01T11:58:20Z"
+  name: node-1.18f7776fc9b2d1ba
+  namespace: default
+  uid: 537351ca-9e57-47b7-957c-1343531775dc
+reason: InvalidDiskCapacity
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Warning
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:58:19Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:58:19Z"
+message: Updated Node Allocatable limit across pods
+metadata:
+  creationTimestamp: "2026-06-01T11:58:20Z"
+  name: node-1.18f7776fd1ea7fe9
+  namespace: default
+  uid: ad7be02a-6e02-400e-95ef-45acf06301f8
+reason: NodeAllocatableEnforced
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:58:19Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:58:19Z"
+message: 'Node node-1 status is now: NodeHasSufficientMemory'
+metadata:
+  creationTimestamp: "2026-06-01T11:58:20Z"
+  name: node-1.18f7776fd759fd3b
+  namespace: default
+  uid: 1c7e5612-ad76-41a5-b87b-ac8c5311ea41
+reason: NodeHasSufficientMemory
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:58:19Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:58:19Z"
+message: 'Node node-1 status is now: NodeHasNoDiskPressure'
+metadata:
+  creationTimestamp: "2026-06-01T11:58:20Z"
+  name: node-1.18f7776fd762fd97
+  namespace: default
+  uid: 29b788ec-e2d4-4c92-9b39-02097239f178
+reason: NodeHasNoDiskPressure
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:58:19Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:58:19Z"
+message: 'Node node-1 status is now: NodeHasSufficientPID'
+metadata:
+  creationTimestamp: "2026-06-01T11:58:20Z"
+  name: node-1.18f7776fd768f4ca
+  namespace: default
+  uid: b5c64163-0efa-478a-8daa-632543837b15
+reason: NodeHasSufficientPID
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:58:19Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:58:19Z"
+message: 'Node node-1 status is now: NodeReady'
+metadata:
+  creationTimestamp: "2026-06-01T11:58:20Z"
+  name: node-1.18f7776fd9f2b2d6
+  namespace: default
+  uid: b86709f2-c01a-48a8-9c29-f806543f3d2e
+reason: NodeReady
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:58Z"
+involvedObject:
+  apiVersion: v1
+  kind: Pod
+  name: web-69cbc69845-m656k
+  namespace: local-path-missing
+  resourceVersion: "1432"
+  uid: 9efe6e0f-08cf-4dd9-9e86-a563246fc1e6
+kind: Event
+lastTimestamp: "2026-06-01T11:59:58Z"
+message: 'MountVolume.NewMounter initialization failed for volume "local-path-missing"
+  : path "/mnt/disks/ssd0" does not exist'
+metadata:
+  creationTimestamp: "2026-06-01T11:59:59Z"
+  name: web-69cbc69845-m656k.18f77786ebc031f4
+  namespace: local-path-missing
+  uid: 45e47f0e-48d3-4d00-8e23-08f701973946
+reason: FailedMount
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Warning
+---
+action: Scheduling
+apiVersion: v1
+eventTime: "2026-06-01T11:59:58.925887Z"
+firstTimestamp: null
+involvedObject:
+  apiVersion: v1
+  kind: Pod
+  name: web-69cbc69845-m656k
+  namespace: local-path-missing
+  resourceVersion: "1416"
+  uid: 9efe6e0f-08cf-4dd9-9e86-a563246fc1e6
+kind: Event
+lastTimestamp: null
+message: '0/1 nodes are available: pod has unbound immediate PersistentVolumeClaims.
+  not found'
+metadata:
+  creationTimestamp: "2026-06-01T11:59:58Z"
+  name: web-69cbc69845-m656k.18f7778703cd7b89
+  namespace: local-path-missing
+  uid: c37a4b7f-cdb4-4b4d-98e0-62bed72d24f4
+reason: FailedScheduling
+reportingComponent: default-scheduler
+reportingInstance: default-scheduler-vm
+source: {}
+type: Warning
+---
+action: Scheduling
+apiVersion: v1
+eventTime: "2026-06-01T11:59:59.281048Z"
+firstTimestamp: null
+involvedObject:
+  apiVersion: v1
+  kind: Pod
+  name: web-69cbc69845-m656k
+  namespace: local-path-missing
+  resourceVersion: "1417"
+  uid: 9efe6e0f-08cf-4dd9-9e86-a563246fc1e6
+kind: Event
+lastTimestamp: null
+message: '0/1 nodes are available: pod has unbound immediate PersistentVolumeClaims.
+  not found'
+metadata:
+  creationTimestamp: "2026-06-01T11:59:59Z"
+  name: web-69cbc69845-m656k.18f7778718f8d076
+  namespace: local-path-missing
+  uid: 883ffd3b-bc79-4a31-a1cb-550eeefbe9d1
+reason: FailedScheduling
+reportingComponent: default-scheduler
+reportingInstance: default-scheduler-vm
+source: {}
+type: Warning
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  annotations:
+    pv.kubernetes.io/bind-completed: "yes"
+  creationTimestamp: "2026-06-01T11:59:58Z"
+  finalizers:
+  - kubernetes.io/pvc-protection
+  name: data
+  namespace: local-path-missing
+  uid: 8fec90f9-1510-4a65-bb65-9d00fce21fe9
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  volumeMode: Filesystem
+  volumeName: local-path-missing
+status:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  phase: Bound
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  annotations:
+    pv.kubernetes.io/bound-by-controller: "yes"
+  creationTimestamp: "2026-06-01T11:59:58Z"
+  finalizers:
+  - kubernetes.io/pv-protection
+  name: local-path-missing
+  uid: 7552ba2b-55c5-4512-849f-02cd0c9e86de
+spec:
+  accessModes:
+  - ReadWriteOnce
+  capacity:
+    storage: 1Gi
+  claimRef:
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    name: data
+    namespace: local-path-missing
+    resourceVersion: "1408"
+    uid: 8fec90f9-1510-4a65-bb65-9d00fce21fe9
+  local:
+    path: /mnt/disks/ssd0
+  nodeAffinity:
+    required:
+      nodeSelectorTerms:
+      - matchExpressions:
+        - key: kubernetes.io/hostname
+          operator: In
+          values:
+          - node-1
+  persistentVolumeReclaimPolicy: Retain
+  volumeMode: Filesystem
+status:
+  lastPhaseTransitionTime: "2026-06-01T11:59:58Z"
+  phase: Bound
+---
+apiVersion: storage.k8s.io/v1
+kind: CSINode
+metadata:
+  annotations:
+    storage.alpha.kubernetes.io/migrated-plugins: kubernetes.io/aws-ebs,kubernetes.io/azure-disk,kubernetes.io/azure-file,kubernetes.io/cinder,kubernetes.io/gce-pd,kubernetes.io/portworx-volume,kubernetes.io/vsphere-volume
+  creationTimestamp: "2026-06-01T11:58:20Z"
+  name: node-1
+  ownerReferences:
+  - apiVersion: v1
+    kind: Node
+    name: node-1
+    uid: a8f0b558-215c-43d9-a9b8-f74b445e0639
+  uid: eb50ab2c-63d5-49bd-b495-7ccd23492b04
+spec:
+  drivers: null
+---
+apiVersion: v1
+automountServiceAccountToken: false
+kind: ServiceAccount
+metadata:
+  creationTimestamp: "2026-06-01T11:59:58Z"
+  name: default
+  namespace: local-path-missing
+  uid: bd11d09a-0f6c-49c7-aac3-a06b20c8740d
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  annotations:
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-06-01T11:59:58Z"
+  generation: 1
+  name: web
+  namespace: local-path-missing
+  uid: f3c945c3-43a3-45fb-830c-8a5c26692075
+spec:
+  progressDeadlineSeconds: 600
+  replicas: 1
+  revisionHistoryLimit: 10
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    rollingUpdate:
+      maxSurge: 25%
+      maxUnavailable: 25%
+    type: RollingUpdate
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: registry.example.com/busybox:1
+        imagePullPolicy: IfNotPresent
+        name: web
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+        volumeMounts:
+        - mountPath: /data
+          name: data
+      dnsPolicy: ClusterFirst
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 2
+      volumes:
+      - name: data
+        persistentVolumeClaim:
+          claimName: data
+status:
+  conditions:
+  - lastTransitionTime: "2026-06-01T11:59:58Z"
+    lastUpdateTime: "2026-06-01T11:59:58Z"
+    message: Deployment does not have minimum availability.
+    reason: MinimumReplicasUnavailable
+    status: "False"
+    type: Available
+  - lastTransitionTime: "2026-06-01T11:59:58Z"
+    lastUpdateTime: "2026-06-01T11:59:58Z"
+    message: ReplicaSet "web-69cbc69845" is progressing.
+    reason: ReplicaSetUpdated
+    status: "True"
+    type: Progressing
+  observedGeneration: 1
+  replicas: 1
+  unavailableReplicas: 1
+  updatedReplicas: 1
+---
+apiVersion: apps/v1
+kind: ReplicaSet
+metadata:
+  annotations:
+    deployment.kubernetes.io/desired-replicas: "1"
+    deployment.kubernetes.io/max-replicas: "2"
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-06-01T11:59:58Z"
+  generation: 1
+  labels:
+    app: web
+    pod-template-hash: 69cbc69845
+  name: web-69cbc69845
+  namespace: local-path-missing
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Deployment
+    name: web
+    uid: f3c945c3-43a3-45fb-830c-8a5c26692075
+  uid: ffc5dc9e-ef93-46e4-a34d-bdfd0b4bc12a
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app: web
+      pod-template-hash: 69cbc69845
+  template:
+    metadata:
+      labels:
+        app: web
+        pod-template-hash: 69cbc69845
+    spec:
+      containers:
+      - image: registry.example.com/busybox:1
+        imagePullPolicy: IfNotPresent
+        name: web
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+        volumeMounts:
+        - mountPath: /data
+          name: data
+      dnsPolicy: ClusterFirst
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 2
+      volumes:
+      - name: data
+        persistentVolumeClaim:
+          claimName: data
+status:
+  fullyLabeledReplicas: 1
+  observedGeneration: 1
+  replicas: 1

@@ -1,0 +1,562 @@
+# want: stuck config-missing
+# Recorded by TestRealNode/projected-key-missing.
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-06-01T11:59:58Z"
+  generateName: web-5bb7fd69d9-
+  generation: 1
+  labels:
+    app: web
+    pod-template-hash: 5bb7fd69d9
+  name: web-5bb7fd69d9-bqdsg
+  namespace: projected-key-missing
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: ReplicaSet
+    name: web-5bb7fd69d9
+    uid: 16868abc-e837-4482-88b9-f714e168dad8
+  uid: 9dd51a4e-2c2c-48b5-9068-484d7aaf7352
+spec:
+  containers:
+  - image: registry.example.com/busybox:1
+    imagePullPolicy: IfNotPresent
+    name: web
+    resources: {}
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /data
+      name: data
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  nodeName: node-1
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 2
+  tolerations:
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  volumes:
+  - name: data
+    projected:
+      defaultMode: 420
+      sources:
+      - secret:
+          items:
+          - key: user
+            path: user
+          name: settings
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:59:57Z"
+    observedGeneration: 1
+    status: "False"
+    type: PodReadyToStartContainers
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:59:57Z"
+    observedGeneration: 1
+    status: "True"
+    type: Initialized
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:59:57Z"
+    message: 'containers with unready status: [web]'
+    observedGeneration: 1
+    reason: ContainersNotReady
+    status: "False"
+    type: Ready
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:59:57Z"
+    message: 'containers with unready status: [web]'
+    observedGeneration: 1
+    reason: ContainersNotReady
+    status: "False"
+    type: ContainersReady
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:59:58Z"
+    observedGeneration: 1
+    status: "True"
+    type: PodScheduled
+  containerStatuses:
+  - image: registry.example.com/busybox:1
+    imageID: ""
+    lastState: {}
+    name: web
+    ready: false
+    restartCount: 0
+    started: false
+    state:
+      waiting:
+        reason: ContainerCreating
+    volumeMounts:
+    - mountPath: /data
+      name: data
+  hostIP: 10.0.0.15
+  hostIPs:
+  - ip: 10.0.0.15
+  observedGeneration: 1
+  phase: Pending
+  qosClass: BestEffort
+  startTime: "2026-06-01T11:59:57Z"
+---
+apiVersion: v1
+kind: Node
+metadata:
+  annotations:
+    alpha.kubernetes.io/provided-node-ip: 10.0.0.15
+    volumes.kubernetes.io/controller-managed-attach-detach: "true"
+  creationTimestamp: "2026-06-01T11:59:48Z"
+  labels:
+    beta.kubernetes.io/arch: amd64
+    beta.kubernetes.io/os: linux
+    kubernetes.io/arch: amd64
+    kubernetes.io/hostname: node-1
+    kubernetes.io/os: linux
+  name: node-1
+  uid: a8f0b558-215c-43d9-a9b8-f74b445e0639
+spec: {}
+status:
+  addresses:
+  - address: 10.0.0.15
+    type: InternalIP
+  - address: 127.0.0.1
+    type: Hostname
+  allocatable:
+    cpu: "1"
+    ephemeral-storage: "7575666266"
+    hugepages-2Mi: "0"
+    memory: 2953964Ki
+    pods: "110"
+  capacity:
+    cpu: "1"
+    ephemeral-storage: 8220124Ki
+    hugepages-2Mi: "0"
+    memory: 3056364Ki
+    pods: "110"
+  conditions:
+  - lastHeartbeatTime: "2026-06-01T11:59:56Z"
+    lastTransitionTime: "2026-06-01T11:59:56Z"
+    message: kubelet is posting ready status
+    reason: KubeletReady
+    status: "True"
+    type: Ready
+  - lastHeartbeatTime: "2026-06-01T11:59:56Z"
+    lastTransitionTime: "2026-06-01T11:59:56Z"
+    message: kubelet has sufficient memory available
+    reason: KubeletHasSufficientMemory
+    status: "False"
+    type: MemoryPressure
+  - lastHeartbeatTime: "2026-06-01T11:59:56Z"
+    lastTransitionTime: "2026-06-01T11:59:56Z"
+    message: kubelet has no disk pressure
+    reason: KubeletHasNoDiskPressure
+    status: "False"
+    type: DiskPressure
+  - lastHeartbeatTime: "2026-06-01T11:59:56Z"
+    lastTransitionTime: "2026-06-01T11:59:56Z"
+    message: kubelet has sufficient PID available
+    reason: KubeletHasSufficientPID
+    status: "False"
+    type: PIDPressure
+  daemonEndpoints:
+    kubeletEndpoint:
+      Port: 36343
+  images:
+  - names:
+    - registry.example.com/busybox:1
+    sizeBytes: 2130899
+  nodeInfo:
+    architecture: amd64
+    bootID: e561e953-1911-4c93-b144-ffbe79e709ce
+    containerRuntimeVersion: containerd://1.6.20
+    kernelVersion: 6.1.0-61-cloud-amd64
+    kubeProxyVersion: ""
+    kubeletVersion: v1.34.3
+    machineID: "00000000000000000000000000000001"
+    operatingSystem: linux
+    osImage: Unknown
+    systemUUID: "00000000000000000000000000000001"
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  creationTimestamp: "2026-06-01T11:59:58Z"
+  labels:
+    kubernetes.io/metadata.name: projected-key-missing
+  name: projected-key-missing
+  uid: c82b1dc2-f244-4d95-ab31-ecb7925684ad
+spec:
+  finalizers:
+  - kubernetes
+status:
+  phase: Active
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:55Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:59:55Z"
+message: Starting kubelet.
+metadata:
+  creationTimestamp: "2026-06-01T11:59:57Z"
+  name: node-1.18f7776faf7eb71e
+  namespace: default
+  uid: 17aa5682-3304-465c-8e20-c626159f6365
+reason: Starting
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:56Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:59:56Z"
+message: invalid capacity 0 on image filesystem
+metadata:
+  creationTimestamp: "2026-06-01T11:59:57Z"
+  name: node-1.18f7776fc9b2d1ba
+  namespace: default
+  uid: 537351ca-9e57-47b7-957c-1343531775dc
+reason: InvalidDiskCapacity
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Warning
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:56Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:59:56Z"
+message: Updated Node Allocatable limit across pods
+metadata:
+  creationTimestamp: "2026-06-01T11:59:57Z"
+  name: node-1.18f7776fd1ea7fe9
+  namespace: default
+  uid: ad7be02a-6e02-400e-95ef-45acf06301f8
+reason: NodeAllocatableEnforced
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:56Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:59:56Z"
+message: 'Node node-1 status is now: NodeHasSufficientMemory'
+metadata:
+  creationTimestamp: "2026-06-01T11:59:57Z"
+  name: node-1.18f7776fd759fd3b
+  namespace: default
+  uid: 1c7e5612-ad76-41a5-b87b-ac8c5311ea41
+reason: NodeHasSufficientMemory
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:56Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:59:56Z"
+message: 'Node node-1 status is now: NodeHasNoDiskPressure'
+metadata:
+  creationTimestamp: "2026-06-01T11:59:57Z"
+  name: node-1.18f7776fd762fd97
+  namespace: default
+  uid: 29b788ec-e2d4-4c92-9b39-02097239f178
+reason: NodeHasNoDiskPressure
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:56Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:59:56Z"
+message: 'Node node-1 status is now: NodeHasSufficientPID'
+metadata:
+  creationTimestamp: "2026-06-01T11:59:57Z"
+  name: node-1.18f7776fd768f4ca
+  namespace: default
+  uid: b5c64163-0efa-478a-8daa-632543837b15
+reason: NodeHasSufficientPID
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:56Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:59:56Z"
+message: 'Node node-1 status is now: NodeReady'
+metadata:
+  creationTimestamp: "2026-06-01T11:59:57Z"
+  name: node-1.18f7776fd9f2b2d6
+  namespace: default
+  uid: b86709f2-c01a-48a8-9c29-f806543f3d2e
+reason: NodeReady
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:59:58Z"
+involvedObject:
+  apiVersion: v1
+  kind: Pod
+  name: web-5bb7fd69d9-bqdsg
+  namespace: projected-key-missing
+  resourceVersion: "329"
+  uid: 9dd51a4e-2c2c-48b5-9068-484d7aaf7352
+kind: Event
+lastTimestamp: "2026-06-01T11:59:58Z"
+message: 'MountVolume.SetUp failed for volume "data" : references non-existent secret
+  key: user'
+metadata:
+  creationTimestamp: "2026-06-01T11:59:59Z"
+  name: web-5bb7fd69d9-bqdsg.18f7777047c74478
+  namespace: projected-key-missing
+  uid: ed32e5c1-032a-4964-bd26-4248471c8d7c
+reason: FailedMount
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Warning
+---
+apiVersion: storage.k8s.io/v1
+kind: CSINode
+metadata:
+  annotations:
+    storage.alpha.kubernetes.io/migrated-plugins: kubernetes.io/aws-ebs,kubernetes.io/azure-disk,kubernetes.io/azure-file,kubernetes.io/cinder,kubernetes.io/gce-pd,kubernetes.io/portworx-volume,kubernetes.io/vsphere-volume
+  creationTimestamp: "2026-06-01T11:59:57Z"
+  name: node-1
+  ownerReferences:
+  - apiVersion: v1
+    kind: Node
+    name: node-1
+    uid: a8f0b558-215c-43d9-a9b8-f74b445e0639
+  uid: eb50ab2c-63d5-49bd-b495-7ccd23492b04
+spec:
+  drivers: null
+---
+apiVersion: v1
+automountServiceAccountToken: false
+kind: ServiceAccount
+metadata:
+  creationTimestamp: "2026-06-01T11:59:58Z"
+  name: default
+  namespace: projected-key-missing
+  uid: 4bf353f2-333f-4876-8748-2c2589f4a42e
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  annotations:
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-06-01T11:59:58Z"
+  generation: 1
+  name: web
+  namespace: projected-key-missing
+  uid: 8b821b48-b27e-4a96-bddc-9076a64f94a5
+spec:
+  progressDeadlineSeconds: 600
+  replicas: 1
+  revisionHistoryLimit: 10
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    rollingUpdate:
+      maxSurge: 25%
+      maxUnavailable: 25%
+    type: RollingUpdate
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: registry.example.com/busybox:1
+        imagePullPolicy: IfNotPresent
+        name: web
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+        volumeMounts:
+        - mountPath: /data
+          name: data
+      dnsPolicy: ClusterFirst
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 2
+      volumes:
+      - name: data
+        projected:
+          defaultMode: 420
+          sources:
+          - secret:
+              items:
+              - key: user
+                path: user
+              name: settings
+status:
+  conditions:
+  - lastTransitionTime: "2026-06-01T11:59:58Z"
+    lastUpdateTime: "2026-06-01T11:59:58Z"
+    message: Deployment does not have minimum availability.
+    reason: MinimumReplicasUnavailable
+    status: "False"
+    type: Available
+  - lastTransitionTime: "2026-06-01T11:59:58Z"
+    lastUpdateTime: "2026-06-01T11:59:58Z"
+    message: ReplicaSet "web-5bb7fd69d9" is progressing.
+    reason: ReplicaSetUpdated
+    status: "True"
+    type: Progressing
+  observedGeneration: 1
+  replicas: 1
+  unavailableReplicas: 1
+  updatedReplicas: 1
+---
+apiVersion: apps/v1
+kind: ReplicaSet
+metadata:
+  annotations:
+    deployment.kubernetes.io/desired-replicas: "1"
+    deployment.kubernetes.io/max-replicas: "2"
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-06-01T11:59:58Z"
+  generation: 1
+  labels:
+    app: web
+    pod-template-hash: 5bb7fd69d9
+  name: web-5bb7fd69d9
+  namespace: projected-key-missing
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Deployment
+    name: web
+    uid: 8b821b48-b27e-4a96-bddc-9076a64f94a5
+  uid: 16868abc-e837-4482-88b9-f714e168dad8
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app: web
+      pod-template-hash: 5bb7fd69d9
+  template:
+    metadata:
+      labels:
+        app: web
+        pod-template-hash: 5bb7fd69d9
+    spec:
+      containers:
+      - image: registry.example.com/busybox:1
+        imagePullPolicy: IfNotPresent
+        name: web
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+        volumeMounts:
+        - mountPath: /data
+          name: data
+      dnsPolicy: ClusterFirst
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 2
+      volumes:
+      - name: data
+        projected:
+          defaultMode: 420
+          sources:
+          - secret:
+              items:
+              - key: user
+                path: user
+              name: settings
+status:
+  fullyLabeledReplicas: 1
+  observedGeneration: 1
+  replicas: 1
