@@ -54,6 +54,25 @@ type StableNamer interface {
 	StableName(facts *Facts, cause Cause, subject, blocked state.Ref) string
 }
 
+// Annotator is a Detector that has something to add to the findings of others, such as the rollout that they hold up.
+type Annotator interface {
+	// Annotate may replace the finding's chain, evidence and advice. It must not change what they point to, which may be shared.
+	Annotate(facts *Facts, symptom Symptom, finding *Finding)
+}
+
+// annotate returns the findings with what each Annotator adds.
+func (f *Facts) annotate(findings []Finding, symptom Symptom) []Finding {
+	findings = slices.Clone(findings)
+	for _, detector := range f.Detectors {
+		if annotator, ok := detector.(Annotator); ok {
+			for i := range findings {
+				f.Recover(func() { annotator.Annotate(f, symptom, &findings[i]) })
+			}
+		}
+	}
+	return findings
+}
+
 // Delegator is a Detector whose objects have temporary objects working for them, which it explains as part of their chain.
 type Delegator interface {
 	// OnBehalfOf returns the object that a temporary one works for, or the zero Ref.

@@ -39,7 +39,7 @@ func (c *merger) examine(detector Detector, symptom Symptom) {
 	facts.RecoverFor(func() {
 		findings := facts.WithGaps(func() []Finding { return detector.Explain(facts, cmp.Or(symptom.Source, symptom.Object)) })
 		namer, _ := detector.(StableNamer)
-		c.add(facts.Detectors.fold(findings, symptom.Workload), symptom, namer)
+		c.add(facts.annotate(facts.Detectors.fold(findings, symptom.Workload), symptom), symptom, namer)
 	}, symptom.Object, symptom.Workload)
 }
 

@@ -128,6 +128,9 @@ func (Detector) Status(facts *diagnose.Facts, object state.Ref, _ *diagnose.Bloc
 		return diagnose.Status{Health: diagnose.HealthUnknown}
 	case pod == nil:
 		return diagnose.Status{Health: diagnose.Gone}
+	case pod.Phase == corev1.PodFailed && pod.Stopped.Status.Reason != "":
+		return diagnose.Status{Health: diagnose.Failed,
+			Summary: text.Sprintf("is not stuck: it has ended, and failed with the reason %s", text.Quote(pod.Stopped.Status.Reason))}
 	case pod.Phase == corev1.PodFailed:
 		return diagnose.Status{Health: diagnose.Failed, Summary: "is not stuck: it has ended, and failed"}
 	case pod.Phase == corev1.PodSucceeded:

@@ -21,6 +21,9 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/nodehealth"
 	"github.com/unstick-bot/unstick/diagnose/pods"
 	"github.com/unstick-bot/unstick/diagnose/populator"
+	"github.com/unstick-bot/unstick/diagnose/readiness"
+	"github.com/unstick-bot/unstick/diagnose/rejection"
+	"github.com/unstick-bot/unstick/diagnose/rollout"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/diagnose/startup"
 	"github.com/unstick-bot/unstick/diagnose/volume"
@@ -36,6 +39,22 @@ var clouds = autoscaler.Providers{azure.Provider, aws.Provider, gke.Provider}
 
 var diskQuota = volume.QuotaCheck{ShowQuota: clouds.ShowQuota}
 
+// rollouts knows which part of a pod template each cause depends on, and so whether a change may have brought it about or ended it.
+var rollouts = rollout.Detector{Dependences: map[diagnose.Cause]rollout.Dependence{
+	startup.ImagePull:                rollout.OnImage,
+	scheduling.InsufficientResources: rollout.OnResources,
+	workload.NamespaceQuota:          rollout.OnResources,
+	scheduling.NodeSelector:          rollout.OnPlacement,
+	scheduling.Taint:                 rollout.OnPlacement,
+	scheduling.PodAffinity:           rollout.OnPlacement,
+	scheduling.TopologySpread:        rollout.OnPlacement,
+	startup.ConfigMissing:            rollout.OnAnything,
+	startup.CrashLoop:                rollout.OnAnything,
+	startup.RuntimeRefused:           rollout.OnAnything,
+	readiness.NotReady:               rollout.OnAnything,
+	rejection.KubeletRejected:        rollout.OnAnything,
+}}
+
 func detectors() diagnose.Detectors {
 	// A transfer is one reason why a PVC is unbound, and has temporary PVCs of its own.
 	pvcs := &volume.Detector{}
@@ -44,10 +63,10 @@ func detectors() diagnose.Detectors {
 
 	return diagnose.Detectors{
 		pods.Detector{
-			Unscheduled: control.SchedulerCheck{Placement: schedulingRules(transfers).Explain}.Explain,
-			Scheduled:   startupRules().Explain,
+			Unscheduled: rollouts.UnlessOutdated(control.SchedulerCheck{Placement: schedulingRules(transfers).Explain}.Explain),
+			Scheduled:   rollouts.UnlessOutdated(startupRules().Explain),
 			RuleCauses: slices.Concat(
-				scheduling.Causes, startup.Causes, cloudlimit.Causes, autoscaler.Causes,
+				scheduling.Causes, startup.Causes, readiness.Causes, cloudlimit.Causes, autoscaler.Causes,
 				gke.Causes, gcs.Causes, karpenter.Causes,
 			),
 			RuleReads: slices.Concat(
@@ -59,6 +78,8 @@ func detectors() diagnose.Detectors {
 		populator.Detector{Transfers: transfers},
 		nodehealth.Detector{},
 		workload.Detector{Rules: []diagnose.Rule[*state.Workload]{workload.QuotaRefused, workload.CreateRefused}},
+		rejection.Detector{},
+		rollouts,
 		workload.OperatorDetector{},
 		lifecycle.Detector{},
 		// It reports only what no detector above has handed over to it.

@@ -8,9 +8,10 @@ import (
 
 // The causes that this package introduces.
 const (
-	ConfigMissing diagnose.Cause = "config-missing"
-	ImagePull     diagnose.Cause = "image-pull"
-	CrashLoop     diagnose.Cause = "crash-loop"
+	ConfigMissing  diagnose.Cause = "config-missing"
+	ImagePull      diagnose.Cause = "image-pull"
+	CrashLoop      diagnose.Cause = "crash-loop"
+	RuntimeRefused diagnose.Cause = "runtime-refused"
 )
 
 // Causes describes them to the engine.
@@ -18,6 +19,7 @@ var Causes = []diagnose.CauseInfo{
 	{Cause: ConfigMissing, Title: "Missing configuration", FoldAbove: diagnose.FewFindings},
 	{Cause: ImagePull, Title: "Failed image pull", FoldAbove: diagnose.FewFindings},
 	{Cause: CrashLoop, Title: "Crash loop", FoldAbove: diagnose.FewFindings},
+	{Cause: RuntimeRefused, Title: "Refusal by the runtime", FoldAbove: diagnose.FewFindings},
 }
 
 // Reads lists the kinds that the rules here ask for.

@@ -103,10 +103,13 @@ func ContainerNotCreated(facts *diagnose.Facts, c *Container) []diagnose.Finding
 		finding.Cause, finding.Summary = volume.MountFailed, text.Sprintf("The kubelet cannot prepare a subPath mount for %s.", c)
 		finding.Advice[0].Text = "Check that the volume which the error names is healthy, and holds the subPath or may be written by root:"
 	case fault == message.RootUser:
+		finding.Cause, finding.Details = RuntimeRefused, &RuntimeDetails{Container: c.spec.Name, Fault: fault, Node: c.Pod.Node}
 		finding.Summary = text.Sprintf("%s sets runAsNonRoot, and its user is root or is not given as a number.", c)
 		finding.Advice = []diagnose.Advice{
 			facts.EditAdvice(c.workload, "Set runAsUser to the number of a user other than root that the image can run as"),
 		}
+	case fault != message.Slow && (reason != configError || message.SpecFault(said) != message.OtherFault):
+		runtimeRefused(facts, &finding, c.Pod, c.Text(), &RuntimeDetails{Container: c.spec.Name, Fault: message.SpecFault(said)})
 	}
 	return []diagnose.Finding{finding}
 }

@@ -29,6 +29,9 @@ type CrashDetails struct {
 	MemoryLimit int64 `json:"memoryLimit,omitempty"`
 	// Probe is "liveness" or "startup" where one is to blame.
 	Probe string `json:"probe,omitempty"`
+	// ProbeFault names what is wrong with it. For "too-early", StartSeconds is how long it lets the start take.
+	ProbeFault   string `json:"probeFault,omitempty"`
+	StartSeconds int    `json:"startSeconds,omitempty"`
 }
 
 const oomKilled = "OOMKilled"
@@ -58,7 +61,7 @@ func ContainerCrashing(facts *diagnose.Facts, c *Container) []diagnose.Finding {
 	}
 	crash := &CrashDetails{Container: c.spec.Name, Restarts: c.status.RestartCount}
 	said := facts.EventsOf(c.Pod.Ref(), c.Pod.UID)
-	finding := diagnose.Finding{Cause: CrashLoop, Subject: c.workload, Key: c.spec.Name, Details: crash}
+	finding := diagnose.Finding{Cause: CrashLoop, Subject: c.workload, Key: c.spec.Name, Details: crash, Since: c.loopingSince(said)}
 	logs := diagnose.Advice{Text: "Read the log of its last run:", Command: facts.KubectlOn("logs", c.Pod.Ref(), "-c", c.spec.Name, "--previous")}
 	if c.status.State.Terminated != nil {
 		logs.Command = facts.KubectlOn("logs", c.Pod.Ref(), "-c", c.spec.Name)
@@ -70,7 +73,7 @@ func ContainerCrashing(facts *diagnose.Facts, c *Container) []diagnose.Finding {
 	}
 
 	var why string
-	hook, probe := said.Latest("FailedPostStartHook"), failedProbe(said, ended)
+	hook, probe := said.Latest("FailedPostStartHook"), c.failedProbe(facts, ended)
 	switch {
 	case crash.Reason == oomKilled:
 		why, finding.Advice = outOfMemory(facts, c, crash)
@@ -85,15 +88,10 @@ func ContainerCrashing(facts *diagnose.Facts, c *Container) []diagnose.Finding {
 		why, finding.Advice = "is stopped because its postStart hook fails", []diagnose.Advice{facts.EditAdvice(c.workload, "Correct the hook"), logs}
 	case ended == nil:
 		why, finding.Advice = "keeps crashing", []diagnose.Advice{logs}
-	case stoppedAround(probe, ended):
-		crash.Probe = probeKind(probe)
-		why = fmt.Sprintf("is killed for failing its %s probe, with exit code %d", crash.Probe, ended.ExitCode)
-		finding.Evidence = append(finding.Evidence, diagnose.QuoteEvent(probe))
-		finding.Advice = []diagnose.Advice{
-			logs,
-			facts.EditAdvice(c.workload,
-				"Check the probe's port and path. If the program is only slow to start, give it more time with a startupProbe"),
-		}
+	case probe != nil && (probe.Failed == nil || stoppedAround(probe.Failed, ended)):
+		var change diagnose.Advice
+		why, change = killedByProbe(facts, c, *probe, ended, crash)
+		finding.Evidence, finding.Advice = append(finding.Evidence, diagnose.QuoteEvent(probe.Failed)), []diagnose.Advice{logs, change}
 	case ended.ExitCode == 0:
 		why = "keeps finishing with exit code 0, and is expected to stay running"
 		finding.Advice = []diagnose.Advice{logs, facts.EditAdvice(c.workload, "Keep its command in the foreground, or run it as a Job")}
@@ -103,7 +101,7 @@ func ContainerCrashing(facts *diagnose.Facts, c *Container) []diagnose.Finding {
 		if probe != nil {
 			finding.Advice = append(finding.Advice, diagnose.Advice{
 				Text: text.Sprintf("The pod was failing its %s probe too. Some programs end with this code when the kubelet stops them for that.",
-					probeKind(probe)),
+					probe.Kind),
 			})
 		}
 	}
@@ -154,17 +152,39 @@ func lastRun(facts *diagnose.Facts, ended *corev1.ContainerStateTerminated) text
 		text.Duration(ended.FinishedAt.Sub(ended.StartedAt.Time)), text.Duration(facts.Age(ended.FinishedAt.Time)), ended.ExitCode)
 }
 
-func probeKind(failed *state.Event) string { return strings.ToLower(strings.Fields(failed.Message)[0]) }
-
-// failedProbe returns the event of a liveness or startup probe that failed about when the run ended, or nil.
-func failedProbe(said diagnose.Events, ended *corev1.ContainerStateTerminated) *state.Event {
-	for _, event := range said.WithReason("Unhealthy") {
-		kills := strings.HasPrefix(event.Message, "Liveness probe") || strings.HasPrefix(event.Message, "Startup probe")
-		if kills && ended != nil && ended.FinishedAt.Sub(event.Last) < diagnose.RetryTime {
-			return event
-		}
+// loopingSince returns when the loop began. The pod's Ready condition does not say, since each run may set it anew.
+func (c *Container) loopingSince(said diagnose.Events) time.Time {
+	status := &c.Pod.Suspect.Status
+	onNode := cmp.Or(state.PodCondition(c.Pod.Suspect, corev1.PodScheduled).LastTransitionTime.Time, c.Pod.Created)
+	turned := cmp.Or(state.PodCondition(c.Pod.Suspect, corev1.PodReady).LastTransitionTime.Time, onNode)
+	began := said.WithReason("BackOff").Where(func(event *state.Event) bool {
+		return strings.Contains(event.Message, "restarting") && (event.Container == "" || event.Container == c.spec.Name)
+	}).FirstSeen()
+	if ended := cmp.Or(c.status.State.Terminated, c.status.LastTerminationState.Terminated); began.IsZero() && ended != nil {
+		began = firstCrash(ended, c.status.RestartCount)
 	}
-	return nil
+	switch {
+	case status.Phase != corev1.PodRunning:
+		return onNode
+	case began.IsZero() || turned.Before(began):
+		return turned
+	}
+	return slices.MaxFunc([]time.Time{began, onNode}, time.Time.Compare)
+}
+
+// firstCrash counts back from the last crash: each restart took one run, and a back-off that doubles from 10 s to 5 min.
+// It returns the zero time where the last run was no part of a loop.
+func firstCrash(last *corev1.ContainerStateTerminated, restarts int32) time.Time {
+	const firstBackOff, longestBackOff, mostCounted = 10 * time.Second, 5 * time.Minute, 10_000
+	ran := max(0, last.FinishedAt.Sub(last.StartedAt.Time))
+	if ran >= state.StableRunTime {
+		return time.Time{}
+	}
+	at, backOff := last.FinishedAt.Time, firstBackOff
+	for range min(restarts, mostCounted) {
+		at, backOff = at.Add(-ran-backOff), min(2*backOff, longestBackOff)
+	}
+	return at
 }
 
 // stoppedAround reports whether the run ended as one that the kubelet stops does, at about the time of the event.

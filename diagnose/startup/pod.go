@@ -6,10 +6,10 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/nodehealth"
+	"github.com/unstick-bot/unstick/diagnose/readiness"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -24,6 +24,9 @@ func (rules Rules) Explain(facts *diagnose.Facts, pod *state.Pod) []diagnose.Fin
 		return lost
 	}
 	if findings := diagnose.AllAnswers(rules, facts, pod); len(findings) > 0 {
+		return findings
+	}
+	if findings := readiness.Explain(facts, pod); len(findings) > 0 {
 		return findings
 	}
 	return notStarted(facts, pod)
@@ -48,13 +51,7 @@ func notStarted(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding {
 	}
 	pulling := said.Latest("Pulling")
 	for _, c := range containersOf(facts, pod) {
-		switch {
-		case c.status.State.Running != nil && (c.role == initContainer || c.role == sidecar && !ptr.Deref(c.status.Started, true)):
-			finding.Summary = text.Sprintf("%s has been running for %s, and the other containers wait for it.",
-				c, text.Duration(facts.Age(c.status.State.Running.StartedAt.Time)))
-			finding.Advice = []diagnose.Advice{{Text: "See what it waits for:", Command: facts.KubectlOn("logs", pod.Ref(), "-c", c.spec.Name)}}
-			return []diagnose.Finding{finding}
-		case c.status.State.Waiting != nil && pulling != nil && strings.Contains(pulling.Message, `"`+c.spec.Image+`"`):
+		if c.status.State.Waiting != nil && pulling != nil && strings.Contains(pulling.Message, `"`+c.spec.Image+`"`) {
 			finding.Summary = text.Sprintf("%s has not started in %s. The last step on record is the pull of %s, begun %s ago.",
 				workload, text.Duration(waited), shortImage(c.spec.Image), text.Duration(facts.Age(pulling.Last)))
 			finding.Advice[0].Text = "The image may be large, or queued behind another pull on the node. See what the kubelet says:"

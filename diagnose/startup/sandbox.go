@@ -47,6 +47,10 @@ func SandboxFailed(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding {
 		finding.Subject = podNetwork
 		finding.Summary = text.Sprintf("The network plugin on node %s fails, so %s gets no pod sandbox.", pod.Node, workload)
 		finding.Advice = []diagnose.Advice{diagnose.NodePodsAdvice(facts, pod.Node, "Find the plugin's pod on that node, and read its log:")}
+	default:
+		if fault := message.SpecFault(failed.Message); fault != message.OtherFault {
+			runtimeRefused(facts, &finding, pod, text.Sprintf("a pod sandbox for %s", workload), &RuntimeDetails{Fault: fault})
+		}
 	}
 	// A first try often fails while the plugin starts or fetches more addresses.
 	if timeOnNode(facts, pod) < diagnose.ScheduleTime {

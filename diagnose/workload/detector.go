@@ -24,7 +24,7 @@ var kinds = diagnose.Kinds{
 	},
 	Prefetch: state.WorkloadKinds,
 	OnDemand: []*state.Kind{
-		state.Pods, state.Events, state.ResourceQuotas, state.LimitRanges, state.PVCs, state.StorageClasses, state.ControllerRevisions,
+		state.Pods, state.Events, state.ResourceQuotas, state.LimitRanges, state.PVCs, state.StorageClasses,
 	},
 }
 

@@ -11,12 +11,12 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-// Status calls a workload healthy once it has all its pods ready, or has completed.
-// It also judges an owner that no detector has as a target, such as a CronJob, by its pods alone.
+// Status calls a workload healthy once it has all its pods ready and of the current revision, or has completed.
+// It also judges a CronJob, or an owner that no detector has as a target, by its pods alone.
 func (Detector) Status(facts *diagnose.Facts, object state.Ref, earlier *diagnose.Blocked) diagnose.Status {
 	if i := slices.IndexFunc(state.WorkloadKinds, object.Is); i >= 0 {
 		facts.Has(state.WorkloadKinds[i])
-	} else if earlier == nil || facts.Detectors.KindOf(object) != nil {
+	} else if earlier == nil || facts.Detectors.KindOf(object) != nil && !object.Is(state.CronJobs) {
 		return diagnose.Status{}
 	}
 	workload := facts.Cluster.Workload(object)
@@ -36,22 +36,56 @@ func (Detector) Status(facts *diagnose.Facts, object state.Ref, earlier *diagnos
 		return diagnose.Status{Health: diagnose.Gone}
 	}
 	// After a finding, the controller's counts may lag or may be those of an old revision, so the pods decide.
-	return statusOfPods(facts, sortPods(facts, object, *earlier), podsDesired(facts, object))
+	status := statusOfPods(facts, sortPods(facts, object, *earlier), podsDesired(facts, object))
+	if status.Health == diagnose.Healthy && workload != nil {
+		if outdated := whyOutdated(workload); outdated != "" {
+			return diagnose.Status{Health: diagnose.Unhealthy, Summary: outdated}
+		}
+	}
+	return status
+}
+
+// whyOutdated follows the name of a workload whose pods are not all of the revision that was asked for. Otherwise it is "".
+func whyOutdated(workload *state.Workload) text.Text {
+	rollout := workload.Rollout
+	switch {
+	case workload.Unobserved:
+		return "has a change that its controller has not seen yet"
+	case rollout == nil, workload.Updated >= workload.Existing-rollout.Partition:
+		return ""
+	}
+	count := text.Sprintf("has %d of %s updated, and %d of an old revision",
+		workload.Updated, text.Count(int(workload.Desired), "pod"), workload.Existing-workload.Updated)
+	switch {
+	case workload.Paused:
+		return count + "; its rollout is paused"
+	case workload.PastDeadline:
+		return count + "; its rollout is past its deadline"
+	case rollout.Strategy == state.OnDelete:
+		return count + "; with the OnDelete strategy, a pod is updated only once it is deleted"
+	}
+	return count + "; its rollout has not finished"
 }
 
 // byReplicaCounts goes by the controller's status, which spares a read of every pod.
 func byReplicaCounts(workload *state.Workload) diagnose.Status {
-	ready := fmt.Sprintf("%d of %s ready", workload.Ready, text.Count(int(workload.Desired), "pod"))
-	switch {
+	// While a workload shrinks, the counts do not say whether the pods that are ready are those that stay.
+	wanted := max(workload.Desired, workload.Existing)
+	ready := fmt.Sprintf("%d of %s ready", workload.Ready, text.Count(int(wanted), "pod"))
+	switch outdated := whyOutdated(workload); {
+	case workload.Terminating:
+		return diagnose.Status{Health: diagnose.Gone, Summary: "is being deleted"}
 	case workload.Desired == 0:
 		return diagnose.Status{Health: diagnose.Gone, Summary: "wants no pods"}
-	case workload.Ready >= workload.Desired:
-		return diagnose.Status{Health: diagnose.Healthy, Summary: text.Sprintf("is healthy: %s", ready)}
+	case outdated != "":
+		return diagnose.Status{Health: diagnose.Unhealthy, Summary: outdated}
+	case workload.Ready < wanted:
+		return diagnose.Status{Health: diagnose.Unhealthy, Summary: text.Sprintf("has %s, and none stuck in a way that Unstick knows", ready)}
+	case !workload.IsUpdated():
+		return diagnose.Status{Health: diagnose.Healthy, Summary: text.Sprintf("has %s; its partition keeps the first %d on an old revision",
+			ready, min(workload.Rollout.Partition, workload.Desired))}
 	}
-	return diagnose.Status{
-		Health:  diagnose.Unhealthy,
-		Summary: text.Sprintf("has %s, and none stuck in a way that Unstick knows; look at its readiness probe and its logs", ready),
-	}
+	return diagnose.Status{Health: diagnose.Healthy, Summary: text.Sprintf("is healthy: %s", ready)}
 }
 
 // podsOfWorkload returns the workload's pods, in no order.

@@ -22,8 +22,10 @@ type Event struct {
 	Reason    string
 	Message   string
 	Source    string
-	First     time.Time
-	Last      time.Time
+	// Host is the node of a kubelet that reports.
+	Host  string
+	First time.Time
+	Last  time.Time
 }
 
 // routineReasons make up most of a healthy cluster's events and explain nothing.
@@ -49,6 +51,7 @@ func compactEvent(_ *Cluster, event *corev1.Event) (*Event, bool) {
 		Reason:    event.Reason,
 		Message:   scrub.EventMessage(event),
 		Source:    cmp.Or(event.Source.Component, event.ReportingController),
+		Host:      event.Source.Host,
 		First:     cmp.Or(event.FirstTimestamp.Time, event.EventTime.Time, event.CreationTimestamp.Time),
 		Last:      LastSeen(event),
 	}

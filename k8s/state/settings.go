@@ -25,8 +25,10 @@ type Setting struct {
 
 // The fields that rules tell apart.
 const (
-	ImageField     = "image"
-	RestartedField = "restart time"
+	ImageField        = "image"
+	RestartedField    = "restart time"
+	NodeSelectorField = "node selector"
+	NodeNameField     = "node name"
 )
 
 const fieldSeparator, settingSeparator = "\x1f", "\x1e"
@@ -40,6 +42,16 @@ func (s Settings) List() []Setting {
 		}
 	}
 	return settings
+}
+
+// Value returns a setting of the whole pod, or "".
+func (s Settings) Value(field string) string {
+	for _, setting := range s.List() {
+		if setting.Container == "" && setting.Field == field {
+			return setting.Value
+		}
+	}
+	return ""
 }
 
 type packer struct{ packed []byte }
@@ -68,7 +80,8 @@ func SettingsOf(template *corev1.PodTemplateSpec) Settings {
 	for _, gate := range spec.ReadinessGates {
 		gates = append(gates, string(gate.ConditionType))
 	}
-	p.add("", "node selector", strings.Join(selected, ","))
+	p.add("", NodeNameField, spec.NodeName)
+	p.add("", NodeSelectorField, strings.Join(selected, ","))
 	p.add("", "readiness gates", strings.Join(gates, ","))
 	p.add("", "service account", spec.ServiceAccountName)
 	p.add("", "ConfigMaps and Secrets", strings.Join(configNames(spec), ","))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/rules"
+	"github.com/unstick-bot/unstick/internal/text"
 )
 
 // Check holds every finding to what all of them promise.
@@ -44,6 +45,9 @@ func Render(t *testing.T, findings []diagnose.Finding) string {
 		fmt.Fprintf(&out, "  id:       %s\n", finding.ID)
 		fmt.Fprintf(&out, "  subject:  %s\n  affected: %v since %s\n  facts:    %s\n",
 			finding.Subject, finding.Affected, finding.Since.Format(time.TimeOnly), details)
+		if len(finding.Chain) > 0 {
+			fmt.Fprintf(&out, "  chain:    %s\n", text.Join(finding.Chain, " → "))
+		}
 		for _, line := range finding.Evidence {
 			fmt.Fprintf(&out, "  evidence: %s\n", line)
 		}

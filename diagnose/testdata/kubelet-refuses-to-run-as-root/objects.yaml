@@ -1,4 +1,4 @@
-# want: stuck unknown
+# want: stuck runtime-refused
 apiVersion: v1
 kind: Node
 metadata:

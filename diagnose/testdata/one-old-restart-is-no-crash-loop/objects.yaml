@@ -1,4 +1,4 @@
-# want: nothing
+# want: stuck not-ready
 apiVersion: v1
 kind: Node
 metadata:

@@ -1,0 +1,175 @@
+// Package rejection finds the controllers whose pods a kubelet rejects or evicts one after another, so that no pod is ever old.
+package rejection
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/k8s/state"
+)
+
+// KubeletRejected is the cause that this package introduces.
+const KubeletRejected diagnose.Cause = "kubelet-rejected"
+
+const (
+	// minRounds is how many pods in a row make a pattern. A node's reboot or a spike in its memory takes one round of pods.
+	minRounds = 3
+	// lookBack is how old a failure may be to count, and longestGap is the most time between two that belong together.
+	lookBack, longestGap = 6 * time.Hour, 2 * time.Hour
+)
+
+// Detector explains a controller, such as a ReplicaSet, by the pods that it has lost.
+type Detector struct{}
+
+// Kinds implements [diagnose.Detector].
+func (Detector) Kinds() diagnose.Kinds {
+	return diagnose.Kinds{Prefetch: state.WorkloadKinds, OnDemand: []*state.Kind{state.Events}}
+}
+
+var causes = []diagnose.CauseInfo{{Cause: KubeletRejected, Title: "Rejection by the kubelet"}}
+
+// Causes implements [diagnose.Detector].
+func (Detector) Causes() []diagnose.CauseInfo { return causes }
+
+// Status leaves a workload's health to package workload.
+func (Detector) Status(*diagnose.Facts, state.Ref, *diagnose.Blocked) diagnose.Status {
+	return diagnose.Status{}
+}
+
+// Detect yields each such controller, under the name of its owner if it has one.
+func (Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
+	return func(yield func(diagnose.Symptom) bool) {
+		controllers := slices.Collect(maps.Keys(failedPodsByOwner(facts)))
+		for _, table := range []state.Table[*state.Workload]{facts.Cluster.StatefulSets, facts.Cluster.DaemonSets} {
+			for _, workload := range table {
+				if workload.Ready < workload.Desired {
+					controllers = append(controllers, workload.Ref)
+				}
+			}
+		}
+		slices.SortFunc(controllers, state.Ref.Compare)
+		for _, controller := range slices.Compact(controllers) {
+			if !facts.Scope.Covers(controller.Namespace) || facts.IsTemporary(controller) {
+				continue
+			}
+			run := runOf(facts, controller)
+			if run == nil {
+				continue
+			}
+			symptom := diagnose.Symptom{Object: run.workload, Workload: run.workload, Source: controller, Related: []state.Ref{controller}}
+			if !yield(symptom) {
+				return
+			}
+		}
+	}
+}
+
+// Explain returns why a controller's pods keep failing.
+func (Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Finding {
+	if run := runOf(facts, object); run != nil {
+		return []diagnose.Finding{run.finding(facts)}
+	}
+	return nil
+}
+
+// run is a controller's latest failures with one reason.
+type run struct {
+	controller, workload state.Ref
+	// failures are oldest first.
+	failures []failure
+}
+
+func (r *run) last() failure { return r.failures[len(r.failures)-1] }
+
+// runOf returns nil unless the controller's pods fail one after another, and that has not ended.
+func runOf(facts *diagnose.Facts, controller state.Ref) *run {
+	failures := failuresOf(facts, controller)
+	if len(failures) < minRounds {
+		return nil
+	}
+	r := &run{controller: controller, workload: controller}
+	if pods := failedPodsByOwner(facts)[controller]; len(pods) > 0 {
+		r.workload = facts.WorkloadOf(pods[0])
+	} else if owner := facts.Cluster.Workload(controller).Owner; owner != (state.Ref{}) {
+		r.workload = owner
+	}
+	slices.SortFunc(failures, func(a, b failure) int { return cmp.Or(a.at.Compare(b.at), cmp.Compare(a.pod.Name, b.pod.Name)) })
+	latest := failures[len(failures)-1]
+	for _, failed := range failures {
+		if failed.reason != latest.reason || facts.Age(failed.at) > lookBack {
+			continue
+		}
+		if len(r.failures) > 0 && failed.at.Sub(r.last().at) > longestGap {
+			r.failures = nil
+		}
+		r.failures = append(r.failures, failed)
+	}
+	if rounds := r.rounds(facts); rounds < minRounds || !r.goesOn(facts, rounds) {
+		return nil
+	}
+	return r
+}
+
+// rounds counts the longest line of pods of which each was created once the one before it had failed.
+// Times are in whole seconds, so where pods fail faster than that, it goes by how many the controller wants at once.
+func (r *run) rounds(facts *diagnose.Facts) (count int) {
+	var previous failure
+	atOnce := 0
+	for _, failed := range r.failures {
+		if !failed.ran && failed.at.Sub(failed.created) < time.Minute {
+			atOnce++
+		}
+		if count == 0 || failed.created.After(previous.created) && !failed.created.Before(previous.at) {
+			count, previous = count+1, failed
+		}
+	}
+	if controller := facts.Cluster.Workload(r.controller); controller != nil && controller.Desired > 0 {
+		return max(count, atOnce/int(controller.Desired))
+	}
+	return count
+}
+
+// goesOn reports whether another failure is to be expected. Failed pods stay long after their cause has gone.
+func (r *run) goesOn(facts *diagnose.Facts, rounds int) bool {
+	controller, last := facts.Cluster.Workload(r.controller), r.last()
+	if controller != nil && (controller.Desired == 0 || controller.Terminating) {
+		return false
+	}
+	if last.ran {
+		// An evicted pod's replacement is ready until its own turn comes.
+		usualGap := last.at.Sub(r.failures[0].at) / time.Duration(rounds-1)
+		return facts.Age(last.at) < min(max(diagnose.StartTime, 2*usualGap), longestGap)
+	}
+	// A DaemonSet waits up to 15 minutes before its next try.
+	if facts.Age(last.at) > diagnose.RetryTime {
+		return false
+	}
+	if controller == nil {
+		isReplacement := func(pod *state.Pod) bool {
+			return pod.Owner == r.controller && pod.Ready && !pod.Created.Before(last.created)
+		}
+		return facts.Age(last.at) < diagnose.StartTime && !slices.ContainsFunc(facts.PodsIn(r.controller.Namespace), isReplacement)
+	}
+	return int(controller.Desired-controller.Ready) > otherwiseOccupied(facts)[r.controller]
+}
+
+// otherwiseOccupied counts each controller's unready pods that a kubelet has admitted, or that no node will take.
+func otherwiseOccupied(facts *diagnose.Facts) map[state.Ref]int {
+	type key struct{}
+	return diagnose.Memo(facts.Actual(), key{}, func() map[state.Ref]int {
+		counts := map[state.Ref]int{}
+		for _, pod := range facts.Suspects() {
+			unschedulable := state.PodCondition(pod.Suspect, corev1.PodScheduled).Status == corev1.ConditionFalse
+			if admitted := len(pod.Suspect.Status.ContainerStatuses) > 0; !pod.Ready && (admitted || unschedulable) {
+				counts[pod.Owner]++
+			}
+		}
+		return counts
+	})
+}
