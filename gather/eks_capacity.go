@@ -46,6 +46,11 @@ var eksCapacityLookups = []lookup{
 			return client.StorageGiB(ctx, q.VolumeType)
 		}),
 	},
+	lookupOf[cloud.AskAWSLoadBalancers, cloud.AWSLoadBalancerCounts]{
+		live: viaAWS(func(ctx context.Context, client *aws.Client, _ cloud.AskAWSLoadBalancers) (cloud.AWSLoadBalancerCounts, error) {
+			return client.LoadBalancers(ctx)
+		}),
+	},
 	lookupOf[cloud.AskAWSNodeGroup, cloud.AWSNodeGroup]{
 		live: viaAWS(func(ctx context.Context, client *aws.Client, q cloud.AskAWSNodeGroup) (cloud.AWSNodeGroup, error) {
 			return client.NodeGroup(ctx, q.Group)

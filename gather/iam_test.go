@@ -104,6 +104,7 @@ func everyAWSQuestion(t *testing.T) (*awsstandin.Server, []cloud.Question) {
 		cloud.AskAWSInstanceTypes{EKSClusterID: sampleEKS},
 		cloud.AskAWSQuota{EKSClusterID: sampleEKS, ID: cloud.AWSQuotaID{Service: "ec2", Code: "L-VCPUS"}},
 		cloud.AskAWSQuota{EKSClusterID: sampleEKS, ID: cloud.AWSQuotaID{Service: "ebs", Code: "L-STORAGE"}},
+		cloud.AskAWSLoadBalancers{EKSClusterID: sampleEKS},
 		cloud.AskAWSStorage{EKSClusterID: sampleEKS, VolumeType: "gp3"},
 		cloud.AskAWSNodeGroup{EKSClusterID: sampleEKS, Group: "managed"},
 		cloud.AskAWSLaunchType{EKSClusterID: sampleEKS, Template: cloud.AWSLaunchTemplate{ID: "lt-00000000000000001"}},

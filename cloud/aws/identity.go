@@ -86,6 +86,8 @@ func (c *Client) probeFor(ctx context.Context, action string) (err error) {
 		_, err = c.AllInstanceTypes(ctx)
 	case "ec2:DescribeLaunchTemplateVersions":
 		_, err = c.LaunchTemplateType(ctx, state.AWSLaunchTemplate{ID: "lt-0123456789abcdef0"})
+	case describeInterfacesAction:
+		_, err = c.LoadBalancers(ctx)
 	case "ec2:DescribeSubnets":
 		_, err = c.Subnets(ctx, []string{nothing})
 	case "ec2:DescribeVolumes":

@@ -153,6 +153,7 @@ func TestEveryFailedReadIsOneLineThatNamesItsPermission(t *testing.T) {
 		"autoscaling:DescribeScalingActivities":   func() error { return second(c.Activities(ctx, "a")) },
 		"ec2:DescribeInstanceTypes":               func() error { return second(c.AllInstanceTypes(ctx)) },
 		"ec2:DescribeInstanceTypeOfferings":       func() error { return second(c.OfferedZones(ctx)) },
+		"ec2:DescribeNetworkInterfaces":           func() error { return second(c.LoadBalancers(ctx)) },
 		"ec2:DescribeVolumes":                     func() error { return second(c.StorageGiB(ctx, "gp3")) },
 		"ec2:DescribeSubnets":                     func() error { return second(c.Subnets(ctx, []string{"a"})) },
 		"ec2:DescribeLaunchTemplateVersions":      func() error { return second(c.LaunchTemplateType(ctx, state.AWSLaunchTemplate{ID: "a"})) },

@@ -16,15 +16,19 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/drain"
 	"github.com/unstick-bot/unstick/diagnose/gcs"
 	"github.com/unstick-bot/unstick/diagnose/gke"
+	"github.com/unstick-bot/unstick/diagnose/hpa"
 	"github.com/unstick-bot/unstick/diagnose/karpenter"
 	"github.com/unstick-bot/unstick/diagnose/lifecycle"
+	"github.com/unstick-bot/unstick/diagnose/loadbalancer"
 	"github.com/unstick-bot/unstick/diagnose/nodehealth"
 	"github.com/unstick-bot/unstick/diagnose/pods"
 	"github.com/unstick-bot/unstick/diagnose/populator"
 	"github.com/unstick-bot/unstick/diagnose/readiness"
 	"github.com/unstick-bot/unstick/diagnose/rejection"
+	"github.com/unstick-bot/unstick/diagnose/resize"
 	"github.com/unstick-bot/unstick/diagnose/rollout"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
+	"github.com/unstick-bot/unstick/diagnose/service"
 	"github.com/unstick-bot/unstick/diagnose/startup"
 	"github.com/unstick-bot/unstick/diagnose/volume"
 	"github.com/unstick-bot/unstick/diagnose/workload"
@@ -82,6 +86,10 @@ func detectors() diagnose.Detectors {
 		rollouts,
 		workload.OperatorDetector{},
 		lifecycle.Detector{},
+		resize.Detector{ShowQuota: clouds.ShowQuota},
+		loadbalancer.Detector{ShowQuota: clouds.ShowQuota},
+		service.Detector{ReportedElsewhere: control.ReportsService},
+		hpa.Detector{},
 		// It reports only what no detector above has handed over to it.
 		control.Detector{},
 	}

@@ -2,6 +2,7 @@ package state
 
 import (
 	"cmp"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
@@ -22,6 +23,8 @@ type PodOutline struct {
 type ContainerOutline struct {
 	Name  string
 	Ports []ContainerPort
+	// ProbedPorts are those that its probes name by number.
+	ProbedPorts []int32
 	// RequestsCPU and RequestsMemory are set by a limit too, which the API server copies to a pod's missing request.
 	RequestsCPU, RequestsMemory bool
 }
@@ -58,7 +61,25 @@ func (o *PodOutline) add(container *corev1.Container) {
 	for _, port := range container.Ports {
 		outline.Ports = append(outline.Ports, ContainerPort{port.Name, cmp.Or(port.Protocol, corev1.ProtocolTCP), port.ContainerPort})
 	}
+	for _, probe := range []*corev1.Probe{container.ReadinessProbe, container.LivenessProbe, container.StartupProbe} {
+		if port := probedPort(probe); port != 0 && !slices.Contains(outline.ProbedPorts, port) {
+			outline.ProbedPorts = append(outline.ProbedPorts, port)
+		}
+	}
 	o.Containers = append(o.Containers, outline)
+}
+
+func probedPort(probe *corev1.Probe) int32 {
+	switch {
+	case probe == nil:
+	case probe.HTTPGet != nil:
+		return probe.HTTPGet.Port.IntVal
+	case probe.TCPSocket != nil:
+		return probe.TCPSocket.Port.IntVal
+	case probe.GRPC != nil:
+		return probe.GRPC.Port
+	}
+	return 0
 }
 
 func asksFor(resources *corev1.ResourceRequirements, name corev1.ResourceName) bool {

@@ -11,7 +11,9 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/aws"
 	"github.com/unstick-bot/unstick/diagnose/cloudlimit"
+	"github.com/unstick-bot/unstick/diagnose/loadbalancer"
 	"github.com/unstick-bot/unstick/diagnose/message"
+	"github.com/unstick-bot/unstick/diagnose/resize"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -32,6 +34,8 @@ func shortageOf(facts *diagnose.Facts, finding *diagnose.Finding) (shortage, boo
 	switch quota := finding.Details.(type) {
 	case *aws.VCPUQuotaDetails:
 		return vCPUShortage(facts, finding, quota), quota.Code != ""
+	case *loadbalancer.AWSQuotaDetails:
+		return loadBalancerShortage(finding, quota), true
 	case *cloudlimit.QuotaDetails:
 		volumeType, isStorage := strings.CutSuffix(quota.Metric, "-storage")
 		id, known := cloud.AWSVolumeQuota(volumeType)
@@ -71,12 +75,25 @@ func vCPUsFor(facts *diagnose.Facts, node *aws.NewNode, pods []*state.Pod) (one,
 	return one, all
 }
 
+func loadBalancerShortage(finding *diagnose.Finding, quota *loadbalancer.AWSQuotaDetails) shortage {
+	// Ingresses may share one load balancer, so this can be more than is needed.
+	waiting := max(1, int64(len(finding.Workloads)))
+	return shortage{
+		id: quota.Type.Quota(), metric: quota.Metric, unit: "load balancers", forOne: 1, forAll: waiting,
+		confirms: func(_ *diagnose.Facts, value float64) bool { return quota.Used != nil && float64(*quota.Used) >= value },
+	}
+}
+
 func storageShortage(facts *diagnose.Facts, finding *diagnose.Finding, quota *cloudlimit.QuotaDetails, id cloud.AWSQuotaID) shortage {
 	const tebibyte = 1 << 40
 	var bytes int64
 	for _, pvc := range facts.Cluster.PVCs {
-		if pvc.Status.Phase == corev1.ClaimPending && finding.Concerns(state.PVCs.RefTo(pvc)) {
-			bytes = state.SumOf(bytes, state.AmountOf(corev1.ResourceStorage, *pvc.Spec.Resources.Requests.Storage()))
+		wanted := resize.Growth(pvc)
+		if pvc.Status.Phase == corev1.ClaimPending {
+			wanted = state.AmountOf(corev1.ResourceStorage, *pvc.Spec.Resources.Requests.Storage())
+		}
+		if wanted > 0 && finding.Concerns(state.PVCs.RefTo(pvc)) {
+			bytes = state.SumOf(bytes, wanted)
 		}
 	}
 	needed := max(1, (bytes+tebibyte-1)/tebibyte)

@@ -15,6 +15,9 @@ import (
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/aws"
+	"github.com/unstick-bot/unstick/diagnose/display"
+	"github.com/unstick-bot/unstick/diagnose/loadbalancer"
+	"github.com/unstick-bot/unstick/diagnose/resize"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/outcome"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -24,7 +27,7 @@ import (
 	"github.com/unstick-bot/unstick/remediate/internal/placement"
 )
 
-// RequestQuota asks Service Quotas for more vCPUs or EBS storage.
+// RequestQuota asks Service Quotas for more vCPUs, EBS storage or load balancers.
 // Its target is "ec2/L-1216C47A", and its one field is the quota's metric, whose value is what has been asked for or granted.
 type RequestQuota struct{}
 
@@ -204,7 +207,7 @@ func (RequestQuota) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (ac
 	}
 	verifyUse := placement.VerifyNewNode
 	if len(receipt.Offer.Expect.Pods) == 0 {
-		verifyUse = verifyBound
+		verifyUse = verifyServed
 	}
 	result, err := verifyUse(facts, receipt)
 	if err != nil {
@@ -219,15 +222,23 @@ func (RequestQuota) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (ac
 	return result, nil
 }
 
-// verifyBound is for a quota that blocks PVCs and no pod.
-func verifyBound(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (action.Result, error) {
-	if !facts.Has(state.PVCs) {
-		return action.Result{}, action.ErrUnreadable
-	}
-	for _, ref := range receipt.Offer.Expect.Workloads {
-		if pvc := facts.Cluster.PVCs.Get(ref.Namespace, ref.Name); pvc == nil || pvc.Status.Phase != corev1.ClaimBound {
+// verifyServed is for a quota that blocks PVCs or load balancers, and no pod.
+func verifyServed(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (action.Result, error) {
+	blocked, gained := receipt.Offer.Expect.Workloads, "a volume"
+	for _, ref := range blocked {
+		kind := facts.Detectors.KindOf(ref)
+		if kind != nil && !facts.Has(kind) {
+			return action.Result{}, action.ErrUnreadable
+		}
+		if ref.Is(state.Services) || ref.Is(state.Ingresses) {
+			if gained = "an address"; loadbalancer.AddressOf(facts.Cluster, ref) == "" {
+				return action.Result{Detail: text.Sprintf("%s has no address", ref)}, nil
+			}
+		} else if pvc := facts.Cluster.PVCs.Get(ref.Namespace, ref.Name); pvc == nil || pvc.Status.Phase != corev1.ClaimBound {
 			return action.Result{Detail: text.Sprintf("%s is not bound", ref)}, nil
+		} else if resize.Growth(pvc) > 0 {
+			return action.Result{Detail: text.Sprintf("%s has not grown", ref)}, nil
 		}
 	}
-	return action.Result{Fixed: true, Detail: text.Sprintf("%s got a volume", text.Count(len(receipt.Offer.Expect.Workloads), "PVC"))}, nil
+	return action.Result{Fixed: true, Detail: text.Sprintf("%s got %s", text.Count(len(blocked), display.NounOf(blocked)), gained)}, nil
 }

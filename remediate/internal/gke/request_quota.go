@@ -14,6 +14,7 @@ import (
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/gke"
+	"github.com/unstick-bot/unstick/diagnose/resize"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/diagnose/volume"
 	"github.com/unstick-bot/unstick/internal/outcome"
@@ -84,13 +85,13 @@ func (RequestQuota) Propose(facts *diagnose.Facts, finding *diagnose.Finding, li
 	ceiling := limits.Ceiling(quota.Metric, limit)
 	fix := &action.Fix{Gaps: gaps}
 	demand := demandOf(facts, finding, ceiling-inUse(quota))
-	room := text.Text("it would hold the disk.")
+	room := text.Sprintf("it would hold the %s.", demand.noun)
 	switch {
 	case demand.Waiting > 0:
 		room, fix.Expect = demand.check(), placement.Expect(facts, finding, demand.pods, demand.Placed)
 		fix.Simulation = demand.Simulation
-	case demand.disksWaiting > 1:
-		room = text.Sprintf("it would hold %d of the %d disks.", demand.disks, demand.disksWaiting)
+	case demand.waiting > 1:
+		room = text.Sprintf("it would hold %d of the %d %ss.", demand.held, demand.waiting, demand.noun)
 	}
 	if placesNone := quota.Next != nil && fix.Expect.Placed == 0; quota.Needed == 0 || placesNone {
 		// Anyone can write an event that names a full quota.
@@ -116,17 +117,18 @@ func (RequestQuota) Propose(facts *diagnose.Facts, finding *diagnose.Finding, li
 	return action.Proposal{Fix: fix}
 }
 
-// quotaDemand is how much of a quota the pending nodes and disks would use.
+// quotaDemand is how much of a quota the pending nodes, disks and load balancers would use.
 type quotaDemand struct {
 	scaleUp
 	amount int64
-	// disks is how many of the disksWaiting are counted in amount.
-	disks, disksWaiting int
+	// waiting counts the disks or load balancers, as noun says. held is how many of them are counted in amount.
+	held, waiting int
+	noun          string
 }
 
-// demandOf adds up the nodes and the disks that fit in room. The finding's own figures are those of only one of them.
+// demandOf adds up the nodes, disks and load balancers that fit in room. The finding's own figures are those of only one of them.
 func demandOf(facts *diagnose.Facts, finding *diagnose.Finding, room int64) quotaDemand {
-	var demand quotaDemand
+	demand := quotaDemand{noun: "disk"}
 	alike := func(a, b *gke.QuotaDetails) bool { return sameNode(a.Next, b.Next) }
 	for _, part := range scheduling.PartsOf(facts, finding, alike) {
 		if each := part.Details.Needed; part.Details.Next != nil {
@@ -134,15 +136,28 @@ func demandOf(facts *diagnose.Facts, finding *diagnose.Finding, room int64) quot
 			demand.amount += each * int64(demand.add(facts, part.Pods, int(most), *part.Details.Next))
 		}
 	}
-	for _, disk := range volume.DetailsOfPVCs[*gke.QuotaDetails](facts, finding) {
-		// A transfer's PVC may wait for a node, which is counted above.
-		if disk.Next != nil {
+	needs := volume.DetailsOfPVCs[*gke.QuotaDetails](facts, finding)
+	for _, object := range finding.Workloads {
+		pvc := facts.Cluster.PVCs.Get(object.Namespace, object.Name)
+		if object.Is(state.Services) || object.Is(state.Ingresses) {
+			demand.noun = "load balancer"
+		} else if !object.Is(state.PVCs) || pvc == nil || resize.Growth(pvc) == 0 {
 			continue
 		}
-		demand.disksWaiting++
-		if fits := demand.amount == 0 || demand.amount+disk.Needed <= room; disk.Needed > 0 && fits {
-			demand.amount += disk.Needed
-			demand.disks++
+		// The Ingresses behind a controller's Service have that Service's own details, and need nothing more.
+		if own, found := diagnose.DetailsAmong[*gke.QuotaDetails](facts.Explain(object), finding); found && !slices.Contains(needs, own) {
+			needs = append(needs, own)
+		}
+	}
+	for _, need := range needs {
+		// A transfer's PVC may wait for a node, which is counted above.
+		if need.Next != nil {
+			continue
+		}
+		demand.waiting++
+		if fits := demand.amount == 0 || demand.amount+need.Needed <= room; need.Needed > 0 && fits {
+			demand.amount += need.Needed
+			demand.held++
 		}
 	}
 	return demand
@@ -240,7 +255,7 @@ func (a RequestQuota) Write(ctx context.Context, cluster *action.Clients, plan v
 	}
 	_, err = client.RequestQuota(ctx, info, gcp.QuotaIncrease{
 		Limit: action.Number(plan.Changes[0].After), ContactEmail: a.Contact,
-		Justification: "Workloads on a GKE cluster cannot start: the quota has no room for the nodes or disks that they need.",
+		Justification: "Workloads on a GKE cluster cannot start: the quota has no room for the nodes, disks or load balancers that they need.",
 	})
 	return "", err
 }

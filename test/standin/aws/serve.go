@@ -43,6 +43,7 @@ var operations = map[string]operation{
 
 	"ec2:DescribeInstanceTypes":          {handle: (*Server).describeInstanceTypes, optional: "MaxResults NextToken"},
 	"ec2:DescribeInstanceTypeOfferings":  {handle: (*Server).describeOfferings, required: "LocationType", optional: "MaxResults NextToken"},
+	"ec2:DescribeNetworkInterfaces":      {handle: (*Server).describeInterfaces, optional: "Filter MaxResults NextToken"},
 	"ec2:DescribeVolumes":                {handle: (*Server).describeVolumes, optional: "Filter IncludeManagedResources MaxResults NextToken"},
 	"ec2:DescribeSubnets":                {handle: (*Server).describeSubnets, optional: "Filter MaxResults NextToken"},
 	"ec2:DescribeLaunchTemplateVersions": {handle: (*Server).describeTemplate, required: "LaunchTemplateId LaunchTemplateVersion.1"},

@@ -56,6 +56,7 @@ type Server struct {
 	instanceTypes []InstanceType
 	subnets       []Subnet
 	volumes       []Volume
+	interfaces    []NetworkInterface
 	templates     []string
 	launched      []*fleetInstance
 	statements    []statement
