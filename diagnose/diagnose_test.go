@@ -38,7 +38,7 @@ func TestIDsOutlastPodsAndEvents(t *testing.T) {
 
 func TestHealthyClusterNeedsNoEventsOrQuotas(t *testing.T) {
 	facts := scenario.Load(t, "healthy-objects-with-old-warnings").Facts
-	for _, kind := range []*state.Kind{state.Events, state.ResourceQuotas, state.LimitRanges, state.ConfigMaps, state.PVs, state.VolumeAttachments} {
+	for _, kind := range []*state.Kind{state.Events, state.ResourceQuotas, state.LimitRanges, state.ConfigMaps, state.VolumeAttachments} {
 		facts.Cluster.SetCoverage(kind, state.Coverage{Completeness: state.Unread})
 	}
 	diagnose.Diagnose(facts)

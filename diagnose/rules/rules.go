@@ -13,10 +13,12 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/azure"
 	"github.com/unstick-bot/unstick/diagnose/cloudlimit"
 	"github.com/unstick-bot/unstick/diagnose/control"
+	"github.com/unstick-bot/unstick/diagnose/deletion"
 	"github.com/unstick-bot/unstick/diagnose/drain"
 	"github.com/unstick-bot/unstick/diagnose/gcs"
 	"github.com/unstick-bot/unstick/diagnose/gke"
 	"github.com/unstick-bot/unstick/diagnose/hpa"
+	"github.com/unstick-bot/unstick/diagnose/jobs"
 	"github.com/unstick-bot/unstick/diagnose/karpenter"
 	"github.com/unstick-bot/unstick/diagnose/lifecycle"
 	"github.com/unstick-bot/unstick/diagnose/loadbalancer"
@@ -65,10 +67,13 @@ func detectors() diagnose.Detectors {
 	transfers := populator.Transfers{ExplainPVC: pvcs.ExplainPVC}
 	pvcs.Rules = pvcRuleList(transfers)
 
+	unscheduled := rollouts.UnlessOutdated(control.SchedulerCheck{Placement: schedulingRules(transfers).Explain}.Explain)
+	scheduled := rollouts.UnlessOutdated(startupRules().Explain)
+
 	return diagnose.Detectors{
 		pods.Detector{
-			Unscheduled: rollouts.UnlessOutdated(control.SchedulerCheck{Placement: schedulingRules(transfers).Explain}.Explain),
-			Scheduled:   rollouts.UnlessOutdated(startupRules().Explain),
+			Unscheduled: jobs.PodCheck{Others: unscheduled}.Explain,
+			Scheduled:   jobs.PodCheck{Others: scheduled}.Explain,
 			RuleCauses: slices.Concat(
 				scheduling.Causes, startup.Causes, readiness.Causes, cloudlimit.Causes, autoscaler.Causes,
 				gke.Causes, gcs.Causes, karpenter.Causes,
@@ -81,9 +86,11 @@ func detectors() diagnose.Detectors {
 		pvcs,
 		populator.Detector{Transfers: transfers},
 		nodehealth.Detector{},
-		workload.Detector{Rules: []diagnose.Rule[*state.Workload]{workload.QuotaRefused, workload.CreateRefused}},
+		workload.Detector{Rules: []diagnose.Rule[*state.Workload]{jobs.CreateCheck{workload.QuotaRefused, workload.CreateRefused}.Explain}},
 		rejection.Detector{},
 		rollouts,
+		jobs.Detector{},
+		deletion.Detector{},
 		workload.OperatorDetector{},
 		lifecycle.Detector{},
 		resize.Detector{ShowQuota: clouds.ShowQuota},
@@ -105,6 +112,7 @@ func schedulingRules(transfers populator.Transfers) scheduling.Rules {
 		scheduling.NodeCheck{
 			Refine: []func(*diagnose.Facts, *scheduling.Unschedulable, *diagnose.Finding){gke.RefineTransferClass},
 			Capacity: []diagnose.Rule[*scheduling.Unschedulable]{
+				deletion.VictimStays,
 				scheduling.Preempting,
 				scheduling.NodeStarting,
 				karpenter.Blocked,

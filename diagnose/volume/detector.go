@@ -73,7 +73,7 @@ func (d *Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.F
 		return nil
 	}
 	claim := facts.Cluster.PVCs.Get(object.Namespace, object.Name)
-	if claim == nil || claim.Status.Phase == corev1.ClaimBound {
+	if claim == nil || claim.Status.Phase == corev1.ClaimBound || claim.DeletionTimestamp != nil {
 		return nil
 	}
 	return d.ExplainPVC(facts, claim)

@@ -46,9 +46,12 @@ func SizeOf(claim *corev1.PersistentVolumeClaim) string {
 	return ""
 }
 
-// ExplainTerminating explains a PVC that no new pod may use.
+// ExplainTerminating explains a PVC that no new pod may use. Once its deletion is stuck, that is the cause.
 func ExplainTerminating(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) diagnose.Finding {
 	ref := state.PVCs.RefTo(claim)
+	if held := diagnose.Behind(text.Sprintf("no new pod may mount %s", ref), facts.Explain(ref)); len(held) > 0 {
+		return held[0]
+	}
 	finding := diagnose.Finding{
 		Cause: PVCMissing, Subject: ref, Details: pvcDetails(claim),
 		Summary: text.Sprintf("%s has been marked for deletion for %s, so no new pod may mount it.",
@@ -59,16 +62,21 @@ func ExplainTerminating(facts *diagnose.Facts, claim *corev1.PersistentVolumeCla
 		}},
 	}
 	if claim.Spec.VolumeName != "" {
-		keep := facts.KubectlOn("patch", state.PVs.Ref("", claim.Spec.VolumeName), "-p", `{"spec":{"persistentVolumeReclaimPolicy":"Retain"}}`)
-		finding.Advice = slices.Insert(finding.Advice, 0, diagnose.Advice{
-			Text: "If its data matters, first keep the volume from being deleted with it:", Command: keep,
-		})
+		finding.Advice = slices.Insert(finding.Advice, 0, RetainAdvice(facts, claim.Spec.VolumeName))
 	}
 	facts.Has(state.Pods)
 	for _, user := range facts.Model().UsersOf(claim.Namespace, claim.Name) {
 		finding.Evidence = append(finding.Evidence, text.Capitalize(user.Ref().Text())+" still uses it.")
 	}
 	return finding
+}
+
+// RetainAdvice comes before any step that lets a PVC go.
+func RetainAdvice(facts *diagnose.Facts, volume string) diagnose.Advice {
+	return diagnose.Advice{
+		Text:    "If its data matters, first keep the volume from being deleted with it:",
+		Command: facts.KubectlOn("patch", state.PVs.Ref("", volume), "-p", `{"spec":{"persistentVolumeReclaimPolicy":"Retain"}}`),
+	}
 }
 
 // ProvisioningRules explain a PVC whose provisioner has reported a failure. The first with an answer decides.

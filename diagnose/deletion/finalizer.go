@@ -1,0 +1,214 @@
+package deletion
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+
+	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/admission"
+	"github.com/unstick-bot/unstick/diagnose/control"
+	"github.com/unstick-bot/unstick/diagnose/workload"
+	"github.com/unstick-bot/unstick/internal/text"
+	"github.com/unstick-bot/unstick/k8s/state"
+)
+
+// finalizerKind is the kind of a subject that stands for every object which one finalizer holds.
+const finalizerKind = "Finalizer"
+
+// hold is a finalizer that has not been removed in time.
+type hold struct {
+	deleted
+	finalizer string
+	owner     owner
+	// what follows the lead of the summary, and comes before the finalizer's name.
+	what text.Text
+	// removal is the command that removes the finalizer by hand, and removes what it says that it does.
+	removal, removes text.Text
+	// failures are what the owner has reported on the object since it was deleted.
+	failures diagnose.Events
+}
+
+// heldBy describes one of the object's own finalizers.
+func (d deleted) heldBy(facts *diagnose.Facts, finalizer string) *hold {
+	h := &hold{
+		deleted: d, finalizer: finalizer, owner: ownerOf(finalizer), what: "held by finalizer",
+		removal: removeFinalizer(facts, d.Ref, d.Finalizers, finalizer), removes: "remove the finalizer",
+	}
+	// A pod's warnings are the kubelet's.
+	if !d.Is(state.Pods) {
+		h.failures = failuresSince(facts, d.Ref, d)
+	}
+	return h
+}
+
+// firstHold prefers a finalizer whose owner is not Kubernetes itself, since Kubernetes' own wait for the others or for the pods.
+func (d deleted) firstHold(facts *diagnose.Facts) *hold {
+	first := slices.IndexFunc(d.Finalizers, func(finalizer string) bool {
+		o := ownerOf(finalizer)
+		return o.guessed || len(o.workloads) > 0
+	})
+	return d.heldBy(facts, d.Finalizers[max(0, first)])
+}
+
+func failuresSince(facts *diagnose.Facts, object state.Ref, d deleted) diagnose.Events {
+	return facts.EventsOf(object, "").Where(func(event *state.Event) bool { return event.Warning && !event.Last.Before(d.Since) })
+}
+
+// removeFinalizer gives a patch that fails, and removes no other finalizer, if the list has changed in the meantime.
+func removeFinalizer(facts *diagnose.Facts, object state.Ref, all []string, finalizer string) text.Text {
+	type operation struct {
+		Op    string `json:"op"`
+		Path  string `json:"path"`
+		Value string `json:"value,omitempty"`
+	}
+	path := "/metadata/finalizers/" + strconv.Itoa(slices.Index(all, finalizer))
+	patch, _ := json.Marshal([]operation{{"test", path, finalizer}, {"remove", path, ""}}) // Strings always marshal.
+	return facts.KubectlOn("patch", object, "--type=json", "-p", string(patch))
+}
+
+// explain follows the finalizer to a webhook that refuses its removal or to a controller that is down, and otherwise reports it.
+func (h *hold) explain(facts *diagnose.Facts) []diagnose.Finding {
+	if roots := h.roots(facts); len(roots) > 0 {
+		return roots
+	}
+	return one(h.report(facts))
+}
+
+func (h *hold) roots(facts *diagnose.Facts) []diagnose.Finding {
+	step := text.Sprintf("finalizer %s", h.finalizer)
+	if roots := diagnose.Behind(step, h.blockedBy(facts, admissionv1.Update)); len(roots) > 0 {
+		return h.behind(roots)
+	}
+	for _, failure := range h.failures[:min(len(h.failures), 1)] {
+		request := admission.Request{Object: h.Ref, Action: "be deleted", Refusal: failure.Message, Reason: failure.Reason, Since: h.Since}
+		if roots := workload.Refused(facts, request); len(roots) > 0 {
+			return roots
+		}
+	}
+	controller := controllerOf(facts, h.owner)
+	if controller == nil || controller.Ready > 0 || h.owner.guessed {
+		return nil
+	}
+	return h.behind(diagnose.Behind(step, whyDown(facts, controller)))
+}
+
+// blockedBy returns the webhooks that are down and are asked about that operation on the object.
+func (d deleted) blockedBy(facts *diagnose.Facts, operation admissionv1.OperationType) []diagnose.Finding {
+	if d.kind == nil {
+		return nil
+	}
+	write := control.Write{Operation: operation, Group: d.kind.Group, Resource: d.kind.Resource, Labels: d.labels}
+	if d.kind.Scope != state.ClusterWide {
+		write.Namespace = d.Namespace
+	}
+	return control.WebhooksBlocking(facts, write)
+}
+
+// whyDown returns what blocks a controller's pods. The controller may itself wait for the deletion, which then ends the chain.
+func whyDown(facts *diagnose.Facts, controller *state.Workload) []diagnose.Finding {
+	return facts.ExplainOnce(state.Ref{Kind: finalizerKind, Namespace: controller.Namespace, Name: controller.Name}, func() []diagnose.Finding {
+		for _, pod := range facts.Suspects() {
+			if pod.Namespace == controller.Namespace && facts.WorkloadOf(pod) == controller.Ref {
+				return diagnose.Behind(text.Sprintf("%s has no ready pod", controller.Ref), facts.Explain(pod.Ref()))
+			}
+		}
+		return nil
+	})
+}
+
+// report gives one finding to all that the finalizer holds, unless its owner has said what is wrong with this object.
+func (h *hold) report(facts *diagnose.Facts) diagnose.Finding {
+	finding, details := h.finding()
+	details.Owner, details.WaitsFor = h.owner.name, text.Plain(h.owner.waitsFor)
+	finding.Summary = text.Sprintf("%s, %s %s", h.lead(facts), h.what, h.finalizer)
+	if len(h.failures) == 0 {
+		finding.Subject = state.Ref{Kind: finalizerKind, Name: h.finalizer}
+	}
+	if h.owner.waitsFor != "" {
+		finding.Evidence = []text.Text{text.Sprintf("The finalizer belongs to %s, and waits for %s.", h.owner.name, h.owner.waitsFor)}
+	}
+	finding.Evidence = append(finding.Evidence, h.failures.Warnings()...)
+
+	controller := controllerOf(facts, h.owner)
+	if controller != nil {
+		details.Controller = &controller.Ref
+	}
+	verdict, advice := h.adviseOn(facts, controller)
+	finding.Summary += verdict
+	finding.Advice = append(advice, h.lastResort())
+	return finding
+}
+
+func (h *hold) lastResort() diagnose.Advice {
+	return diagnose.Advice{Text: text.Sprintf("Only as a last resort, %s. That leaves %s:", h.removes, h.owner.leaves), Command: h.removal}
+}
+
+// adviseOn returns the end of the summary, and the steps that have the owner do its work. controller may be nil.
+func (h *hold) adviseOn(facts *diagnose.Facts, controller *state.Workload) (text.Text, []diagnose.Advice) {
+	name := cmp.Or(h.owner.name, "its controller")
+	describe := facts.KubectlOn("describe", h.Ref)
+	switch {
+	case controller != nil:
+		return h.adviseOnWorkload(facts, controller)
+	case len(h.failures) > 0:
+		return text.Sprintf("; %s reports an error.", name), []diagnose.Advice{{Text: "Correct what the error names, and it is tried again:", Command: describe}}
+	case len(h.owner.workloads) == 0 && !h.owner.guessed:
+		return text.Sprintf(", which %s has not removed.", name), []diagnose.Advice{{
+			Text:    text.Sprintf("It waits for %s. Check that %s runs, and that no admission webhook refuses its update:", h.owner.waitsFor, name),
+			Command: describe,
+		}}
+	}
+	search := diagnose.Advice{
+		Text:    text.Sprintf("Find %s and read its log. If it was uninstalled, install it again until this deletion is done:", name),
+		Command: facts.Kubectl("get", "deployments,statefulsets", "-A"),
+	}
+	// In a namespace's scope, the workloads of other namespaces are not read.
+	if !h.owner.guessed && facts.Scope.Namespace == "" && facts.HasAll(state.Deployments) && facts.HasAll(state.StatefulSets) {
+		search.Text = text.Sprintf("Unless %s runs outside the cluster or under another name, install it again until this deletion is done:", name)
+		return text.Sprintf("; no workload of %s is to be found.", name), []diagnose.Advice{search}
+	}
+	return text.Sprintf(", which %s has not removed.", name), []diagnose.Advice{search}
+}
+
+func (h *hold) adviseOnWorkload(facts *diagnose.Facts, controller *state.Workload) (text.Text, []diagnose.Advice) {
+	whose := text.Sprintf("%s should remove it", controller.Ref)
+	if h.owner.guessed {
+		whose = text.Sprintf("Going by its name, %s should remove it", controller.Ref)
+	}
+	switch {
+	case controller.Desired == 0 && !controller.Is(state.DaemonSets):
+		return text.Sprintf("; %s is scaled to zero.", controller.Ref), []diagnose.Advice{{
+			Text:    whose + ". Unless it was stopped on purpose, start it:",
+			Command: facts.KubectlOn("scale", controller.Ref, "--replicas=1"),
+		}}
+	case controller.Ready == 0:
+		return text.Sprintf("; %s has no ready pod.", controller.Ref), []diagnose.Advice{{
+			Text: whose + ". See why it is down:", Command: facts.KubectlOn("describe", controller.Ref),
+		}}
+	}
+	return text.Sprintf(", which %s has not removed.", cmp.Or(h.owner.name, "its controller")), []diagnose.Advice{{
+		Text: whose + ", and is running. Read why it does not:", Command: facts.KubectlOn("logs", controller.Ref, "--all-containers", "--tail=200"),
+	}}
+}
+
+// explainWorkload leaves a deletion in the foreground to the pods that it waits for.
+func explainWorkload(facts *diagnose.Facts, d deleted) []diagnose.Finding {
+	if facts.Age(d.Since) < cleanupTime || len(d.Finalizers) == 0 {
+		return nil
+	}
+	var roots []diagnose.Finding
+	waits := false
+	for _, pod := range terminatingIn(facts, d.Namespace) {
+		if slices.Contains(facts.Owners(pod), d.Ref) {
+			waits, roots = true, append(roots, facts.Explain(pod.Ref())...)
+		}
+	}
+	if waits {
+		return d.behind(roots)
+	}
+	return d.firstHold(facts).explain(facts)
+}
