@@ -37,13 +37,17 @@ type Recovery struct {
 // RecoveryOf asks the detectors for the status of each workload.
 func (f *Facts) RecoveryOf(blocked Blocked) Recovery {
 	recovery := Recovery{statuses: map[state.Ref]Status{}}
-	gaps := f.GapsDuring(func() {
-		f.Has(state.Pods)
-		for _, workload := range blocked.Workloads {
-			recovery.add(workload, f.statusOf(f.withGroup(workload), &blocked))
+	gaps := f.GapsDuring(func() { f.Has(state.Pods) })
+	for _, workload := range blocked.Workloads {
+		var status Status
+		met := f.GapsDuring(func() { status = f.statusOf(f.withGroup(workload), &blocked) })
+		if status.Health != HealthUnknown {
+			met = WithoutLaterKinds(met)
 		}
-	})
-	recovery.Gaps = append(gaps, f.BugsTouching(blocked.Workloads)...)
+		gaps = append(gaps, met...)
+		recovery.add(workload, status)
+	}
+	recovery.Gaps = append(Distinct(gaps), f.BugsTouching(blocked.Workloads)...)
 	return recovery
 }
 
@@ -84,7 +88,8 @@ func (r Recovery) Of(wanted func(workload state.Ref) bool) Recovery {
 func (r *Recovery) add(workload state.Ref, status Status) {
 	r.statuses[workload] = status
 	switch status.Health {
-	case Unhealthy:
+	// An unknown status has left a gap. If the incident began with that gap, only this keeps it from ending unseen.
+	case Unhealthy, HealthUnknown:
 		r.Unready = append(r.Unready, workload)
 		r.WaitingFor = cmp.Or(r.WaitingFor, sentence(workload, cmp.Or(status.WaitingFor, status.Summary)).In(workload.Namespace))
 	case Failed:
@@ -94,8 +99,8 @@ func (r *Recovery) add(workload state.Ref, status Status) {
 		if status.Since.After(r.Replaced) {
 			r.Replaced = status.Since
 		}
-	case Gone, HealthUnknown:
-		// It goes in no list. An unknown status has left a gap.
+	case Gone:
+		// It goes in no list.
 	}
 }
 

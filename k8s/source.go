@@ -74,6 +74,14 @@ const (
 )
 
 func (c *Client) sourceOf(kind *state.Kind, namespace string) (source, error) {
+	from, err := c.cheapestSource(kind, namespace)
+	if err == nil && kind.Optional() {
+		from = c.unlessAbsent(kind, from)
+	}
+	return from, err
+}
+
+func (c *Client) cheapestSource(kind *state.Kind, namespace string) (source, error) {
 	namespace = cmp.Or(kind.Namespace, namespace)
 	if kind.MetadataOnly {
 		client, err := metadata.NewForConfigAndClient(c.conn.Config, c.conn.HTTP)

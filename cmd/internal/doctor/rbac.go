@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
@@ -23,7 +24,7 @@ func (c *clusterCheck) checkAction(ctx context.Context, action string) Result {
 func (c *clusterCheck) checkRBAC(
 	ctx context.Context, what string, rules []rbacv1.PolicyRule, namespaces []string, settings ...string,
 ) Result {
-	var denied []string
+	var denied []authorizationv1.ResourceAttributes
 	for _, namespace := range namespaces {
 		for _, request := range requestsOf(rules, namespace) {
 			allowed, err := c.cluster.Kube.Can(ctx, request)
@@ -31,18 +32,14 @@ func (c *clusterCheck) checkRBAC(
 				return resultOf(c.subject(what), "", err)
 			}
 			if !allowed {
-				denied = append(denied, describe(request))
+				denied = append(denied, request)
 			}
 		}
 	}
 	if len(denied) == 0 {
 		return resultOf(c.subject(what), "granted", nil)
 	}
-	const shown = 6
-	if len(denied) > shown+1 {
-		denied = append(denied[:shown], fmt.Sprintf("%d more", len(denied)-shown))
-	}
-	detail := fmt.Sprintf("may not %s; the chart grants that", strings.Join(denied, ", "))
+	detail := fmt.Sprintf("may not %s; the chart grants that", describeAll(denied))
 	return c.withChartCommand(Failed, c.subject(what), detail, settings...)
 }
 
@@ -67,8 +64,34 @@ func requestsOf(rules []rbacv1.PolicyRule, namespace string) []authorizationv1.R
 	return requests
 }
 
-func describe(request authorizationv1.ResourceAttributes) string {
-	text := request.Verb + " " + request.Resource
+// describeAll names every request. A long list gives each verb once: "list pods, nodes, nor watch the same".
+func describeAll(requests []authorizationv1.ResourceAttributes) string {
+	const few = 7
+	var verbs, parts []string
+	objects := map[string][]string{}
+	for _, request := range requests {
+		if objects[request.Verb] == nil {
+			verbs = append(verbs, request.Verb)
+		}
+		objects[request.Verb] = append(objects[request.Verb], describeObject(request))
+		parts = append(parts, request.Verb+" "+describeObject(request))
+	}
+	if len(requests) <= few {
+		return strings.Join(parts, ", ")
+	}
+	parts = nil
+	for i, verb := range verbs {
+		if i > 0 && slices.Equal(objects[verb], objects[verbs[i-1]]) {
+			parts = append(parts, verb+" the same")
+		} else {
+			parts = append(parts, verb+" "+strings.Join(objects[verb], ", "))
+		}
+	}
+	return strings.Join(parts, ", nor ")
+}
+
+func describeObject(request authorizationv1.ResourceAttributes) string {
+	text := request.Resource
 	if request.Name != "" {
 		text += "/" + request.Name
 	}

@@ -44,6 +44,11 @@ func (s *Server) route(w http.ResponseWriter, httpRequest *http.Request) error {
 		respond(w, http.StatusOK, version.Info{Major: "1", Minor: "34", GitVersion: "v1.34.3+standin"})
 		return nil
 	}
+	// Discovery says only that the group and version are served, as any is.
+	if groupVersion, found := strings.CutPrefix(httpRequest.URL.Path, "/apis/"); found && strings.Count(groupVersion, "/") == 1 {
+		respond(w, http.StatusOK, metav1.APIResourceList{GroupVersion: groupVersion})
+		return nil
+	}
 	r, ok := parseRequest(httpRequest)
 	if !ok {
 		return genericError(http.StatusNotFound)

@@ -1,7 +1,7 @@
 // Package kube is a small in-memory Kubernetes API on loopback, for the demo and fast tests.
 //
 // It serves any group, version and resource, always as JSON, and answers a list that asks for a Table or for
-// metadata with whole objects. It has no discovery, schemas, defaulting, finalizers or controllers.
+// metadata with whole objects. Its discovery lists no resources, and it has no schemas, defaulting, finalizers or controllers.
 package kube
 
 import (
