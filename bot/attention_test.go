@@ -45,7 +45,7 @@ func TestAnOldIncidentThatGrowsTenfoldNotifiesOnce(t *testing.T) {
 	name := p.mustHaveIncidents(1)[0].Name
 	p.must(p.bot.Attention.Snooze(t.Context(), name, people.Slack("U0ANYONE"), 24*time.Hour))
 	p.must(p.bot.incidents.Transition(t.Context(), name, func(incident *v1alpha1.Incident) error {
-		incident.Status.Storm = true
+		incident.Status.Alerts[0].Grouping = v1alpha1.GroupedInStorm
 		return nil
 	}))
 	for range 2 {
@@ -61,8 +61,9 @@ func TestAnOldIncidentThatGrowsTenfoldNotifiesOnce(t *testing.T) {
 		p.runFor(time.Second)
 	}
 	incident := p.only(v1alpha1.PhaseStuck)
-	if got := notifications(incident); len(got) != 1 || !strings.Contains(got[0], "from 1 to 10") || incident.Status.Snooze != nil || incident.Status.Storm {
-		t.Errorf("got notifications %q, snooze %v, storm %t", got, incident.Status.Snooze, incident.Status.Storm)
+	alert := incident.Status.CombinedAlert()
+	if got := notifications(incident); len(got) != 1 || !strings.Contains(got[0], "from 1 to 10") || alert.Snooze != nil || alert.Grouped() {
+		t.Errorf("got notifications %q, snooze %v, storm %t", got, alert.Snooze, alert.Grouped())
 	}
 }
 

@@ -49,7 +49,7 @@ func TestAutoHoldsBackAndSaysWhy(t *testing.T) {
 		return func(p *podBot) {
 			p.duplicate(func(other *v1alpha1.Incident) {
 				other.Spec.Cluster, other.Spec.FindingID, other.Spec.Offers = cluster, "other", nil
-				other.Status.Storm, other.Status.OpenedAt = true, *incidents.Stamp(p.now.Add(-age))
+				other.Status.AmongMany, other.Status.OpenedAt = true, *incidents.Stamp(p.now.Add(-age))
 			})
 		}
 	}
@@ -63,7 +63,7 @@ func TestAutoHoldsBackAndSaysWhy(t *testing.T) {
 		"another cluster has a storm": {storm("other", 0), "", 1},
 		"its cluster has a storm":     {storm("test", time.Minute), "at once", 0},
 		"it is part of an old storm": {edit(func(incident *v1alpha1.Incident) {
-			incident.Status.Storm, incident.Status.OpenedAt = true, *incidents.Stamp(incident.Status.OpenedAt.Add(-time.Hour))
+			incident.Status.Alerts[0].Grouping, incident.Status.Alerts[0].OpenedAt = v1alpha1.GroupedInStorm, *incidents.Stamp(incident.Status.OpenedAt.Add(-time.Hour))
 		}), "at once", 0},
 		"it is snoozed": {func(p *podBot) {
 			p.must(p.bot.Attention.Snooze(p.t.Context(), p.first().Name, people.Slack("U0FIRST"), time.Hour))
@@ -147,7 +147,7 @@ func TestAnAutomaticHoldGoesOnWhenNobodyCanBeToldButNotInAPauseOfAll(t *testing.
 	h.holdAutomatically(time.Hour)
 	h.runFor(3 * time.Minute)
 	h.Must(h.bot.incidents.Transition(t.Context(), h.incident(v1alpha1.PhaseStuck).Name, func(incident *v1alpha1.Incident) error {
-		incident.Status.Storm, incident.Status.Snooze = true, &v1alpha1.Snooze{Until: *incidents.Stamp(h.Now().Add(time.Hour))}
+		incident.Status.Alerts[0].Grouping, incident.Status.Alerts[0].Snooze = v1alpha1.GroupedInStorm, &v1alpha1.Snooze{Until: *incidents.Stamp(h.Now().Add(time.Hour))}
 		return nil
 	}))
 	h.runFor(7 * time.Minute)

@@ -6,6 +6,7 @@ package bot
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -52,6 +53,11 @@ type Bot struct {
 // New returns a bot that has not yet read anything.
 func New(options Options) (*Bot, error) {
 	b := &Bot{Options: options}
+	if slices.ContainsFunc(b.Routes, func(route notify.Route) bool { return len(route.Approvers) > 0 }) {
+		// Whose a namespace is depends on this term's caches, so the policy that all terms share is left as it is.
+		policy := *b.Policy
+		policy.TeamApprovers, b.Policy = b.Router().TeamApprovers, &policy
+	}
 	var err error
 	if b.incidents, err = incidents.NewStore(b.Home, b.Namespace, b.Policy, b.Log, b.Now); err != nil {
 		return nil, err

@@ -113,7 +113,7 @@ func TestOneNamespacesFloodNeitherDelaysNorSilencesAnothersAlert(t *testing.T) {
 	p.flood("quiet", 100, 101)
 	p.runFor(settleToOpen + time.Second)
 	own, _ := p.openIn("quiet")
-	if len(own) != 1 || own[0].Status.Storm {
+	if len(own) != 1 || own[0].Status.CombinedAlert().Grouped() {
 		t.Fatalf("want one incident with a card of its own, got %+v", own)
 	}
 	version := func(incident *v1alpha1.Incident) string { return fmt.Sprintf("%9s", incident.ResourceVersion) }
@@ -122,7 +122,7 @@ func TestOneNamespacesFloodNeitherDelaysNorSilencesAnothersAlert(t *testing.T) {
 		t.Errorf("%d of the flood's incidents were stored before it", len(earlier))
 	}
 	flood, rest := p.openIn("noisy")
-	if slices.ContainsFunc(append(flood, rest), func(incident *v1alpha1.Incident) bool { return !incident.Status.Storm }) {
+	if slices.ContainsFunc(append(flood, rest), func(incident *v1alpha1.Incident) bool { return !incident.Status.CombinedAlert().Grouped() }) {
 		t.Error("some of the flood got a card")
 	}
 }
@@ -136,7 +136,7 @@ func TestAFindingThatAFullNamespaceSharesStillOpens(t *testing.T) {
 	}
 	p.runFor(grace + time.Second)
 	shared := func(incident *v1alpha1.Incident) bool {
-		return slices.Contains(incident.Status.Routings[0].Namespaces, "quiet") && !incident.Status.Storm
+		return slices.Contains(incident.Status.Routings[0].Namespaces, "quiet") && !incident.Status.CombinedAlert().Grouped()
 	}
 	if !slices.ContainsFunc(p.bot.Incidents(), shared) {
 		t.Error("the quiet namespace has no card")

@@ -95,10 +95,11 @@ func TestWhatOpensAmongManyIsAStorm(t *testing.T) {
 		apart    time.Duration
 		want     int
 	}{
-		"three at once get cards":              {3, 0, 0},
-		"four at once are a storm":             {4, 0, 4},
-		"so are the first of a slow beginning": {6, 15 * time.Second, 6},
-		"many that come far apart are not":     {5, 40 * time.Second, 0},
+		"three at once get cards":                 {3, 0, 0},
+		"four at once are a storm":                {4, 0, 4},
+		"so are six that come seconds apart":      {6, 2 * time.Second, 6},
+		"the first of a slow beginning get cards": {6, 15 * time.Second, 3},
+		"many that come far apart are not":        {5, 40 * time.Second, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newIdleBot(t)
@@ -107,7 +108,7 @@ func TestWhatOpensAmongManyIsAStorm(t *testing.T) {
 				p.runFor(test.apart)
 			}
 			p.runFor(grace + time.Second)
-			calm := slices.DeleteFunc(p.mustHaveIncidents(test.problems), func(incident *v1alpha1.Incident) bool { return incident.Status.Storm })
+			calm := slices.DeleteFunc(p.mustHaveIncidents(test.problems), func(incident *v1alpha1.Incident) bool { return incident.Status.CombinedAlert().Grouped() })
 			if got := test.problems - len(calm); got != test.want {
 				t.Errorf("%d are in a storm, want %d", got, test.want)
 			}
@@ -128,9 +129,9 @@ func TestIgnoreRulesAndAnnotations(t *testing.T) {
 		"a namespace's label":          {rule: watcher.IgnoreRule{Match: notify.Match{NamespaceLabels: labels.Set{"env": "dev"}}}, namespace: "labels: {env: dev}", ignored: true},
 		"a cause":                      {rule: watcher.IgnoreRule{Match: notify.Match{Causes: []diagnose.Cause{gke.ComputeClassMissing}}}, ignored: true},
 		"a cause in another cluster":   {rule: watcher.IgnoreRule{Match: notify.Match{Causes: []diagnose.Cause{gke.ComputeClassMissing}, Clusters: []string{"other"}}}},
-		"a pod's label":                {rule: watcher.IgnoreRule{Labels: labels.Set{"tier": "filler"}}, pod: "labels: {tier: filler}", ignored: true},
-		"a workload's label":           {rule: watcher.IgnoreRule{Labels: labels.Set{"tier": "filler"}}, pod: owned, workload: "labels: {tier: filler}", ignored: true},
-		"another value of the label":   {rule: watcher.IgnoreRule{Labels: labels.Set{"tier": "filler"}}, pod: "labels: {tier: web}"},
+		"a pod's label":                {rule: watcher.IgnoreRule{Match: notify.Match{Labels: labels.Set{"tier": "filler"}}}, pod: "labels: {tier: filler}", ignored: true},
+		"a workload's label":           {rule: watcher.IgnoreRule{Match: notify.Match{Labels: labels.Set{"tier": "filler"}}}, pod: owned, workload: "labels: {tier: filler}", ignored: true},
+		"another value of the label":   {rule: watcher.IgnoreRule{Match: notify.Match{Labels: labels.Set{"tier": "filler"}}}, pod: "labels: {tier: web}"},
 		"an annotated pod":             {pod: fmt.Sprintf(annotated, "true"), ignored: true},
 		"an annotated workload":        {pod: owned, workload: fmt.Sprintf(annotated, "taint, compute-class-missing"), ignored: true},
 		"an annotated namespace":       {namespace: fmt.Sprintf(annotated, "true"), ignored: true},
@@ -228,14 +229,14 @@ func TestASnoozeOutlastsRestartsAndRecurrences(t *testing.T) {
 	p.restart()
 	p.putPod("", "Pending")
 	p.opened()
-	if p.only(v1alpha1.PhaseStuck).Status.Snooze == nil {
+	if p.only(v1alpha1.PhaseStuck).Status.CombinedAlert().Snooze == nil {
 		t.Fatal("the recurrence is not snoozed")
 	}
 	p.now = p.now.Add(4 * time.Hour)
 	p.runFor(time.Minute)
 	incident := p.only(v1alpha1.PhaseStuck)
-	if all := notifications(incident); incident.Status.Snooze != nil || !strings.Contains(all[len(all)-1], "The snooze is over") {
-		t.Errorf("after its time the snooze is %v, and the notifications are %q", incident.Status.Snooze, all)
+	if all := notifications(incident); incident.Status.CombinedAlert().Snooze != nil || !strings.Contains(all[len(all)-1], "The snooze is over") {
+		t.Errorf("after its time the snooze is %v, and the notifications are %q", incident.Status.CombinedAlert().Snooze, all)
 	}
 }
 

@@ -30,16 +30,26 @@ type Groups interface {
 // ErrNotApprover is worded to be shown to the person who tried to approve.
 var ErrNotApprover = errors.New("you are not listed as an approver of this fix")
 
-// Approver returns the group that lets the user approve the named action, or the zero Principal if they are listed themselves.
+// Approver returns the group that lets the user approve the plan, or the zero Principal if they are listed themselves.
 // After any error they may not: it is ErrNotApprover, or says which group could not be read.
-func (p *Policy) Approver(
-	ctx context.Context, groups Groups, user v1alpha1.Principal, actionName string,
-) (group v1alpha1.Principal, err error) {
-	a := actions.named(actionName)
+func (p *Policy) Approver(ctx context.Context, groups Groups, user v1alpha1.Principal, plan v1alpha1.Plan) (group v1alpha1.Principal, err error) {
+	return listedAs(ctx, groups, user, p.ApproversOf(plan))
+}
+
+// ApproversOf returns who may approve the plan: the action's approvers and, for a change inside a namespace, that team's.
+// An action that lists its own approvers is left to those alone.
+func (p *Policy) ApproversOf(plan v1alpha1.Plan) []Approver {
+	a := actions.named(plan.Action)
 	if a == nil {
-		return v1alpha1.Principal{}, ErrNotApprover
+		return nil
 	}
-	return listedAs(ctx, groups, user, p.settingsOf(a).approvers)
+	approvers := p.settingsOf(a).approvers
+	if p.TeamApprovers == nil ||
+		p.Actions[plan.Action].Approvers != nil || // guard: an action's own approvers
+		plan.Target.Namespace == "" { // guard: team approver inside its namespaces
+		return approvers
+	}
+	return slices.Concat(approvers, p.TeamApprovers(plan.Cluster, plan.Target.Namespace))
 }
 
 // AllApprovers returns everyone whom the policy or any of its actions lists, perhaps more than once.
@@ -51,7 +61,7 @@ func (p *Policy) AllApprovers() []Approver {
 	return approvers
 }
 
-// ApproverOfAny is Approver for any action at all.
+// ApproverOfAny is Approver for any action at all. A team's approvers do not count, since their say ends at its namespaces.
 func (p *Policy) ApproverOfAny(ctx context.Context, groups Groups, user v1alpha1.Principal) error {
 	approvers := sets.New[Approver]()
 	for _, a := range actions {
@@ -83,10 +93,10 @@ func listedAs(ctx context.Context, groups Groups, user v1alpha1.Principal, appro
 
 // currentApprovals drops the approvals of people who are no longer approvers.
 func (p *Policy) currentApprovals(
-	ctx context.Context, groups Groups, actionName string, given []v1alpha1.Approval,
+	ctx context.Context, groups Groups, plan v1alpha1.Plan, given []v1alpha1.Approval,
 ) (current []v1alpha1.Approval, err error) {
 	for _, approval := range given {
-		approval.Group, err = p.Approver(ctx, groups, approval.User, actionName)
+		approval.Group, err = p.Approver(ctx, groups, approval.User, plan)
 		switch {
 		case err == nil:
 			current = append(current, approval)
@@ -130,7 +140,7 @@ func (p *Policy) Approved(offer *v1alpha1.Offer, consent Consent, now time.Time)
 	people := sets.New[v1alpha1.Principal]()
 	for _, approval := range consent.Approvals {
 		if approval.PlanHash == offer.Plan.Hash() && // guard: approval of this plan
-			p.WhyLapsed(approval, s.Name, now) == "" {
+			p.WhyLapsed(approval, offer.Plan, now) == "" {
 			people.Insert(approval.User)
 		}
 	}
@@ -143,15 +153,15 @@ func (p *Policy) Approved(offer *v1alpha1.Offer, consent Consent, now time.Time)
 // maxClockSkew is how far ahead of now an approval may be dated. Any later, it would outlive its expiry.
 const maxClockSkew = time.Minute
 
-// WhyLapsed says why an approval of the named action no longer counts, or returns "".
-func (p *Policy) WhyLapsed(approval v1alpha1.Approval, actionName string, now time.Time) string {
-	a := actions.named(actionName)
+// WhyLapsed says why an approval of the plan no longer counts, or returns "".
+func (p *Policy) WhyLapsed(approval v1alpha1.Approval, plan v1alpha1.Plan, now time.Time) string {
+	a := actions.named(plan.Action)
 	if a == nil {
 		return "there is no such action"
 	}
-	s, age := p.settingsOf(a), now.Sub(approval.At.Time)
-	listed := slices.Contains(s.approvers, Approver{Principal: approval.User}) ||
-		slices.Contains(s.approvers, Approver{Principal: approval.Group, IsGroup: true})
+	s, approvers, age := p.settingsOf(a), p.ApproversOf(plan), now.Sub(approval.At.Time)
+	listed := slices.Contains(approvers, Approver{Principal: approval.User}) ||
+		slices.Contains(approvers, Approver{Principal: approval.Group, IsGroup: true})
 	switch {
 	case age >= s.approvalExpiry: // guard: expiry
 		return "it has expired"

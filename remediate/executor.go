@@ -152,7 +152,7 @@ func (e *Executor) checkPauseAndApprovals(ctx context.Context, offer *v1alpha1.O
 			return nil, refuse(NotAllowed, "%s", reason)
 		}
 	}
-	if consent.Approvals, err = e.Policy.currentApprovals(ctx, e.Groups, offer.Plan.Action, consent.Approvals); err != nil {
+	if consent.Approvals, err = e.Policy.currentApprovals(ctx, e.Groups, offer.Plan, consent.Approvals); err != nil {
 		return nil, err
 	}
 	return e.Policy.Approved(offer, consent, e.Now())

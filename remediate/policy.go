@@ -28,6 +28,8 @@ type Policy struct {
 	DryRun bool `json:"dryRun"`
 	// QuotaContact is the email address that Google answers a quota request to.
 	QuotaContact string `json:"quotaContact"`
+	// TeamApprovers returns the approvers of the team that owns a namespace. It is nil where no team has any.
+	TeamApprovers func(cluster, namespace string) []Approver `json:"-"`
 }
 
 // ActionPolicy is the policy of one action. What it leaves out has a default.

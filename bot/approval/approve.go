@@ -82,7 +82,7 @@ func (r *Recorder) IsApprover(ctx context.Context, user v1alpha1.Principal) bool
 // approve writes the ledger first. An approval counts only once it is in both the ledger and the Incident, so one that is edited into
 // an Incident never does.
 func (r *Recorder) approve(ctx context.Context, incident *v1alpha1.Incident, click Click) error {
-	group, err := r.approverOf(ctx, click.User, incidents.OfferWithHash(incident, click.PlanHash))
+	group, err := r.approverOf(ctx, click.User, incident, incidents.OfferWithHash(incident, click.PlanHash))
 	if err != nil {
 		return err
 	}
@@ -122,11 +122,19 @@ func (r *Recorder) approve(ctx context.Context, incident *v1alpha1.Incident, cli
 
 // approverOf returns the group that makes the user an approver. The offer is nil for an outdated click, which only an approver is told
 // about.
-func (r *Recorder) approverOf(ctx context.Context, user v1alpha1.Principal, offer *v1alpha1.Offer) (group v1alpha1.Principal, err error) {
+func (r *Recorder) approverOf(
+	ctx context.Context, user v1alpha1.Principal, incident *v1alpha1.Incident, offer *v1alpha1.Offer,
+) (group v1alpha1.Principal, err error) {
 	if offer == nil {
+		// A team's approver is one only for the plans that are inside its namespaces.
+		for _, current := range incidents.Offers(incident) {
+			if _, err := r.Policy.Approver(ctx, r.Groups, user, current.Plan); err == nil {
+				return v1alpha1.Principal{}, nil
+			}
+		}
 		return v1alpha1.Principal{}, r.Policy.ApproverOfAny(ctx, r.Groups, user)
 	}
-	return r.Policy.Approver(ctx, r.Groups, user, offer.Plan.Action)
+	return r.Policy.Approver(ctx, r.Groups, user, offer.Plan)
 }
 
 // offerFor returns the offer that the click is for, if it can be approved now.

@@ -30,9 +30,9 @@ func (r *Recorder) editable(ctx context.Context, name string, user v1alpha1.Prin
 	}
 	var blank *v1alpha1.Offer
 	if form := incident.Spec.Form; form != nil {
-		blank = &v1alpha1.Offer{Plan: v1alpha1.Plan{Action: form.Action}}
+		blank = &v1alpha1.Offer{Plan: v1alpha1.Plan{Action: form.Action, Cluster: incident.Spec.Cluster, Target: incident.Spec.Subject}}
 	}
-	if _, err := r.approverOf(ctx, user, blank); err != nil {
+	if _, err := r.approverOf(ctx, user, incident, blank); err != nil {
 		return nil, err
 	}
 	return incident, r.checkForm(incident)

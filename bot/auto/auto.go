@@ -109,9 +109,9 @@ func (c *Chooser) Obstacle(incident *v1alpha1.Incident, offer *v1alpha1.Offer) s
 		}
 	}
 	switch {
-	case status.Snooze != nil: // guard: auto and a snooze
+	case status.AnyAlert(isSnoozed): // guard: auto and a snooze
 		return "this incident is snoozed"
-	case status.Storm || // guard: auto and its own storm
+	case status.AnyAlert(v1alpha1.Alert.Grouped) || // guard: auto and its own storm
 		c.stormIn(incident.Spec.Cluster, now): // guard: auto and the cluster's storm
 		return "many things became stuck in this cluster at once"
 	case !slices.ContainsFunc(c.Destinations(), func(destination health.Destination) bool {
@@ -122,10 +122,19 @@ func (c *Chooser) Obstacle(incident *v1alpha1.Incident, offer *v1alpha1.Offer) s
 	return ""
 }
 
+func isSnoozed(alert v1alpha1.Alert) bool { return alert.Snooze != nil }
+
+// stormIn goes by the whole cluster. An outage that gives each of many teams one incident is a storm on no route.
 func (c *Chooser) stormIn(cluster string, now time.Time) bool {
 	return slices.ContainsFunc(c.Incidents.All(), func(incident *v1alpha1.Incident) bool {
 		status := &incident.Status
-		return incident.Spec.Cluster == cluster && status.Storm && status.Ending == nil && now.Sub(status.OpenedAt.Time) < stormCooldown
+		if incident.Spec.Cluster != cluster || status.Ending != nil {
+			return false
+		}
+		openedAmongMany := status.AmongMany && now.Sub(status.OpenedAt.Time) < stormCooldown
+		return openedAmongMany || status.AnyAlert(func(alert v1alpha1.Alert) bool {
+			return alert.Grouped() && now.Sub(alert.OpenedAt.Time) < stormCooldown
+		})
 	})
 }
 

@@ -121,15 +121,15 @@ func (b *fakeBot) Get(name string) *v1alpha1.Incident {
 	return nil
 }
 
-func (b *fakeBot) Acknowledge(_ context.Context, incident string, by v1alpha1.Principal) error {
+func (b *fakeBot) Acknowledge(_ context.Context, incident string, by v1alpha1.Principal, _ ...string) error {
 	return b.record("acknowledge", incident, by.ID)
 }
 
-func (b *fakeBot) Snooze(_ context.Context, incident string, by v1alpha1.Principal, duration time.Duration) error {
+func (b *fakeBot) Snooze(_ context.Context, incident string, by v1alpha1.Principal, duration time.Duration, _ ...string) error {
 	return b.record("snooze", incident, by.ID, duration)
 }
 
-func (b *fakeBot) Ungroup(_ context.Context, incident string, by v1alpha1.Principal) error {
+func (b *fakeBot) Ungroup(_ context.Context, incident string, by v1alpha1.Principal, _ ...string) error {
 	return b.record("show", incident, by.ID)
 }
 

@@ -72,7 +72,7 @@ func (h *Handler) listIncidents(visibility notify.Visibility, channel v1alpha1.D
 
 // incidentState reads like "stuck 14 min · has a fix · snoozed".
 func incidentState(incident *v1alpha1.Incident, now time.Time) string {
-	status := &incident.Status
+	status, alert := &incident.Status, incident.Status.CombinedAlert()
 	words := []string{strings.ToLower(string(status.Phase))}
 	if status.Phase == v1alpha1.PhaseStuck {
 		words[0] = withAge(words[0], incident.Spec.Since.Time, now)
@@ -83,9 +83,10 @@ func incidentState(incident *v1alpha1.Incident, now time.Time) string {
 	}{
 		{"frozen", status.Frozen != ""},
 		{"has a fix", len(incident.Spec.Offers) > 0},
-		{"in a digest", status.Storm},
-		{"acknowledged", status.Acknowledged != nil},
-		{"snoozed", status.Snooze != nil},
+		{"in a digest", alert.Grouped()},
+		{"acknowledged", alert.Acknowledged != nil},
+		{"snoozed", alert.Snooze != nil},
+		{"flapping", alert.Flapping},
 	} {
 		if flag.set {
 			words = append(words, flag.word)
@@ -96,7 +97,7 @@ func incidentState(incident *v1alpha1.Incident, now time.Time) string {
 
 // cardButton prefers the card in the caller's channel, and never links to one in another team's.
 func (h *Handler) cardButton(visibility notify.Visibility, channel v1alpha1.Destination, incident *v1alpha1.Incident) Button {
-	if incident.Status.Storm {
+	if incident.Status.AnyAlert(v1alpha1.Alert.Grouped) {
 		return Button{"Show card", ShowCard{Incident: incident.Name, FromList: true}}
 	}
 	var link string

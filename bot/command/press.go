@@ -23,11 +23,11 @@ type Approvals interface {
 	TurnedAway(ctx context.Context, by v1alpha1.Principal, reason error)
 }
 
-// Attention records the requests that change nothing in a cluster. It does not check who makes them.
+// Attention records the requests that change nothing in a cluster, each for some routes. It does not check who makes them.
 type Attention interface {
-	Acknowledge(ctx context.Context, incident string, by v1alpha1.Principal) error
-	Snooze(ctx context.Context, incident string, by v1alpha1.Principal, duration time.Duration) error
-	Ungroup(ctx context.Context, incident string, by v1alpha1.Principal) error
+	Acknowledge(ctx context.Context, incident string, by v1alpha1.Principal, routes ...string) error
+	Snooze(ctx context.Context, incident string, by v1alpha1.Principal, duration time.Duration, routes ...string) error
+	Ungroup(ctx context.Context, incident string, by v1alpha1.Principal, routes ...string) error
 	RequestTicket(ctx context.Context, incident string, by v1alpha1.Principal, route *notify.Route) error
 }
 
@@ -68,20 +68,31 @@ func (h *Handler) Press(ctx context.Context, caller Caller, request Request) Res
 	case Edit:
 		return h.openForm(ctx, by, request.Incident)
 	case Acknowledge:
-		return h.ifRoutedHere(caller, request.Incident, func(*notify.Route) error { return attention.Acknowledge(ctx, request.Incident, by) })
+		return h.ifRoutedHere(caller, request.Incident, func(_ *v1alpha1.Incident, here []notify.Audience) error {
+			return attention.Acknowledge(ctx, request.Incident, by, notify.RouteNames(here)...)
+		})
 	case Snooze:
-		return h.ifRoutedHere(caller, request.Incident, func(*notify.Route) error {
-			return attention.Snooze(ctx, request.Incident, by, request.Duration)
+		return h.ifRoutedHere(caller, request.Incident, func(_ *v1alpha1.Incident, here []notify.Audience) error {
+			return attention.Snooze(ctx, request.Incident, by, request.Duration, notify.RouteNames(here)...)
 		})
 	case OpenTicket:
-		return h.ifRoutedHere(caller, request.Incident, func(route *notify.Route) error {
-			return attention.RequestTicket(ctx, request.Incident, by, route)
+		return h.ifRoutedHere(caller, request.Incident, func(incident *v1alpha1.Incident, here []notify.Audience) error {
+			if route := notify.TicketRoute(incident, here); route != nil {
+				return attention.RequestTicket(ctx, request.Incident, by, route)
+			}
+			// The button is out of date. With a ticket already there, nothing is left to do.
+			if len(incident.Status.Tickets()) > 0 {
+				return nil
+			}
+			return attention.RequestTicket(ctx, request.Incident, by, here[0].Route)
 		})
 	case ShowCard:
 		if request.FromList {
 			return h.showCardFromList(ctx, caller, request.Incident)
 		}
-		return h.ifRoutedHere(caller, request.Incident, func(*notify.Route) error { return attention.Ungroup(ctx, request.Incident, by) })
+		return h.ifRoutedHere(caller, request.Incident, func(_ *v1alpha1.Incident, here []notify.Audience) error {
+			return attention.Ungroup(ctx, request.Incident, by, notify.RouteNames(here)...)
+		})
 	}
 	return afterChange(errUnknownButton)
 }
@@ -97,20 +108,20 @@ func afterChange(err error) Response {
 	return Response{Answer: notice("Nothing was changed: " + err.Error() + ".")}
 }
 
-// ifRoutedHere lets anyone in a channel act on the incidents that are routed to it.
-func (h *Handler) ifRoutedHere(caller Caller, name string, act func(*notify.Route) error) Response {
+// ifRoutedHere lets anyone in a channel act on the incidents that are routed to it, for the routes that lead there.
+func (h *Handler) ifRoutedHere(caller Caller, name string, act func(*v1alpha1.Incident, []notify.Audience) error) Response {
 	if incident := h.config.Incidents.Get(name); incident != nil {
-		if audience, routed := h.config.Router.View(incident, nil).At(caller.Channel); routed {
-			return afterChange(act(audience.Route))
+		if here := h.config.Router.Routes.AudiencesAt(incident, caller.Channel); len(here) > 0 {
+			return afterChange(act(incident, here))
 		}
 	}
 	return afterChange(errNotRoutedHere)
 }
 
 func (h *Handler) showCardFromList(ctx context.Context, caller Caller, name string) Response {
-	_, err := h.visibleIncident(h.buttonVisibility(ctx, caller), name)
+	view, err := h.visibleIncident(h.buttonVisibility(ctx, caller), name)
 	if err == nil {
-		err = h.config.Attention.Ungroup(ctx, name, caller.Principal)
+		err = h.config.Attention.Ungroup(ctx, name, caller.Principal, notify.RouteNames(view.Audiences)...)
 	}
 	if err != nil {
 		return Response{Answer: Failure(err)}

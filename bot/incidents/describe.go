@@ -14,7 +14,7 @@ const MaxAffected = 20
 func Describe(cluster string, finding *remediate.Assessment, present Presenter) v1alpha1.Diagnosis {
 	diagnosis := v1alpha1.Diagnosis{
 		Cluster: cluster, FindingID: finding.ID, Cause: string(finding.Cause), Title: finding.Title, Summary: finding.Summary,
-		Subject: finding.Subject, Since: *Stamp(finding.Since),
+		Subject: finding.Subject, Since: *Stamp(finding.Since), Severity: v1alpha1.Severity(finding.Severity),
 		Affected: finding.Affected[:min(len(finding.Affected), MaxAffected)], AffectedCount: len(finding.Affected),
 		Problems: ProblemsIn(finding), Transfers: len(finding.Transfers), Workloads: remediate.TrackedWorkloads(finding.Workloads),
 		Chain: finding.Chain, Evidence: finding.Evidence, Withheld: finding.Withheld, Form: openForm(cluster, finding, present),
@@ -46,7 +46,7 @@ func openForm(cluster string, finding *remediate.Assessment, present Presenter) 
 	if finding.Form == nil {
 		return nil
 	}
-	blank := v1alpha1.Offer{Plan: v1alpha1.Plan{Action: finding.Form.Action, Cluster: cluster}}
+	blank := v1alpha1.Offer{Plan: v1alpha1.Plan{Action: finding.Form.Action, Cluster: cluster, Target: finding.Subject}}
 	blank.Expect.Workloads = finding.Workloads
 	if present(blank).Barred != "" {
 		return nil

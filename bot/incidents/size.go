@@ -26,7 +26,7 @@ const (
 	minTimelineBytes = 8000
 )
 
-// fit drops what matters least until the incident fits. Every route and delivery record stays, so each team is still told.
+// fit drops what matters least until the incident fits. Every route, alert and delivery record stays, so each team is still told.
 // A second call changes nothing.
 func fit(incident *v1alpha1.Incident) {
 	spec, status := &incident.Spec, &incident.Status
@@ -41,6 +41,7 @@ func fit(incident *v1alpha1.Incident) {
 		func() { status.Receipts = withoutOldReceipts(status.Receipts, excess()) },
 		func() { dropOldEntries(status, max(minTimelineBytes, jsonSize(status.Timeline)-excess())) },
 		func() { keepRoutedNamespaces(status, 1) },
+		func() { dropHashes(status) },
 		func() { shortenRecoveries(status) },
 		func() { FitDiagnosis(spec, jsonSize(spec)+spansSize(spec)-excess()) },
 		func() { status.Unready = first(status.Unready, 1) },
@@ -66,6 +67,17 @@ func clipProgress(status *v1alpha1.Progress) {
 	for i := range status.Deliveries {
 		audience := &status.Deliveries[i].Audience
 		audience.Namespaces = first(audience.Namespaces, maxRoutedNamespaces)
+	}
+}
+
+// dropHashes leaves each route to be told only of what grows.
+func dropHashes(status *v1alpha1.Progress) {
+	for i := range status.Alerts {
+		alert := &status.Alerts[i]
+		alert.Workloads, alert.Told.Namespaces = nil, nil
+		if alert.Snooze != nil {
+			alert.Snooze.Workloads = nil
+		}
 	}
 }
 

@@ -20,7 +20,9 @@ const (
 func AddEntry(incident *v1alpha1.Incident, at time.Time, entry v1alpha1.Entry) {
 	entry.Number, entry.At, entry.Text = incident.Status.LastEntry().Number+1, *Stamp(at), text.Shorten(entry.Text, MaxEntryLength)
 	timeline := append(incident.Status.Timeline, entry)
-	incident.Status.Timeline = timeline[max(0, len(timeline)-maxTimeline):]
+	// One event may add an entry for each route, and none of those may push out another before it is sent.
+	most := max(maxTimeline, 2*len(incident.Status.Alerts))
+	incident.Status.Timeline = timeline[max(0, len(timeline)-most):]
 }
 
 // HasEntry reports whether the timeline has an entry with the same reason and references.

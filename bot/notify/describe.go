@@ -1,6 +1,8 @@
 package notify
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/unstick-bot/unstick/bot/incidents"
@@ -21,10 +23,15 @@ func (r Router) wordings(cluster string, finding *remediate.Assessment) []v1alph
 	if len(r.Routes) < 2 {
 		return nil
 	}
-	var routes []*Route
-	namespaces := map[*Route]sets.Set[string]{}
+	// A route that goes by workloads' labels may have any of the namespaces, so each then needs its own wording.
+	byLabels := slices.ContainsFunc(r.Routes, func(route Route) bool { return len(route.Labels) > 0 })
+	var routes []string
+	namespaces := map[string]sets.Set[string]{}
 	for _, namespace := range finding.Namespaces() {
-		route := r.RouteOf(cluster, namespace, finding.Cause)
+		route := namespace
+		if !byLabels {
+			route = r.RouteOf(cluster, namespace, finding.Cause).Name
+		}
 		if namespaces[route] == nil {
 			routes, namespaces[route] = append(routes, route), sets.New[string]()
 		}

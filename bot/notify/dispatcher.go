@@ -2,6 +2,7 @@ package notify
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -79,10 +80,11 @@ func (d *Dispatcher) deliverEach(ctx context.Context, destination v1alpha1.Desti
 			return
 		}
 		err := queue.Process(ctx, name, d.Incident, func(incident *v1alpha1.Incident) error {
-			if !d.concerns(incident, destination) {
-				return nil
+			var failed error
+			for _, delivery := range d.Deliveries(incident, destination) {
+				failed = errors.Join(failed, notifier.Notify(ctx, delivery))
 			}
-			return notifier.Notify(ctx, d.Delivery(incident, destination))
+			return failed
 		})
 		delete(failures, name)
 		if err != nil {
@@ -102,21 +104,37 @@ func healthOf(destination v1alpha1.Destination, queued int, failures map[string]
 	return status
 }
 
-// concerns includes a destination that the incident is no longer routed to, which must finish what it began.
-func (d *Dispatcher) concerns(incident *v1alpha1.Incident, destination v1alpha1.Destination) bool {
-	return incident.Status.HasDelivery(destination) || d.routes.Reach(incident, destination)
+// Deliveries prepares an incident for each route that has a record at a destination, or leads there. The destination is no channel.
+// A route that the incident has left is among them, since it must finish what it began.
+func (d *Dispatcher) Deliveries(incident *v1alpha1.Incident, destination v1alpha1.Destination) []Delivery {
+	var routings []v1alpha1.Routing
+	for _, record := range incident.Status.DeliveriesTo(destination) {
+		routings = append(routings, v1alpha1.Routing{Route: record.Route()})
+	}
+	for _, audience := range d.routes.AudiencesAt(incident, destination) {
+		recorded := slices.ContainsFunc(routings, func(routing v1alpha1.Routing) bool { return routing.Route == audience.Alert.Route })
+		// Nothing new is begun for a route that has left the configuration: the next diagnosis routes the incident again.
+		if !recorded && d.routes.Has(audience.Alert.Route) {
+			routings = append(routings, v1alpha1.Routing{Route: audience.Alert.Route, Namespaces: audience.Namespaces})
+		}
+	}
+	var deliveries []Delivery
+	for _, routing := range routings {
+		deliveries = append(deliveries, newDelivery(d.View(incident), destination, d.Record(incident, destination, routing)))
+	}
+	return deliveries
 }
 
-// Delivery prepares an incident for a destination.
-func (d *Dispatcher) Delivery(incident *v1alpha1.Incident, destination v1alpha1.Destination) Delivery {
-	return newDelivery(d.View(incident), destination, d.Record(incident, destination))
+// Delivery prepares an incident for a channel.
+func (d *Dispatcher) Delivery(incident *v1alpha1.Incident, channel v1alpha1.Destination) Delivery {
+	return newDelivery(d.View(incident), channel, d.Record(incident, channel, v1alpha1.Routing{}))
 }
 
-// Record returns the destination's record in an incident.
-func (d *Dispatcher) Record(incident *v1alpha1.Incident, destination v1alpha1.Destination) *Record {
+// Record returns the destination's record for one of an incident's routes. A channel's takes the zero Routing.
+func (d *Dispatcher) Record(incident *v1alpha1.Incident, destination v1alpha1.Destination, routing v1alpha1.Routing) *Record {
 	update := func(ctx context.Context, change func(*v1alpha1.DeliveryRecord) error) error {
 		return d.UpdateStatus(ctx, incident.Name, func(status *v1alpha1.Progress) error {
-			record := status.Delivery(destination)
+			record := status.DeliveryFor(destination, routing)
 			if err := change(&record); err != nil {
 				return err
 			}
@@ -124,7 +142,7 @@ func (d *Dispatcher) Record(incident *v1alpha1.Incident, destination v1alpha1.De
 			return nil
 		})
 	}
-	return NewRecord(incident.Status.Delivery(destination), update, d.Fenced)
+	return NewRecord(incident.Status.DeliveryFor(destination, routing), update, d.Fenced)
 }
 
 // Report records how deliveries to one destination are going.

@@ -17,15 +17,19 @@ import (
 type Match struct {
 	Clusters []string `json:"clusters"`
 	// Namespaces may hold patterns such as team-*.
-	Namespaces      []string         `json:"namespaces"`
-	NamespaceLabels labels.Set       `json:"namespaceLabels"`
-	Causes          []diagnose.Cause `json:"causes"`
+	Namespaces      []string   `json:"namespaces"`
+	NamespaceLabels labels.Set `json:"namespaceLabels"`
+	// Labels must all be on the stuck pod or PVC, or all on its workload.
+	Labels labels.Set       `json:"labels"`
+	Causes []diagnose.Cause `json:"causes"`
 }
 
 // Place is where something is. Namespace is empty for a cluster-scoped object.
 type Place struct {
 	Cluster, Namespace string
 	NamespaceLabels    labels.Set
+	// Labels holds those of the stuck object, and of each of its owners. It is empty for a namespace as a whole.
+	Labels []labels.Set
 }
 
 // PlaceIn looks up the namespace's labels in a snapshot.
@@ -46,12 +50,22 @@ func (m *Match) Matches(place Place, cause diagnose.Cause) bool {
 	return (m.Clusters == nil || slices.Contains(m.Clusters, place.Cluster)) &&
 		(m.Namespaces == nil || slices.ContainsFunc(m.Namespaces, named)) &&
 		(m.Causes == nil || slices.Contains(m.Causes, cause)) &&
-		m.NamespaceLabels.AsSelectorPreValidated().Matches(place.NamespaceLabels)
+		hasAll(place.NamespaceLabels, m.NamespaceLabels) &&
+		(len(m.Labels) == 0 || slices.ContainsFunc(place.Labels, func(own labels.Set) bool { return hasAll(own, m.Labels) }))
+}
+
+func hasAll(own, wanted labels.Set) bool {
+	for key, value := range wanted {
+		if found, has := own[key]; !has || found != value {
+			return false
+		}
+	}
+	return true
 }
 
 // MatchesAll reports whether there is no condition.
 func (m *Match) MatchesAll() bool {
-	return m.Clusters == nil && m.Namespaces == nil && m.Causes == nil && len(m.NamespaceLabels) == 0
+	return m.Clusters == nil && m.Namespaces == nil && m.Causes == nil && len(m.NamespaceLabels) == 0 && len(m.Labels) == 0
 }
 
 // Validate returns the first mistake, starting with the name of its field.
@@ -71,6 +85,9 @@ func (m *Match) Validate(clusters []string) error {
 	}
 	if _, err := m.NamespaceLabels.AsValidatedSelector(); err != nil {
 		return fmt.Errorf("namespaceLabels: %w", err)
+	}
+	if _, err := m.Labels.AsValidatedSelector(); err != nil {
+		return fmt.Errorf("labels: %w", err)
 	}
 	for _, cause := range m.Causes {
 		if rules.Detectors.Title(cause) == "" {

@@ -5,9 +5,12 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/remediate"
 )
 
 // Route says who is told of the problems that it matches.
@@ -17,6 +20,11 @@ type Route struct {
 	Receivers []Receiver
 	// RemindAfter is how long an incident may go unacknowledged before its one reminder. Zero means none.
 	RemindAfter time.Duration
+	// GracePeriod and QuietCauses replace the bot's own, unless they are nil.
+	GracePeriod *time.Duration
+	QuietCauses []diagnose.Cause
+	// Approvers may approve changes inside the route's namespaces.
+	Approvers []remediate.Approver
 }
 
 // Receiver is a destination as one route uses it. Several routes may share a destination.
@@ -26,7 +34,17 @@ type Receiver struct {
 	Mention []string
 	// OnRequest is set where the destination is told only once a person asks for that.
 	OnRequest bool
+	// MinSeverity is the lowest that the destination is told of unasked. Empty means any.
+	MinSeverity v1alpha1.Severity
 }
+
+// Accepts reports whether an alert is severe enough. One that an earlier release stored counts as a warning until it is diagnosed.
+func (r Receiver) Accepts(alert v1alpha1.Alert) bool {
+	return cmp.Or(alert.Severity, v1alpha1.SeverityWarning).Compare(r.MinSeverity) >= 0
+}
+
+// HasChat reports whether the route leads to a channel, and so can have a digest.
+func (r *Route) HasChat() bool { return slices.ContainsFunc(r.Receivers, Receiver.IsChat) }
 
 // Receiver returns the route's first receiver of a kind, and whether it has one.
 func (r *Route) Receiver(kind string) (Receiver, bool) {
@@ -46,9 +64,8 @@ func (r *Route) LeadsTo(destination v1alpha1.Destination) bool {
 // sameTeam reports whether the same people read both routes: they share a chat channel, and every other destination too.
 // A shared tracker alone proves nothing, since it can show each team its own tickets.
 func (r *Route) sameTeam(other *Route) bool {
-	hasChat := slices.ContainsFunc(r.Receivers, Receiver.IsChat)
 	sameDestinations := slices.EqualFunc(r.Receivers, other.Receivers, func(a, b Receiver) bool { return a.Destination == b.Destination })
-	return r.Name == other.Name || hasChat && sameDestinations
+	return r.Name == other.Name || r.HasChat() && sameDestinations
 }
 
 // Routes are tried in order, and the last one takes whatever is left.
@@ -63,6 +80,9 @@ func (r Routes) For(place Place, cause diagnose.Cause) *Route {
 func (r Routes) Named(name string) *Route {
 	return r.first(func(route Route) bool { return route.Name == name })
 }
+
+// Has reports whether the configuration has a route of that name.
+func (r Routes) Has(name string) bool { return r.Named(name).Name == name }
 
 func (r Routes) first(wanted func(Route) bool) *Route {
 	if i := slices.IndexFunc(r, wanted); i >= 0 {
@@ -85,7 +105,7 @@ func (r Routes) Destinations(kind string) []v1alpha1.Destination {
 	return slices.Compact(destinations)
 }
 
-// Routings sends each namespace in which something is stuck down its own route.
+// Routings sends each namespace down the route that it takes as a whole, whatever the labels of its workloads.
 func (r Routes) Routings(cluster *state.Cluster, diagnosis *v1alpha1.Diagnosis, namespaces []string) []v1alpha1.Routing {
 	var routings []v1alpha1.Routing
 	for _, namespace := range namespaces {
@@ -106,16 +126,31 @@ func (r Routes) Routings(cluster *state.Cluster, diagnosis *v1alpha1.Diagnosis, 
 type Audience struct {
 	Route      *Route
 	Namespaces []string
+	// Alert is how the incident stands on the route. Its Route is the stored name, even if the configuration no longer has that.
+	Alert v1alpha1.Alert
+}
+
+func audienceOf(incident *v1alpha1.Incident, route *Route, routing v1alpha1.Routing) Audience {
+	alert := ptr.Deref(incident.Status.AlertOf(routing.Route), v1alpha1.Alert{Route: routing.Route})
+	return Audience{Route: route, Namespaces: routing.Namespaces, Alert: alert}
+}
+
+// Reaches reports whether the route leads to the destination, and the alert is severe enough for it.
+func (a Audience) Reaches(destination v1alpha1.Destination) bool {
+	return slices.ContainsFunc(a.Route.Receivers, func(receiver Receiver) bool {
+		return receiver.Destination == destination && receiver.Accepts(a.Alert)
+	})
 }
 
 // Audiences returns at least one, in the order of the routes.
 func (r Routes) Audiences(incident *v1alpha1.Incident) []Audience {
 	var audiences []Audience
 	for _, routing := range incident.Status.Routings {
-		audiences = append(audiences, Audience{r.Named(routing.Route), routing.Namespaces})
+		audiences = append(audiences, audienceOf(incident, r.Named(routing.Route), routing))
 	}
 	if audiences == nil {
-		return []Audience{{Route: &r[len(r)-1]}}
+		last := &r[len(r)-1]
+		return []Audience{audienceOf(incident, last, v1alpha1.Routing{Route: last.Name})}
 	}
 	rank := func(a Audience) int {
 		return slices.IndexFunc(r, func(route Route) bool { return route.Name == a.Route.Name })
@@ -124,9 +159,14 @@ func (r Routes) Audiences(incident *v1alpha1.Incident) []Audience {
 	return audiences
 }
 
+// AudiencesAt returns those of the incident's audiences that reach the destination.
+func (r Routes) AudiencesAt(incident *v1alpha1.Incident, destination v1alpha1.Destination) []Audience {
+	return slices.DeleteFunc(r.Audiences(incident), func(audience Audience) bool { return !audience.Reaches(destination) })
+}
+
 // Reach reports whether the incident is routed to the destination.
 func (r Routes) Reach(incident *v1alpha1.Incident, destination v1alpha1.Destination) bool {
-	return slices.ContainsFunc(r.Audiences(incident), func(audience Audience) bool { return audience.Route.LeadsTo(destination) })
+	return len(r.AudiencesAt(incident, destination)) > 0
 }
 
 // Mentions returns everyone whom the audiences' routes want notified at the destination, sorted.
@@ -142,3 +182,28 @@ func Mentions(audiences []Audience, destination v1alpha1.Destination) []string {
 	slices.Sort(ids)
 	return slices.Compact(ids)
 }
+
+// RouteNames returns the names under which the audiences' alerts are stored.
+func RouteNames(audiences []Audience) []string {
+	names := make([]string, len(audiences))
+	for i, audience := range audiences {
+		names[i] = audience.Alert.Route
+	}
+	return names
+}
+
+// TicketRoute returns the first of the routes that would open a ticket on request and has none for the incident, or nil.
+func TicketRoute(incident *v1alpha1.Incident, audiences []Audience) *Route {
+	for _, audience := range audiences {
+		tracker, found := audience.Route.Receiver(v1alpha1.KindTickets)
+		ticket := incident.Status.TicketOf(audience.Alert.Route)
+		onlyOnRequest := found && (tracker.OnRequest || !tracker.Accepts(audience.Alert))
+		if onlyOnRequest && ticket.Key == "" && ticket.RequestedBy.IsZero() && !audience.Alert.SharesTicket {
+			return audience.Route
+		}
+	}
+	return nil
+}
+
+// FarLarger reports whether so many more objects are stuck than a team was told that it must be told again.
+func FarLarger(blocked, told int) bool { return blocked >= 10*max(told, 1) }

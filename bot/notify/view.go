@@ -14,7 +14,7 @@ type View struct {
 	Incident *v1alpha1.Incident
 	// Offers are the fixes and undos to show. One that is barred gets no button.
 	Offers []v1alpha1.Offer
-	// Audiences are those to whom the incident is routed. Each is shown only what For leaves.
+	// Audiences are those to whom the incident is routed. Each is shown only what For leaves. A Delivery has only its own.
 	Audiences []Audience
 
 	router Router
@@ -28,7 +28,7 @@ func (r Router) View(incident *v1alpha1.Incident, offers []v1alpha1.Offer) View 
 // At returns the audience of a destination, which several routes may share, and whether the incident is routed there.
 func (v View) At(destination v1alpha1.Destination) (audience Audience, routed bool) {
 	for _, each := range v.Audiences {
-		if !each.Route.LeadsTo(destination) {
+		if !each.Reaches(destination) {
 			continue
 		}
 		if !routed {
@@ -56,15 +56,51 @@ func (v View) Seen(visibility Visibility) (View, bool) {
 	if !routed && !slices.ContainsFunc(diagnosis.Workloads, func(ref state.Ref) bool { return v.shows(inCluster, ref.Namespace) }) {
 		return View{}, false
 	}
-	return v.redacted(visibility, nil), true
+	seen := v.redacted(visibility, nil)
+	if routed && !visibility.Whole() {
+		seen = seen.narrowedTo(slices.DeleteFunc(slices.Clone(v.Audiences), func(audience Audience) bool {
+			return !visibility.routes.Has(audience.Route.Name)
+		}))
+	}
+	return seen, true
+}
+
+// narrowedTo leaves only what belongs to some audiences: their alerts, their severity, their entries and their tickets.
+func (v View) narrowedTo(audiences []Audience) View {
+	foreign := func(route string) bool {
+		return route != "" && !slices.ContainsFunc(audiences, func(audience Audience) bool {
+			return audience.Route.Name == route || audience.Alert.Route == route
+		})
+	}
+	narrowed := *v.Incident
+	status := &narrowed.Status
+	status.Alerts = nil
+	sharesTicket := false
+	for _, audience := range audiences {
+		status.Alerts, sharesTicket = append(status.Alerts, audience.Alert), sharesTicket || audience.Alert.SharesTicket
+	}
+	status.Timeline = slices.DeleteFunc(slices.Clone(status.Timeline), func(entry v1alpha1.Entry) bool { return foreign(entry.Route) })
+	status.Deliveries = slices.DeleteFunc(slices.Clone(status.Deliveries), func(record v1alpha1.DeliveryRecord) bool {
+		shared := sharesTicket && record.Kind == v1alpha1.KindTickets
+		return foreign(record.Route()) && !shared
+	})
+	narrowed.Spec.Severity = status.CombinedAlert().Severity
+	v.Incident, v.Audiences = &narrowed, audiences
+	return v
 }
 
 // shows goes by the incident's own routing where it can, which outlasts the namespace and its labels.
 func (v View) shows(visibility ClusterVisibility, namespace string) bool {
+	routed := false
 	for _, audience := range v.Audiences {
 		if slices.Contains(audience.Namespaces, namespace) {
-			return visibility.routes.Has(audience.Route.Name) || visibility.Owns(namespace)
+			if routed = true; visibility.routes.Has(audience.Route.Name) {
+				return true
+			}
 		}
+	}
+	if routed {
+		return visibility.Owns(namespace)
 	}
 	return visibility.Sees(namespace, diagnose.Cause(v.Incident.Spec.Cause))
 }

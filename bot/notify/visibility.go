@@ -10,6 +10,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/remediate"
 )
 
 // NamespaceLookup finds a namespace in a cluster's cache, with no I/O.
@@ -25,6 +26,24 @@ type Router struct {
 // RouteOf returns the route that a problem in the namespace would take.
 func (r Router) RouteOf(cluster, namespace string, cause diagnose.Cause) *Route {
 	return r.Routes.For(r.locate(cluster, namespace).Place, cause)
+}
+
+// TeamApprovers returns the approvers of the route that owns a namespace. With a doubt about its labels there are none.
+func (r Router) TeamApprovers(cluster, namespace string) []remediate.Approver {
+	if owner := r.ownerOf(r.locate(cluster, namespace), ""); owner != nil {
+		return owner.Approvers
+	}
+	return nil
+}
+
+// ownerOf returns the route of a problem in the namespace, or nil if that cannot be told.
+// Without its labels, a team's namespace would look like one that is left to a later route.
+func (r Router) ownerOf(found location, cause diagnose.Cause) *Route {
+	byLabel := func(route Route) bool { return len(route.NamespaceLabels) > 0 }
+	if found.Namespace != "" && !found.cached && slices.ContainsFunc(r.Routes, byLabel) {
+		return nil
+	}
+	return r.Routes.For(found.Place, cause)
 }
 
 // location is a namespace as its cluster's cache has it.
@@ -157,13 +176,8 @@ func (v ClusterVisibility) receives(namespace string, cause diagnose.Cause) bool
 	if v.Whole() {
 		return true
 	}
-	found := v.locate(namespace)
-	// Without its labels, a team's namespace would look like one that is left to the last route.
-	byLabel := func(route Route) bool { return len(route.NamespaceLabels) > 0 }
-	if namespace != "" && !found.cached && slices.ContainsFunc(v.router.Routes, byLabel) {
-		return false
-	}
-	return v.routes.Has(v.router.Routes.For(found.Place, cause).Name)
+	route := v.router.ownerOf(v.locate(namespace), cause)
+	return route != nil && v.routes.Has(route.Name)
 }
 
 // Owns reports whether the namespace takes one of the routes when no cause sends it elsewhere. Its healthy objects are then visible too.

@@ -94,7 +94,7 @@ func (r *Runner) dropLapsedApprovals(ctx context.Context, incident *v1alpha1.Inc
 	for _, approval := range incident.Status.Approvals {
 		why, offer := "the plan has changed", incidents.OfferWithHash(incident, approval.PlanHash)
 		if offer != nil {
-			why = r.Executor.Policy.WhyLapsed(approval, offer.Plan.Action, r.Now())
+			why = r.Executor.Policy.WhyLapsed(approval, offer.Plan, r.Now())
 		}
 		if why == "" {
 			recheck(recheckApprovalsAfter)

@@ -3,7 +3,6 @@ package slack
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -26,7 +25,7 @@ func (c *channel) Notify(ctx context.Context, delivery notify.Delivery) error {
 // planCard returns a task that delivers the incident, with the priority and the rate limit of the call that this will make, or nil.
 func (c *channel) planCard(incident *v1alpha1.Incident) *task {
 	// This spares the redaction of each incident in a storm, and of those that belong to other channels.
-	if !needsCard(&incident.Status, incident.Status.Delivery(c.channel), c.reaches(incident)) {
+	if !needsCard(&incident.Status, incident.Status.Delivery(c.channel), c.audiencesOf(incident)) {
 		return nil
 	}
 	delivery := c.source.Delivery(incident, c.channel)
@@ -39,22 +38,36 @@ func (c *channel) planCard(incident *v1alpha1.Incident) *task {
 }
 
 // needsCard reports whether the incident has a card here, may have one, or should get one.
-func needsCard(status *v1alpha1.Progress, card v1alpha1.DeliveryRecord, routed bool) bool {
+func needsCard(status *v1alpha1.Progress, card v1alpha1.DeliveryRecord, audiences []notify.Audience) bool {
 	if card.ID != "" || card.Pending != nil {
 		return true
 	}
-	deletedWhileSnoozed := status.Snooze != nil && card.Hash != ""
-	return routed && status.Ending == nil && !status.Storm && !deletedWhileSnoozed
+	return status.Ending == nil && slices.ContainsFunc(audiences, func(audience notify.Audience) bool {
+		deletedWhileSnoozed := audience.Alert.Snooze != nil && card.Hash != ""
+		return !audience.Alert.Grouped() && !deletedWhileSnoozed
+	})
+}
+
+// ungrouped returns the audiences that no digest tells.
+func ungrouped(audiences []notify.Audience) []notify.Audience {
+	return slices.DeleteFunc(slices.Clone(audiences), func(audience notify.Audience) bool { return audience.Alert.Grouped() })
+}
+
+// unanswered returns the audiences that have neither acknowledged nor snoozed.
+func unanswered(audiences []notify.Audience) []notify.Audience {
+	return slices.DeleteFunc(slices.Clone(audiences), func(audience notify.Audience) bool {
+		return audience.Alert.Acknowledged != nil || audience.Alert.Snooze != nil
+	})
 }
 
 // cardTask returns the next call for an incident's card, or nil.
 func (c *channel) cardTask(delivery notify.Delivery) *task {
 	incident, status := delivery.Incident, &delivery.Incident.Status
 	card := tracked{Record: delivery.Record, key: string(incident.UID), subject: "incident " + incident.Name, ended: status.Ending != nil}
-	if !needsCard(status, card.DeliveryRecord, delivery.Routed()) {
+	if !needsCard(status, card.DeliveryRecord, delivery.Audiences) {
 		return nil
 	}
-	unsent := unsentEntries(delivery)
+	unsent := status.EntriesAfter(card.Told.Entry)
 	next := c.nextCardCall(delivery, card, unsent)
 	if next == nil {
 		return nil
@@ -68,7 +81,9 @@ func (c *channel) cardTask(delivery notify.Delivery) *task {
 	case isAwaited(status, card.DeliveryRecord, unsent):
 		next.priority = priorityAwaited
 	case card.ID == "":
-		next.priority, next.isNewCard = priorityNew, true
+		next.priority, next.newCardFor = priorityNew, notify.RouteNames(ungrouped(delivery.Audiences))
+	case len(next.announces) > 0:
+		next.priority = priorityNew
 	default:
 		next.priority = priorityUpdate
 	}
@@ -87,34 +102,34 @@ func (c *channel) nextCardCall(delivery notify.Delivery, card tracked, unsent []
 	incident, status, routed := delivery.Incident, &delivery.Incident.Status, delivery.Routed()
 	shown, open := blocks.MovedCard(incident), routed && status.Ending == nil
 	if routed {
-		shown = blocks.Card(delivery.Incident, delivery.Offers, delivery.Audience.Route, delivery.Mentions())
+		shown = blocks.Card(incident, delivery.Offers, delivery.Audiences, notify.Mentions(unanswered(delivery.Audiences), c.channel))
 	}
 	var mention *task
-	// A broadcast reply will mention everyone, and in a storm the digest does.
-	if open && !status.Storm && !shouldBroadcast(status, unsent) {
-		mention = c.mentionTask(card, shown, delivery.Mentions(), shown.Mentioned)
+	broadcasts, withCard := len(notifiedBy(delivery, unsent)) > 0, ungrouped(delivery.Audiences)
+	// A broadcast reply will mention those whom it is for, and in a storm the digest does.
+	if open && len(withCard) > 0 && !broadcasts {
+		due := slices.DeleteFunc(notify.Mentions(withCard, c.channel), func(id string) bool { return !slices.Contains(shown.Mentioned, id) })
+		mention = c.mentionTask(card, shown, delivery.Mentions(), due)
 	}
-	cluster := []string{incident.Spec.Cluster}
 	switch {
 	case card.ID == "":
-		return &task{limiter: c.posts, announces: cluster, do: func(ctx context.Context) error { return c.postFirst(ctx, card, shown) }}
+		post := func(ctx context.Context) error { return c.postFirst(ctx, card, shown) }
+		return &task{limiter: c.posts, announces: burstKeys(incident, withCard), do: post}
 	case open && c.movedLongAgo(card, incident):
 		return &task{do: func(ctx context.Context) error {
 			return card.Save(ctx, func(record *v1alpha1.DeliveryRecord) { *record = v1alpha1.DeliveryRecord{Destination: c.channel} })
 		}}
 	case mention != nil:
 		return mention
-	case card.Hash != shown.Hash():
+	// All channels share the limit on edits, so a broadcast does not wait for one.
+	case card.Hash != shown.Hash() && !broadcasts:
 		return &task{limiter: c.edits, do: func(ctx context.Context) error { return c.edit(ctx, card, shown) }}
 	case !routed:
 		return nil
 	case len(unsent) > 0 && !isThreadMuted(status):
-		reply, through := nextReply(delivery, unsent)
-		next := &task{limiter: c.posts, do: func(ctx context.Context) error { return c.postReply(ctx, card, reply, through) }}
-		if reply.Broadcast {
-			next.announces = cluster
-		}
-		return next
+		reply, through, notified := nextReply(delivery, unsent)
+		post := func(ctx context.Context) error { return c.postReply(ctx, card, reply, through) }
+		return &task{limiter: c.posts, announces: burstKeys(incident, notified), do: post}
 	case card.URL == "":
 		return &task{do: func(ctx context.Context) error { return c.link(ctx, card) }}
 	}
@@ -142,28 +157,41 @@ func (t tracked) abandonedUnless(routed bool, next *task) *task {
 
 const (
 	backlogKey = "backlog"
-	// minBacklog is how many cards may always wait to be posted.
+	// minBacklog is how many of a route's cards may always wait to be posted.
 	minBacklog = 10
 )
 
-// foldBacklog treats too many waiting cards as a storm. They pile up in an outage of Slack, or when many clusters fail together.
+// foldBacklog puts a route's waiting cards in a digest if they are too many. They pile up in an outage of Slack, or when many clusters
+// fail together. Other routes keep their cards, and the route's other receivers are served as before.
 func (c *channel) foldBacklog() {
 	delete(c.tasks, backlogKey)
-	waiting := slices.DeleteFunc(slices.Collect(maps.Values(c.tasks)), func(t *task) bool { return !t.isNewCard })
-	if len(waiting) <= max(minBacklog, c.stormLimit) {
-		return
-	}
-	c.add(&task{key: backlogKey, priority: priorityAwaited, do: func(ctx context.Context) error {
-		var failures []error
-		for _, card := range waiting {
-			if c.source.Incident(card.key) != nil {
-				failures = append(failures, c.source.UpdateStatus(ctx, card.key, func(status *v1alpha1.Progress) error {
-					status.Storm = true
-					return nil
-				}))
-				c.changed(card.key)
-			}
+	waiting := map[string][]string{}
+	for name, t := range c.tasks {
+		for _, route := range t.newCardFor {
+			waiting[route] = append(waiting[route], name)
 		}
-		return errors.Join(failures...)
-	}})
+	}
+	for route, names := range waiting {
+		if len(names) > max(minBacklog, c.stormLimit) {
+			c.add(&task{key: backlogKey, priority: priorityAwaited, do: func(ctx context.Context) error { return c.fold(ctx, route, names) }})
+			return
+		}
+	}
+}
+
+func (c *channel) fold(ctx context.Context, route string, names []string) error {
+	var failures []error
+	for _, name := range names {
+		if c.source.Incident(name) == nil {
+			continue
+		}
+		failures = append(failures, c.source.UpdateStatus(ctx, name, func(status *v1alpha1.Progress) error {
+			if alert := status.AlertOf(route); alert != nil && !alert.Grouped() {
+				alert.Grouping = v1alpha1.GroupedInBacklog
+			}
+			return nil
+		}))
+		c.changed(name)
+	}
+	return errors.Join(failures...)
 }

@@ -66,10 +66,10 @@ type task struct {
 	priority priority
 	// affected counts what is stuck, and breaks a tie.
 	affected int
-	// isNewCard is set for a card that a digest could stand in for.
-	isNewCard bool
-	// announces names the clusters about which it notifies the channel.
-	announces []string
+	// newCardFor names the routes of a card that a digest could stand in for.
+	newCardFor []string
+	// announces says which routes it notifies, and of which clusters.
+	announces []burstKey
 	// limiter is nil for a call that is far from any of Slack's rate limits.
 	limiter   *client.Limiter
 	notBefore time.Time
@@ -112,6 +112,11 @@ func (a *App) newChannel(destination v1alpha1.Destination, from source, storms S
 		stale: sets.New[string](), wake: make(chan struct{}, 1), tasks: map[string]*task{}, retryAt: map[string]time.Time{},
 		backoff: workqueue.NewTypedItemExponentialFailureRateLimiter[string](minBackoff, maxBackoff),
 	}
+}
+
+// audiencesOf returns the incident's audiences in this channel.
+func (c *channel) audiencesOf(incident *v1alpha1.Incident) []notify.Audience {
+	return c.source.Routes().AudiencesAt(incident, c.channel)
 }
 
 func (c *channel) reaches(incident *v1alpha1.Incident) bool {

@@ -15,7 +15,21 @@ import (
 	standin "github.com/unstick-bot/unstick/test/standin/slack"
 )
 
-func inStorm(incident *v1alpha1.Incident) { incident.Status.Storm = true }
+// onEachRoute changes the alert of each route that the incident takes.
+func onEachRoute(change func(*v1alpha1.Alert)) func(*v1alpha1.Incident) {
+	return func(incident *v1alpha1.Incident) {
+		for _, routing := range incident.Status.Routings {
+			change(incident.Status.AlertOf(routing.Route))
+		}
+	}
+}
+
+var (
+	inStorm    = onEachRoute(func(alert *v1alpha1.Alert) { alert.Grouping = v1alpha1.GroupedInStorm })
+	outOfStorm = onEachRoute(func(alert *v1alpha1.Alert) { alert.Grouping = "" })
+	snoozed    = onEachRoute(func(alert *v1alpha1.Alert) { alert.Snooze = &v1alpha1.Snooze{} })
+	unsnoozed  = onEachRoute(func(alert *v1alpha1.Alert) { alert.Snooze = nil })
+)
 
 func withDeadline(incident *v1alpha1.Incident) {
 	incident.Spec.AffectedCount, incident.Spec.Deadline = 1, &v1alpha1.Deadline{Event: "Abandoned"}
@@ -33,6 +47,9 @@ func routedTo(routes ...string) func(*v1alpha1.Incident) {
 		incident.Status.Routings = nil
 		for _, route := range routes {
 			incident.Status.Routings = append(incident.Status.Routings, v1alpha1.Routing{Route: route})
+			if incident.Status.AlertOf(route) == nil {
+				incident.Status.Alerts = append(incident.Status.Alerts, v1alpha1.Alert{Route: route, OpenedAt: incident.Status.OpenedAt, Blocked: 2})
+			}
 		}
 	}
 }
@@ -185,7 +202,7 @@ func TestAStormIsOneDigestThatFollowsItsIncidents(t *testing.T) {
 	w.restart()
 	w.open("third", 10, inStorm)
 	w.change("first-0", w.end)
-	w.change("first-1", func(incident *v1alpha1.Incident) { incident.Status.Storm = false })
+	w.change("first-1", outOfStorm)
 	messages := w.mustHave(w.runFor(time.Hour), 2)
 	w.mustSay(messages[0], "310 problems", "309 open", "1 ended")
 	w.mustSay(messages[1], "first-1 lacks room")
@@ -290,7 +307,7 @@ func TestASnoozedIncidentSaysNothing(t *testing.T) {
 	w := newWorkspace(t)
 	w.open("one", 1, routedTo("team"))
 	w.runFor(time.Minute)
-	w.change("one-0", func(incident *v1alpha1.Incident) { incident.Status.Snooze = &v1alpha1.Snooze{} })
+	w.change("one-0", snoozed)
 	w.change("one-0", noted(v1alpha1.Entry{Text: "Reopened", Notify: true}))
 	w.runFor(time.Hour)
 	card := w.mustHave(w.Messages(teamChannel), 1)[0]
@@ -303,7 +320,8 @@ func TestStoppedHoldsAreToldEvenInASnooze(t *testing.T) {
 	w.open("one", 1)
 	card := w.mustHave(w.runFor(time.Minute), 1)[0]
 	w.change("one-0", func(incident *v1alpha1.Incident) {
-		incident.Status.Snooze, incident.Status.Holds = &v1alpha1.Snooze{}, &v1alpha1.PausedHolds{Stopped: true}
+		snoozed(incident)
+		incident.Status.Holds = &v1alpha1.PausedHolds{Stopped: true}
 	})
 	w.change("one-0", noted(v1alpha1.Entry{Text: "Holds are stopped", Notify: true}))
 	w.runFor(time.Minute)

@@ -160,22 +160,22 @@ func TestIncidentsLeadToTheirCardsAndCardsToDetails(t *testing.T) {
 		options.Alerting = watcher.Alerting{Storm: watcher.Storm{Incidents: 1}}
 	})
 	h.waitFor("a storm", func() bool { return len(h.bot.Incidents()) == 2 })
-	held := h.ask(shopper, lobby, "incidents")
-	h.says(held.PlainText(), "1 open incident", "in a digest", "in shop selects", "!bank")
+	h.says(h.ask(shopper, lobby, "incidents").PlainText(), "1 open incident", "!in a digest", "in shop selects", "!bank")
+	held := h.ask(banker, lobby, "incidents")
+	h.says(held.PlainText(), "2 open incidents", "in a digest", "!shop")
 	h.press(stranger, held, listCardAction)
 	h.says(h.lastPrivate(stranger).PlainText(), "not routed to a channel that you are in")
-	h.press(shopper, held, listCardAction)
+	h.press(banker, held, listCardAction)
 
 	var posted v1alpha1.DeliveryRecord
 	h.waitFor("the card", func() bool {
-		posted = h.bot.Incident(held.Buttons()[0].Value).Status.Delivery(v1alpha1.SlackChannel(shopChannel))
+		posted = h.bot.Incident(held.Buttons()[0].Value).Status.Delivery(v1alpha1.SlackChannel(bankChannel))
 		return posted.URL != ""
 	})
-	if button := h.ask(shopper, lobby, "incidents").Buttons()[0]; button.URL != posted.URL {
+	if button := h.ask(banker, lobby, "incidents").Buttons()[0]; button.URL != posted.URL {
 		t.Errorf("the list's button is %+v, want a link to %s", button, posted.URL)
 	}
-	messages := h.Messages(shopChannel)
-	card := messages[slices.IndexFunc(messages, func(m standin.Message) bool { return m.TS == posted.ID })]
+	card := h.posted(shopChannel, "shop/cart")
 	h.says(card.PlainText(), "shop/cart", "[Approve]", "!bank")
 	h.says(h.details(shopper, card, detailsAction), "Exact change: label-node on node big", "!bank")
 	h.says(h.details(approver, card, detailsAction), "Exact change: label-node on node big", "pod bank/ledger", "pod shop/cart")

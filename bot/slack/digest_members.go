@@ -21,110 +21,189 @@ const (
 	recentFor = 24 * time.Hour
 )
 
-func memberKey(incident *v1alpha1.Incident) string {
-	return incident.Name + "@" + strconv.FormatInt(incident.Status.OpenedAt.Unix(), 10)
+// memberKey names one opening of an incident, or of its alert on one route.
+func memberKey(incident *v1alpha1.Incident, openedAt metav1.Time) string {
+	return incident.Name + "@" + strconv.FormatInt(openedAt.Unix(), 10)
 }
 
-// member returns the incident unless it has been deleted or has since opened again.
-func (c *channel) member(key string) *v1alpha1.Incident {
-	name, _, _ := strings.Cut(key, "@")
-	if incident := c.source.Incident(name); incident != nil && memberKey(incident) == key {
-		return incident
+// currentKeys returns those under which a digest may hold the incident as it stands now.
+func currentKeys(incident *v1alpha1.Incident) []string {
+	keys := []string{memberKey(incident, incident.Status.OpenedAt)}
+	for _, alert := range incident.Status.Alerts {
+		if incident.Status.OpenedAt.Before(&alert.OpenedAt) {
+			keys = append(keys, memberKey(incident, alert.OpenedAt))
+		}
 	}
-	return nil
+	return keys
+}
+
+// membersOf leaves out the incidents that have been deleted, or have since opened again.
+func (c *channel) membersOf(digest v1alpha1.Digest) []*v1alpha1.Incident {
+	var members []*v1alpha1.Incident
+	for _, key := range digest.Members {
+		name, _, _ := strings.Cut(key, "@")
+		if incident := c.source.Incident(name); incident != nil && slices.Contains(currentKeys(incident), key) {
+			members = append(members, incident)
+		}
+	}
+	// The keys are sorted, so two openings of one incident are neighbours.
+	return slices.Compact(members)
+}
+
+func anyRecent(incidents []*v1alpha1.Incident, now time.Time) bool {
+	return slices.ContainsFunc(incidents, func(incident *v1alpha1.Incident) bool { return isRecent(incident, now) })
 }
 
 func isRecent(incident *v1alpha1.Incident, now time.Time) bool {
-	return incident != nil && (incident.Status.Ending == nil || now.Sub(incident.Status.Ending.At.Time) < recentFor)
+	return incident.Status.Ending == nil || now.Sub(incident.Status.Ending.At.Time) < recentFor
 }
 
-// awaitsDigest reports whether the incident should be told of, and only a digest will do so.
-func awaitsDigest(status *v1alpha1.Progress) bool {
-	return status.Storm && status.Ending == nil && status.Snooze == nil
+// serves reports whether the digest is for the route. One with no route, or with one that is no longer configured, is for all.
+func (c *channel) serves(digest *v1alpha1.Digest, route string) bool {
+	return digest.Route == route || !c.source.Routes().Has(digest.Route)
 }
 
-// newcomers returns, for each kind, the incidents that belong in a digest here and are in none.
-func (c *channel) newcomers(now time.Time) map[v1alpha1.DigestKind][]*v1alpha1.Incident {
-	joinedIn := map[string][]string{}
-	for _, digest := range c.digests.Items {
-		for _, key := range digest.Members {
-			joinedIn[key] = append(joinedIn[key], digest.Card.Channel)
+// member is an incident in a digest, or due for one, on one route.
+type member struct {
+	*v1alpha1.Incident
+	audience notify.Audience
+}
+
+// awaitsDigest reports whether the route should be told of it, and only a digest will do so.
+func (m member) awaitsDigest() bool {
+	return m.audience.Alert.Grouped() && m.Status.Ending == nil && m.audience.Alert.Snooze == nil
+}
+
+// onRoutesOf returns the incidents on each of the digest's routes in this channel.
+func (c *channel) onRoutesOf(digest *v1alpha1.Digest, incidents []*v1alpha1.Incident) []member {
+	var members []member
+	for _, incident := range incidents {
+		for _, audience := range c.audiencesOf(incident) {
+			if c.serves(digest, audience.Alert.Route) {
+				members = append(members, member{incident, audience})
+			}
 		}
 	}
-	newcomers := map[v1alpha1.DigestKind][]*v1alpha1.Incident{v1alpha1.StormDigest: nil, v1alpha1.MissedDigest: nil}
+	return members
+}
+
+// heldBy returns those of the incidents that only the digest tells of.
+func (c *channel) heldBy(digest *v1alpha1.Digest, incidents []*v1alpha1.Incident) []member {
+	return slices.DeleteFunc(c.onRoutesOf(digest, incidents), func(m member) bool { return !m.awaitsDigest() })
+}
+
+// group says which digest an incident belongs in. What was missed needs nothing done, so the channel has one digest for all routes.
+type group struct {
+	kind  v1alpha1.DigestKind
+	route string
+}
+
+// newcomers returns, for each group, the incidents that belong in a digest here and are in none.
+func (c *channel) newcomers(now time.Time) map[group][]member {
+	holding := map[string][]*v1alpha1.Digest{}
+	for i := range c.digests.Items {
+		for _, key := range c.digests.Items[i].Members {
+			holding[key] = append(holding[key], &c.digests.Items[i])
+		}
+	}
+	newcomers := map[group][]member{}
 	for _, incident := range c.source.Incidents() {
-		status, channels := &incident.Status, joinedIn[memberKey(incident)]
-		switch {
-		case slices.Contains(channels, c.channel.Name) || status.Snooze != nil || !isRecent(incident, now) || !c.reaches(incident):
-		case status.Ending == nil && status.Storm:
-			newcomers[v1alpha1.StormDigest] = append(newcomers[v1alpha1.StormDigest], incident)
-		case status.Ending != nil && status.Ending.Phase != v1alpha1.PhaseIgnored && !c.wasPosted(incident, channels):
-			newcomers[v1alpha1.MissedDigest] = append(newcomers[v1alpha1.MissedDigest], incident)
+		if !isRecent(incident, now) {
+			continue
+		}
+		for _, audience := range c.audiencesOf(incident) {
+			m, route := member{incident, audience}, audience.Alert.Route
+			joined := slices.ContainsFunc(holding[memberKey(incident, audience.Alert.OpenedAt)], func(digest *v1alpha1.Digest) bool {
+				return digest.Card.Channel == c.channel.Name && c.serves(digest, route)
+			})
+			ending := incident.Status.Ending
+			switch {
+			case joined || audience.Alert.Snooze != nil:
+			case m.awaitsDigest():
+				storm := group{v1alpha1.StormDigest, route}
+				newcomers[storm] = append(newcomers[storm], m)
+			case ending != nil && ending.Phase != v1alpha1.PhaseIgnored && !c.wasPosted(incident, holding):
+				missed := group{kind: v1alpha1.MissedDigest}
+				newcomers[missed] = append(newcomers[missed], m)
+			}
 		}
 	}
 	return newcomers
 }
 
-// wasPosted reports whether the incident had a card, or a place in the digest of a channel that its route has since left.
+// wasPosted reports whether the incident had a card or a place in a digest, here or in a channel that its routes have since left.
 // So a channel that is new to the configuration does not hear of yesterday's incidents as missed.
-func (c *channel) wasPosted(incident *v1alpha1.Incident, digestChannels []string) bool {
-	begun := func(card v1alpha1.DeliveryRecord) bool {
-		used := card.Hash != "" || card.ID != "" || card.Pending != nil
-		return card.Kind == v1alpha1.KindSlack && used
+func (c *channel) wasPosted(incident *v1alpha1.Incident, holding map[string][]*v1alpha1.Digest) bool {
+	routes := c.source.Routes()
+	counts := func(channel v1alpha1.Destination) bool {
+		anotherTeams := slices.ContainsFunc(incident.Status.Alerts, func(alert v1alpha1.Alert) bool {
+			return routes.Named(alert.Route).LeadsTo(channel)
+		})
+		return channel == c.channel || !anotherTeams
 	}
-	former := func(channel string) bool { return !c.source.Routes().Reach(incident, v1alpha1.SlackChannel(channel)) }
-	return slices.ContainsFunc(incident.Status.Deliveries, begun) || slices.ContainsFunc(digestChannels, former)
+	hadCard := slices.ContainsFunc(incident.Status.Deliveries, func(card v1alpha1.DeliveryRecord) bool {
+		used := card.Hash != "" || card.ID != "" || card.Pending != nil
+		return card.Kind == v1alpha1.KindSlack && used && counts(card.Destination)
+	})
+	return hadCard || slices.ContainsFunc(currentKeys(incident), func(key string) bool {
+		return slices.ContainsFunc(holding[key], func(digest *v1alpha1.Digest) bool { return counts(v1alpha1.SlackChannel(digest.Card.Channel)) })
+	})
 }
 
-// join adds the incidents to the channel's current digest of that kind, or starts one. It drops the digests that are history.
-func (c *channel) join(digests *v1alpha1.Digests, kind v1alpha1.DigestKind, newcomers []*v1alpha1.Incident) {
+// join adds the incidents to the group's current digest, or starts one. It drops the digests that are history.
+func (c *channel) join(digests *v1alpha1.Digests, g group, newcomers []member) {
 	now := c.now()
-	digests.Items = slices.DeleteFunc(digests.Items, func(digest v1alpha1.Digest) bool {
-		return !slices.ContainsFunc(digest.Members, func(key string) bool { return isRecent(c.member(key), now) })
-	})
+	digests.Items = slices.DeleteFunc(digests.Items, func(digest v1alpha1.Digest) bool { return !anyRecent(c.membersOf(digest), now) })
 	i := slices.IndexFunc(digests.Items, func(digest v1alpha1.Digest) bool {
-		if digest.Card.Channel != c.channel.Name || digest.Kind != kind {
+		if digest.Card.Channel != c.channel.Name || digest.Kind != g.kind || digest.Route != g.route {
 			return false
 		}
 		return digest.Card.Content == "" || c.mayTakeIn(digest, newcomers, now)
 	})
 	if i < 0 {
-		id := fmt.Sprint(digestPrefix, kind, "-", c.channel.Name, "-", now.UnixMilli())
+		id := fmt.Sprint(digestPrefix, g.kind, "-", c.channel.Name, "-", v1alpha1.ShortHash(g.route), "-", now.UnixMilli())
 		i, digests.Items = len(digests.Items), append(digests.Items, v1alpha1.Digest{
-			ID: id, Kind: kind, Card: v1alpha1.Card{Channel: c.channel.Name}, StartedAt: metav1.NewTime(now),
+			ID: id, Kind: g.kind, Route: g.route, Card: v1alpha1.Card{Channel: c.channel.Name}, StartedAt: metav1.NewTime(now),
 		})
 	}
 	digest := &digests.Items[i]
-	members := sets.New(digest.Members...)
-	for _, incident := range newcomers {
-		members.Insert(memberKey(incident))
+	keys := sets.New(digest.Members...)
+	for _, m := range newcomers {
+		openedAt := m.audience.Alert.OpenedAt
+		if g.kind == v1alpha1.MissedDigest {
+			openedAt = m.Status.OpenedAt
+		}
+		keys.Insert(memberKey(m.Incident, openedAt))
 	}
-	digest.Members, digest.JoinedAt = sets.List(members), metav1.NewTime(now)
+	digest.Members, digest.JoinedAt = sets.List(keys), metav1.NewTime(now)
+	if unposted := digest.Card.Timestamp == "" && digest.Card.PostingSince == nil; unposted && g.kind == v1alpha1.StormDigest {
+		digest.Told = toldAfter(nil, c.heldBy(digest, c.membersOf(*digest)))
+	}
 }
 
-// mayTakeIn reports whether an edit is enough to tell of the newcomers.
+// mayTakeIn reports whether the newcomers belong in a digest that has been posted.
 // After a storm's first minute, they must be more of what is still open in it.
-func (c *channel) mayTakeIn(digest v1alpha1.Digest, newcomers []*v1alpha1.Incident, now time.Time) bool {
+func (c *channel) mayTakeIn(digest v1alpha1.Digest, newcomers []member, now time.Time) bool {
 	if now.Sub(digest.JoinedAt.Time).Abs() >= joinWithin || now.Sub(digest.StartedAt.Time).Abs() >= joinAtMost {
 		return false
 	}
 	type clusterCause struct{ cluster, cause string }
-	told := sets.New[clusterCause]()
-	for _, key := range digest.Members {
-		if incident := c.member(key); incident != nil && incident.Status.Ending == nil {
-			told.Insert(clusterCause{incident.Spec.Cluster, incident.Spec.Cause})
+	open := sets.New[clusterCause]()
+	for _, incident := range c.membersOf(digest) {
+		if incident.Status.Ending == nil {
+			open.Insert(clusterCause{incident.Spec.Cluster, incident.Spec.Cause})
 		}
 	}
-	return digest.Kind == v1alpha1.MissedDigest || !slices.ContainsFunc(newcomers, func(incident *v1alpha1.Incident) bool {
-		return incident.Status.OpenedAt.Sub(digest.StartedAt.Time) > time.Minute &&
-			!told.Has(clusterCause{incident.Spec.Cluster, incident.Spec.Cause})
+	return digest.Kind == v1alpha1.MissedDigest || !slices.ContainsFunc(newcomers, func(m member) bool {
+		late := m.audience.Alert.OpenedAt.Sub(digest.StartedAt.Time) > time.Minute
+		return late && !open.Has(clusterCause{m.Spec.Cluster, m.Spec.Cause})
 	})
 }
 
-func (c *channel) mentionsFor(incidents []*v1alpha1.Incident) []string {
+func (c *channel) mentionsFor(members []member) []string {
 	var audiences []notify.Audience
-	for _, incident := range incidents {
-		audiences = append(audiences, c.source.Routes().Audiences(incident)...)
+	for _, m := range members {
+		audiences = append(audiences, m.audience)
 	}
 	return notify.Mentions(audiences, c.channel)
 }
@@ -135,12 +214,4 @@ func (c *channel) visibleHere(incident *v1alpha1.Incident) *v1alpha1.Incident {
 		return nil
 	}
 	return c.source.Delivery(incident, c.channel).Incident
-}
-
-func clustersOf(incidents []*v1alpha1.Incident) []string {
-	clusters := sets.New[string]()
-	for _, incident := range incidents {
-		clusters.Insert(incident.Spec.Cluster)
-	}
-	return sets.List(clusters)
 }

@@ -1,6 +1,7 @@
 package slack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -28,19 +29,19 @@ type digestState struct {
 	// storeFailure is what the last use of the store met, and unstoredPostedAt is when the channel was last told of that.
 	storeFailure     error
 	unstoredPostedAt time.Time
-	// planned is when the tasks were last worked out. planAt is zero unless an incident has changed since.
+	// planned is when the tasks were last worked out. planAt is zero unless an incident has changed since, or a reply is waiting.
 	planned, planAt time.Time
-	// announced holds, by cluster, when its last few cards and digests were posted.
-	announced map[string][]time.Time
+	// announced holds when the last few cards, digests and broadcasts were posted.
+	announced map[burstKey][]time.Time
 	// edited holds, by id, when each digest was last sent.
 	edited map[string]time.Time
-	// gathering holds, by kind, since when incidents have waited to join a digest.
-	gathering map[v1alpha1.DigestKind]time.Time
+	// gathering holds since when incidents have waited to join each digest.
+	gathering map[group]time.Time
 }
 
 func newDigestState(store DigestStore) digestState {
 	return digestState{
-		store: store, announced: map[string][]time.Time{}, edited: map[string]time.Time{}, gathering: map[v1alpha1.DigestKind]time.Time{},
+		store: store, announced: map[burstKey][]time.Time{}, edited: map[string]time.Time{}, gathering: map[group]time.Time{},
 	}
 }
 
@@ -50,7 +51,7 @@ const (
 
 	// planDigestsEvery bounds the cost of changes, since planning goes through every incident.
 	planDigestsEvery = time.Second
-	// burst is how many messages about a cluster may notify a channel within a minute before a digest waits its turn.
+	// burst is how many messages about a cluster may notify a route within a minute before a digest waits its turn.
 	burst = 3
 	// A storm's incidents take a moment to open, and the digest's first words are what a phone shows.
 	gatherFor, gatherAtMost = 3 * time.Second, 15 * time.Second
@@ -73,6 +74,12 @@ func (c *channel) replanDigests(stale sets.Set[string], now time.Time) {
 	}
 }
 
+func (c *channel) planDigestsBy(at time.Time) {
+	if c.planAt.IsZero() || at.Before(c.planAt) {
+		c.planAt = at
+	}
+}
+
 func (c *channel) planDigests(now time.Time) {
 	maps.DeleteFunc(c.tasks, func(key string, _ *task) bool { return isDigestKey(key) })
 	c.add(c.unstoredTask(now))
@@ -80,8 +87,10 @@ func (c *channel) planDigests(now time.Time) {
 		c.add(&task{key: loadKey, priority: priorityNew, do: c.load})
 		return
 	}
-	for kind, newcomers := range c.newcomers(now) {
-		c.add(c.joinTask(kind, newcomers, now))
+	newcomers := c.newcomers(now)
+	maps.DeleteFunc(c.gathering, func(g group, _ time.Time) bool { return newcomers[g] == nil })
+	for g, members := range newcomers {
+		c.add(c.joinTask(g, members, now))
 	}
 	for _, digest := range c.digests.Items {
 		if digest.Card.Channel == c.channel.Name {
@@ -110,20 +119,17 @@ func (c *channel) save(ctx context.Context, change func(*v1alpha1.Digests) error
 	return err
 }
 
-func (c *channel) joinTask(kind v1alpha1.DigestKind, newcomers []*v1alpha1.Incident, now time.Time) *task {
-	if len(newcomers) == 0 {
-		delete(c.gathering, kind)
-		return nil
-	}
-	if c.gathering[kind].IsZero() {
-		c.gathering[kind] = now
+func (c *channel) joinTask(g group, newcomers []member, now time.Time) *task {
+	if c.gathering[g].IsZero() {
+		c.gathering[g] = now
 	}
 	// Changes of incidents bring a new plan, which puts this off until there is a lull.
-	notBefore := now.Add(min(gatherFor, c.gathering[kind].Add(gatherAtMost).Sub(now)))
-	return &task{key: digestPrefix + string(kind), priority: priorityNew, notBefore: notBefore, do: func(ctx context.Context) error {
-		delete(c.gathering, kind)
+	notBefore := now.Add(min(gatherFor, c.gathering[g].Add(gatherAtMost).Sub(now)))
+	key := digestPrefix + string(g.kind) + "/" + g.route
+	return &task{key: key, priority: priorityNew, notBefore: notBefore, do: func(ctx context.Context) error {
+		delete(c.gathering, g)
 		return c.save(ctx, func(digests *v1alpha1.Digests) error {
-			c.join(digests, kind, newcomers)
+			c.join(digests, g, newcomers)
 			return nil
 		})
 	}}
@@ -131,35 +137,32 @@ func (c *channel) joinTask(kind v1alpha1.DigestKind, newcomers []*v1alpha1.Incid
 
 // digestTask returns the next step toward a digest that shows how its incidents stand, or nil.
 func (c *channel) digestTask(digest v1alpha1.Digest, now time.Time) *task {
-	var members []*v1alpha1.Incident
-	for _, key := range digest.Members {
-		if incident := c.member(key); incident != nil {
-			members = append(members, incident)
-		}
-	}
-	if !slices.ContainsFunc(members, func(incident *v1alpha1.Incident) bool { return isRecent(incident, now) }) {
+	members := c.membersOf(digest)
+	if !anyRecent(members, now) {
 		return nil
 	}
-	stored, shown := c.trackedDigest(digest), blocks.Digest(digest, members, blocks.Channel{Visible: c.visibleHere, Mentions: c.mentionsFor})
+	mentions := func(incidents []*v1alpha1.Incident) []string { return c.mentionsFor(c.onRoutesOf(&digest, incidents)) }
+	stored, shown := c.trackedDigest(digest), blocks.Digest(digest, members, blocks.Channel{Visible: c.visibleHere, Mentions: mentions})
 	t := &task{key: digest.ID, priority: priorityNew, limiter: c.posts}
 	if digest.Kind == v1alpha1.MissedDigest {
 		t.priority = priorityMissed
 	}
 	routed := slices.ContainsFunc(members, c.reaches)
-	switch mention := c.digestMentionTask(stored, shown, members); {
+	held := c.heldBy(&digest, members)
+	switch reply := cmp.Or(c.digestUpdateTask(digest, stored, shown, held), c.digestMentionTask(stored, shown, held)); {
 	case stored.Pending != nil:
 		t.do = func(ctx context.Context) error { return c.findLostPost(ctx, stored) }
 	case stored.ID == "" && !routed:
 		return nil
 	case stored.ID == "":
-		t.announces = clustersOf(members)
+		t.announces = burstKeysOf(c.onRoutesOf(&digest, members))
 		if digest.Kind == v1alpha1.StormDigest && now.Sub(digest.StartedAt.Time) < time.Minute {
 			t.notBefore = c.burstEnds(t.announces)
 		}
 		t.do = func(ctx context.Context) error { return c.postFirst(ctx, stored, shown) }
-	case mention != nil:
+	case reply != nil:
 		// This comes first since in a storm there may always be another edit to make.
-		t.limiter, t.do = mention.limiter, mention.do
+		t.limiter, t.announces, t.do = reply.limiter, reply.announces, reply.do
 	case stored.Hash != shown.Hash():
 		t.limiter, t.notBefore = c.edits, c.edited[digest.ID].Add(editDigestEvery)
 		t.do = func(ctx context.Context) error {
@@ -174,8 +177,7 @@ func (c *channel) digestTask(digest v1alpha1.Digest, now time.Time) *task {
 }
 
 // digestMentionTask mentions nobody for a member that is snoozed, or has a card of its own to do so.
-func (c *channel) digestMentionTask(stored tracked, shown *blocks.Message, members []*v1alpha1.Incident) *task {
-	held := slices.DeleteFunc(slices.Clone(members), func(incident *v1alpha1.Incident) bool { return !awaitsDigest(&incident.Status) })
+func (c *channel) digestMentionTask(stored tracked, shown *blocks.Message, held []member) *task {
 	if len(held) == 0 {
 		return nil
 	}
@@ -184,30 +186,17 @@ func (c *channel) digestMentionTask(stored tracked, shown *blocks.Message, membe
 
 func (c *channel) trackedDigest(digest v1alpha1.Digest) tracked {
 	record := newStoredRecord(digest.Card, c.source.Fenced, func(ctx context.Context, change func(*v1alpha1.Card) error) error {
-		return c.save(ctx, func(digests *v1alpha1.Digests) error {
-			i := slices.IndexFunc(digests.Items, func(stored v1alpha1.Digest) bool { return stored.ID == digest.ID })
-			if i < 0 {
-				return errors.New("the digest has been deleted")
-			}
-			return change(&digests.Items[i].Card)
-		})
+		return c.changeDigest(ctx, digest.ID, func(stored *v1alpha1.Digest) error { return change(&stored.Card) })
 	})
 	return tracked{Record: record, key: digest.ID, subject: "the digest above"}
 }
 
-func (c *channel) announce(clusters []string) {
-	for _, cluster := range clusters {
-		times := append(c.announced[cluster], c.now())
-		c.announced[cluster] = times[max(0, len(times)-burst):]
-	}
-}
-
-// burstEnds returns when each of the clusters may notify the channel again.
-func (c *channel) burstEnds(clusters []string) (end time.Time) {
-	for _, cluster := range clusters {
-		if times := c.announced[cluster]; len(times) == burst {
-			end = latest(end, times[0].Add(time.Minute))
+func (c *channel) changeDigest(ctx context.Context, id string, change func(*v1alpha1.Digest) error) error {
+	return c.save(ctx, func(digests *v1alpha1.Digests) error {
+		i := slices.IndexFunc(digests.Items, func(stored v1alpha1.Digest) bool { return stored.ID == id })
+		if i < 0 {
+			return errors.New("the digest has been deleted")
 		}
-	}
-	return end
+		return change(&digests.Items[i])
+	})
 }

@@ -169,6 +169,7 @@ func (w *workspace) open(prefix string, count int, changes ...func(*v1alpha1.Inc
 			Spec:       v1alpha1.Diagnosis{Cluster: "prod", Cause: "insufficient-resources", Summary: text.Sprintf("%s lacks room.", name), AffectedCount: 2, Since: now},
 			Status:     v1alpha1.Progress{Phase: v1alpha1.PhaseStuck, OpenedAt: now},
 		}
+		routedTo("default")(incident)
 		for _, change := range changes {
 			change(incident)
 		}

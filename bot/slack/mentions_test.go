@@ -6,12 +6,9 @@ import (
 	"testing"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/notify/notifytest"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
-	"github.com/unstick-bot/unstick/test/people"
 	standin "github.com/unstick-bot/unstick/test/standin/slack"
 )
 
@@ -42,19 +39,28 @@ func (w *workspace) mustHaveNotified(shop, bank int) {
 	w.mustBeUpToDate()
 }
 
-func TestATeamThatJoinsACardOrADigestIsNotifiedOnce(t *testing.T) {
-	for story, steps := range map[string]struct{ begin, join func(*workspace) }{
+func TestATeamThatSharesAChannelIsNotifiedOnce(t *testing.T) {
+	for story, steps := range map[string]struct {
+		begin, join func(*workspace)
+		messages    int
+	}{
 		"a card": {
 			func(w *workspace) { w.open("one", 1, routedTo("shop")) },
 			func(w *workspace) { w.change("one-0", routedTo("shop", "bank")) },
+			1,
 		},
-		"a digest gets a member": {
-			func(w *workspace) { w.open("many", 5, inStorm, routedTo("shop")) },
-			func(w *workspace) { w.open("more", 1, inStorm, routedTo("bank")) },
+		"a storm of its own": {
+			func(w *workspace) { w.open("many", 5, routedTo("shop"), inStorm) },
+			func(w *workspace) { w.open("more", 1, routedTo("bank"), inStorm) },
+			2,
 		},
 		"a digest's member spreads": {
-			func(w *workspace) { w.open("many", 5, inStorm, routedTo("shop")) },
-			func(w *workspace) { w.change("many-0", routedTo("shop", "bank")) },
+			func(w *workspace) { w.open("many", 5, routedTo("shop"), inStorm) },
+			func(w *workspace) {
+				w.change("many-0", routedTo("shop", "bank"))
+				w.change("many-0", inStorm)
+			},
+			2,
 		},
 	} {
 		for trouble, disturb := range map[string]func(*workspace){
@@ -72,7 +78,7 @@ func TestATeamThatJoinsACardOrADigestIsNotifiedOnce(t *testing.T) {
 					w.runFor(time.Minute)
 				}
 				w.mustHaveNotified(1, 1)
-				w.mustHave(w.Messages(standin.ChannelID), 1)
+				w.mustHave(w.Messages(standin.ChannelID), steps.messages)
 			})
 		}
 	}
@@ -88,26 +94,18 @@ func TestATeamThatJoinsWhileACardsPostIsInDoubtIsNotified(t *testing.T) {
 	w.mustHaveNotified(0, 1)
 }
 
-func TestATeamThatJoinsDuringASnoozeIsNotifiedOnceWhenItEnds(t *testing.T) {
-	for name, test := range map[string]struct {
-		end  v1alpha1.Entry
-		shop int
-	}{
-		"someone ends it": {v1alpha1.Entry{User: people.Slack("U0SOMEONE"), Text: "ended the snooze."}, 1},
-		"its time is up":  {v1alpha1.Entry{Text: "The snooze is over", Notify: true}, 2},
-	} {
-		t.Run(name, func(t *testing.T) {
-			w := newSharedChannel(t)
-			w.open("one", 1, routedTo("shop"))
-			w.runFor(time.Minute)
-			w.change("one-0", func(incident *v1alpha1.Incident) { incident.Status.Snooze = &v1alpha1.Snooze{} })
-			w.change("one-0", routedTo("shop", "bank"))
-			w.mustHaveNotified(1, 0)
-			w.change("one-0", func(incident *v1alpha1.Incident) { incident.Status.Snooze = nil })
-			w.change("one-0", noted(test.end))
-			w.mustHaveNotified(test.shop, 1)
-		})
-	}
+func TestOneTeamsSnoozeDoesNotQuietAnotherInItsChannel(t *testing.T) {
+	w := newSharedChannel(t)
+	w.open("one", 1, routedTo("shop"))
+	w.runFor(time.Minute)
+	w.change("one-0", snoozed)
+	w.change("one-0", routedTo("shop", "bank"))
+	w.mustHaveNotified(1, 1)
+	w.change("one-0", noted(v1alpha1.Entry{Text: "Reverted", Notify: true}))
+	w.mustHaveNotified(1, 2)
+	w.change("one-0", unsnoozed)
+	w.change("one-0", noted(v1alpha1.Entry{Text: "The snooze is over", Notify: true, Route: "shop"}))
+	w.mustHaveNotified(2, 2)
 }
 
 func TestATeamThatComesAndGoesIsNotifiedAtMostOnceAnHour(t *testing.T) {
@@ -128,28 +126,26 @@ func TestATeamThatComesAndGoesIsNotifiedAtMostOnceAnHour(t *testing.T) {
 func TestAnUpgradeNotifiesNobodyAgain(t *testing.T) {
 	w := newSharedChannel(t)
 	w.open("one", 1, routedTo("shop"))
-	w.open("many", 5, inStorm, routedTo("shop"))
+	w.open("many", 5, routedTo("shop"), inStorm)
 	w.runFor(time.Minute)
 	// The first release recorded no mentions.
 	w.change("one-0", func(incident *v1alpha1.Incident) { incident.Status.Deliveries[0].Mentions = nil })
-	w.digests.Items[0].Card.Mentions = nil
+	digest := &w.digests.Items[0]
+	digest.Card.Mentions, digest.Route, digest.Told = nil, "", nil
 	w.restart()
 	w.mustHaveNotified(2, 0)
 
 	w.change("one-0", routedTo("shop", "bank"))
 	w.change("many-0", routedTo("shop", "bank"))
+	w.change("many-0", inStorm)
 	w.mustHaveNotified(2, 2)
 }
 
 func TestADigestLeavesTheCallToAMembersOwnCard(t *testing.T) {
 	w := newSharedChannel(t)
-	w.open("many", 5, inStorm, routedTo("shop"))
+	w.open("many", 5, routedTo("shop"), inStorm)
 	w.runFor(time.Minute)
-	w.change("many-0", func(incident *v1alpha1.Incident) { incident.Status.Storm = false })
+	w.change("many-0", outOfStorm)
 	w.change("many-0", routedTo("bank"))
-	w.change("many-1", func(incident *v1alpha1.Incident) {
-		incident.Status.Snooze = &v1alpha1.Snooze{At: metav1.NewTime(w.now())}
-	})
-	w.change("many-1", routedTo("bank"))
 	w.mustHaveNotified(1, 1)
 }

@@ -50,7 +50,7 @@ func TestTheControlsOfACard(t *testing.T) {
 	h.says(h.posted(bankChannel, "bank/ledger").PlainText(), "![Ticket]")
 
 	h.press(standin.User{ID: "U0GUEST", TeamID: "T0ELSEWHERE"}, first, acknowledgeAction)
-	if status := h.incidentOn(first).Status; status.Acknowledged != nil {
+	if status := h.incidentOn(first).Status.AlertOf("shop"); status.Acknowledged != nil {
 		t.Fatalf("a guest acknowledged it: %+v", status.Acknowledged)
 	}
 	h.did(h.Click(shopper, first, acknowledgeAction))
@@ -58,25 +58,28 @@ func TestTheControlsOfACard(t *testing.T) {
 
 	h.did(h.Click(shopper, first, ticketAction))
 	h.says(h.posted(shopChannel, "A ticket is being opened").PlainText(), "![Ticket]")
-	if ticket := h.incidentOn(first).Status.Ticket(); ticket.RequestedBy != people.Slack(shopper.ID) || ticket.RequestedOn != "shop" {
+	if ticket := h.incidentOn(first).Status.TicketOf("shop"); ticket.RequestedBy != people.Slack(shopper.ID) || ticket.RequestedOn != "shop" {
 		t.Errorf("got %+v", ticket)
 	}
 
 	h.did(h.Select(shopper, first, snoozeAction, "2 hours"))
 	snoozed := h.posted(shopChannel, "Snoozed", "[End snooze]")
-	if snooze := h.incidentOn(first).Status.Snooze; snooze.Until.Sub(snooze.At.Time).Round(time.Hour) != 2*time.Hour {
+	if snooze := h.incidentOn(first).Status.AlertOf("shop").Snooze; snooze.Until.Sub(snooze.At.Time).Round(time.Hour) != 2*time.Hour {
 		t.Errorf("got %+v", snooze)
 	}
+	if theirs := h.incidentOn(first).Status.AlertOf("bank"); theirs.Snooze != nil || theirs.Acknowledged != nil {
+		t.Errorf("the shop has answered for the bank: %+v", theirs)
+	}
 	h.did(h.Click(shopper, snoozed, endSnoozeAction))
-	h.waitFor("the end of the snooze", func() bool { return h.incidentOn(first).Status.Snooze == nil })
+	h.waitFor("the end of the snooze", func() bool { return h.incidentOn(first).Status.AlertOf("shop").Snooze == nil })
 }
 
 func TestACardThatSomeoneAskedForSaysWho(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, alerting, func(_ *harness, options *bot.Options) { options.Alerting.Storm.Incidents = 1 })
-	h.did(h.Click(shopper, h.posted(shopChannel, "[Show card]"), digestCardAction))
+	h.did(h.Click(banker, h.posted(bankChannel, "[Show card]"), digestCardAction))
 	// A person's entry is what stops the reminder, which for an old incident would be due at once.
-	if timeline := h.incidentOn(h.posted(shopChannel, "[Acknowledge]")).Status.Timeline; len(timeline) != 1 || timeline[0].User != people.Slack(shopper.ID) {
+	if timeline := h.incidentOn(h.posted(bankChannel, "[Acknowledge]")).Status.Timeline; len(timeline) != 1 || timeline[0].User != people.Slack(banker.ID) {
 		t.Errorf("got %+v", timeline)
 	}
 }

@@ -37,7 +37,7 @@ func TestADifferentStormGetsADigestOfItsOwn(t *testing.T) {
 func TestAStormIsToldEvenIfItsDigestCannotBeStored(t *testing.T) {
 	w := newWorkspace(t)
 	w.storeFailure = errors.New("configmaps is forbidden")
-	w.open("many", 20, inStorm, routedTo("team"))
+	w.open("many", 20, routedTo("team"), inStorm)
 	w.runFor(time.Hour)
 	w.mustSay(w.mustHave(w.Messages(teamChannel), 1)[0], "20 problems", "/diagnose incidents", "S0TEAM")
 	if w.storeWrites > 80 {
@@ -63,10 +63,11 @@ func TestATeamHearsOfWhatAnotherHasSnoozed(t *testing.T) {
 	w := newWorkspace(t)
 	w.open("shared", 1)
 	w.runFor(time.Minute)
-	w.change("shared-0", func(incident *v1alpha1.Incident) { incident.Status.Snooze = &v1alpha1.Snooze{} })
+	w.change("shared-0", snoozed)
 	w.change("shared-0", routedTo("team", "default"))
 	w.runFor(time.Minute)
-	w.mustSay(w.mustHave(w.Messages(teamChannel), 1)[0], "Snoozed", "[End snooze]")
+	w.mustSay(w.mustHave(w.Messages(teamChannel), 1)[0], "S0TEAM", "[Snooze")
+	w.mustSay(w.mustHave(w.Messages(standin.ChannelID), 1)[0], "Snoozed", "[End snooze]")
 }
 
 func TestATeamThatIsBlockedAgainMuchLaterGetsANewCard(t *testing.T) {

@@ -2,6 +2,7 @@ package slack
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/unstick-bot/unstick/bot/slack/blocks"
@@ -25,13 +26,9 @@ func (c *channel) unstoredTask(now time.Time) *task {
 	if !c.storeIsDown() {
 		return nil
 	}
-	var untold []*v1alpha1.Incident
-	for _, incident := range c.source.Incidents() {
-		status := &incident.Status
-		if awaitsDigest(status) && !status.OpenedAt.Time.Before(c.unstoredPostedAt) && c.reaches(incident) {
-			untold = append(untold, incident)
-		}
-	}
+	untold := slices.DeleteFunc(c.heldBy(&v1alpha1.Digest{}, c.source.Incidents()), func(m member) bool {
+		return m.audience.Alert.OpenedAt.Time.Before(c.unstoredPostedAt)
+	})
 	if len(untold) == 0 {
 		return nil
 	}

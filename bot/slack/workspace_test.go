@@ -33,8 +33,10 @@ func TestOnEnterpriseGridColleaguesCanPressButtonsAndOutsidersCannot(t *testing.
 				h.says(h.lastPrivate(refused).PlainText(), "Nothing was changed")
 			}
 			h.did(h.Click(sibling, card, acknowledgeAction))
-			h.waitFor("an answer to the click", func() bool { return h.incidentOn(card).Status.Acknowledged != nil || len(h.Ephemerals(sibling)) > 0 })
-			if acknowledged := h.incidentOn(card).Status.Acknowledged; acknowledged == nil || acknowledged.User != people.Slack(sibling.ID) {
+			h.waitFor("an answer to the click", func() bool {
+				return h.incidentOn(card).Status.AlertOf("shop").Acknowledged != nil || len(h.Ephemerals(sibling)) > 0
+			})
+			if acknowledged := h.incidentOn(card).Status.AlertOf("shop").Acknowledged; acknowledged == nil || acknowledged.User != people.Slack(sibling.ID) {
 				t.Errorf("got the acknowledgement %+v, want that of %s", acknowledged, sibling.ID)
 			}
 			h.says(h.ask(shopper, shopChannel, "pause").PlainText(), "only an approver")

@@ -1,54 +1,37 @@
 package ticket
 
 import (
-	"slices"
-
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
-// choice is the ticket that an incident without one should get.
-type choice struct {
-	audience notify.Audience
-	// earlier is set where that is the ticket of an earlier incident.
-	earlier *v1alpha1.Incident
-}
-
-// choose gives the same answer to each tracker, so that only one of them acts. It is nil if no ticket is wanted.
-func choose(source Source, view notify.View) *choice {
-	status := &view.Incident.Status
-	requested := !status.Ticket().RequestedBy.IsZero()
-	candidates := view.Audiences
-	if requested {
-		candidates = []notify.Audience{view.AudienceOf(v1alpha1.Routing{Route: status.Ticket().RequestedOn})}
-	} else if status.Ending != nil || status.Storm || status.Snooze != nil {
-		return nil
+// wanted reports whether the route should get a ticket at this tracker, and names the earlier incident whose ticket it takes over, if any.
+func (u *update) wanted() (earlier *v1alpha1.Incident, wanted bool) {
+	if !u.delivery.Routed() {
+		return nil, false
 	}
-	noTracker := func(audience notify.Audience) bool { return trackerOf(audience.Route).Name == "" }
-	candidates = slices.DeleteFunc(slices.Clone(candidates), noTracker)
-	for _, audience := range candidates {
-		if earlier := predecessor(source.Incidents(), view.Incident, audience.Route); earlier != nil {
-			return &choice{audience, earlier}
-		}
+	route, alert, incident := u.delivery.Audience.Route, u.delivery.Alert(), u.delivery.Incident
+	tracker, requested := trackerOf(route), !u.ticket.RequestedBy.IsZero()
+	// Without a channel there is no digest, and a ticket may be all that the team gets.
+	inDigest := alert.Grouping == v1alpha1.GroupedInStorm && route.HasChat()
+	heldBack := !u.delivery.Firing() || inDigest || alert.Snooze != nil || alert.SharesTicket
+	if tracker.Destination != u.destination || heldBack && !requested {
+		return nil, false
 	}
-	for _, audience := range candidates {
-		if requested || !trackerOf(audience.Route).OnRequest {
-			return &choice{audience: audience}
-		}
-	}
-	return nil
+	earlier = predecessor(u.source.Incidents(), incident, route)
+	return earlier, earlier != nil || requested || !tracker.OnRequest
 }
 
 // predecessor returns the incident that last ended with the same finding and a ticket for the same route, or nil.
 func predecessor(all []*v1alpha1.Incident, incident *v1alpha1.Incident, route *notify.Route) *v1alpha1.Incident {
 	var latest *v1alpha1.Incident
 	for _, other := range all {
-		ticket, ending := other.Status.Ticket(), other.Status.Ending
-		sameRoute := ticket.Audience.Route == route.Name && ticket.Destination == trackerOf(route).Destination
+		ticket, ending := other.Status.TicketOf(route.Name), other.Status.Ending
+		sameTracker := ticket.Destination == trackerOf(route).Destination
 		notPassedOn := ticket.PassedTo == "" || ticket.PassedTo == incident.UID
 		free := exists(ticket) && ticket.State != v1alpha1.TicketLeft && notPassedOn
 		earlier := ending != nil && other.UID != incident.UID && !incident.Status.OpenedAt.Before(&other.Status.OpenedAt)
-		if other.Spec.FindingID != incident.Spec.FindingID || !sameRoute || !free || !earlier {
+		if other.Spec.FindingID != incident.Spec.FindingID || !sameTracker || !free || !earlier {
 			continue
 		}
 		if latest == nil || latest.Status.Ending.At.Before(&ending.At) {

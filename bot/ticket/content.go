@@ -25,9 +25,9 @@ func newContent(view notify.View, nameOf func(v1alpha1.Principal) string) *conte
 	return &content{View: view, doc: layout.OfIncident(view.Incident, view.Offers), nameOf: nameOf}
 }
 
-// belongsInTicket leaves out what people did in chat, and every reminder or alert but the one for a reverted change.
+// belongsInTicket leaves out what people did in chat, and every reminder or alert but those for a reverted change and for flapping.
 func (c *content) belongsInTicket(entry v1alpha1.Entry) bool {
-	onlyAlerts := entry.Notify && entry.Reason != v1alpha1.ReasonChangeReverted
+	onlyAlerts := entry.Notify && entry.Reason != v1alpha1.ReasonChangeReverted && entry.Reason != v1alpha1.ReasonFlapping
 	return entry.User.IsZero() && !onlyAlerts
 }
 
@@ -59,7 +59,7 @@ func (c *content) title() string {
 // body is the ticket's description.
 func (c *content) body() []Block {
 	blocks := slices.Concat(c.outcome(), c.problem(), c.link())
-	if user := c.Incident.Status.Ticket().RequestedBy; !user.IsZero() {
+	if user := c.Incident.Status.TicketOf(c.Incident.Status.CombinedAlert().Route).RequestedBy; !user.IsZero() {
 		blocks = append(blocks, labeled("Asked for by", c.nameOf(user))...)
 	}
 	return slices.Concat(blocks, c.revertWarnings(), c.fixesAndAdvice(), c.history(0), c.evidence())
@@ -113,7 +113,7 @@ func (c *content) link() []Block {
 
 func (c *content) problem() []Block {
 	doc := &c.doc
-	blocks := blocksOf(doc.Summary, doc.Affects)
+	blocks := slices.Concat(blocksOf(doc.Summary, doc.Affects), labeled("Severity", string(doc.Severity)))
 	if doc.Deadline != nil {
 		blocks = append(blocks, labeled("Deadline", doc.Deadline.Event+" "+timestamp(doc.Deadline.At))...)
 	}

@@ -3,6 +3,7 @@ package ticket_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -113,14 +114,18 @@ func (f *fixture) use(name string, client ticket.Tracker) {
 }
 
 func (f *fixture) delivery(incident *v1alpha1.Incident) notify.Delivery {
-	return f.bot.Dispatcher.Delivery(incident, f.destination)
+	return f.bot.Dispatcher.Deliveries(incident, f.destination)[0]
 }
 
-// changeTicket edits the record of the incident's ticket.
+// firstTicket is empty if the incident has none.
+func firstTicket(incident *v1alpha1.Incident) v1alpha1.DeliveryRecord {
+	return incident.Status.Delivery(v1alpha1.TicketTracker(""))
+}
+
+// changeTicket edits the record of the incident's first ticket.
 func changeTicket(incident *v1alpha1.Incident, change notify.Change) {
-	record := incident.Status.Ticket()
-	change(&record)
-	incident.Status.SetDelivery(record)
+	records := incident.Status.Deliveries
+	change(&records[slices.IndexFunc(records, func(record v1alpha1.DeliveryRecord) bool { return record.Kind == v1alpha1.KindTickets })])
 }
 
 func setCard(incident *v1alpha1.Incident, channel, link string) {
@@ -246,7 +251,11 @@ func (f *fixture) recur(name string) {
 }
 
 func (f *fixture) try(name string) error {
-	return f.notifier.Notify(f.Context(), f.delivery(f.bot.Incident(name)))
+	var failed error
+	for _, delivery := range f.bot.Dispatcher.Deliveries(f.bot.Incident(name), f.destination) {
+		failed = errors.Join(failed, f.notifier.Notify(f.Context(), delivery))
+	}
+	return failed
 }
 
 // deliver goes on, as the bot's queue does, for as long as a delivery changes the incident.
@@ -278,7 +287,7 @@ func (f *fixture) ticketed() {
 }
 
 func (f *fixture) ticket(name string) v1alpha1.DeliveryRecord {
-	return f.bot.Incident(name).Status.Ticket()
+	return firstTicket(f.bot.Incident(name))
 }
 
 // only returns the one ticket that there must be.

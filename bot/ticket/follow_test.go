@@ -99,13 +99,14 @@ func TestWhoGetsATicket(t *testing.T) {
 		want      bool
 	}{
 		"a route with autoTicket":                  {"auto", v1alpha1.Progress{}, true},
-		"not in a storm":                           {"auto", v1alpha1.Progress{Storm: true}, false},
-		"not while snoozed":                        {"auto", v1alpha1.Progress{Snooze: snooze}, false},
+		"not in a storm":                           {"auto", v1alpha1.Progress{Alerts: []v1alpha1.Alert{{Route: "auto", Grouping: v1alpha1.GroupedInStorm}}}, false},
+		"even while its channel has a backlog":     {"auto", v1alpha1.Progress{Alerts: []v1alpha1.Alert{{Route: "auto", Grouping: v1alpha1.GroupedInBacklog}}}, true},
+		"not while snoozed":                        {"auto", v1alpha1.Progress{Alerts: []v1alpha1.Alert{{Route: "auto", Snooze: snooze}}}, false},
 		"not what came and went":                   {"auto", v1alpha1.Progress{Ending: ended}, false},
 		"not a route that waits for the button":    {"asked", v1alpha1.Progress{}, false},
 		"not a route with no destination":          {"rest", v1alpha1.Progress{}, false},
 		"not a route with another destination":     {"elsewhere", v1alpha1.Progress{}, false},
-		"a request, even in a storm and snoozed":   {"asked", v1alpha1.Progress{Deliveries: asked, Storm: true, Snooze: snooze}, true},
+		"a request, even in a storm and snoozed":   {"asked", v1alpha1.Progress{Deliveries: asked, Alerts: []v1alpha1.Alert{{Route: "asked", Grouping: v1alpha1.GroupedInStorm, Snooze: snooze}}}, true},
 		"a request whose incident has ended since": {"asked", v1alpha1.Progress{Deliveries: asked, Ending: ended}, true},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -113,7 +114,7 @@ func TestWhoGetsATicket(t *testing.T) {
 			f.open("one", test.namespace)
 			f.change("one", func(incident *v1alpha1.Incident) {
 				status := &incident.Status
-				status.Storm, status.Snooze, status.Ending = test.status.Storm, test.status.Snooze, test.status.Ending
+				status.Alerts, status.Ending = test.status.Alerts, test.status.Ending
 				status.Deliveries = test.status.Deliveries
 			})
 			if !test.want {
@@ -126,7 +127,7 @@ func TestWhoGetsATicket(t *testing.T) {
 	}
 }
 
-func TestASharedIncidentHasOneTicketThatShowsOneTeam(t *testing.T) {
+func TestEachRouteOfASharedIncidentHasATicketThatShowsOneTeam(t *testing.T) {
 	f := newFixture(t, jiraCloud)
 	otherServer, otherClient := f.serve(gitHub)
 	f.open("one", "asked", "elsewhere")
@@ -143,6 +144,22 @@ func TestASharedIncidentHasOneTicketThatShowsOneTeam(t *testing.T) {
 	f.mustNotSay(issue.Title+issue.Body.Source+issue.Comments[0].Source, "elsewhere")
 
 	f.use("other", otherClient)
+	f.deliver("one")
+	theirs := otherServer.Issues()
+	if len(theirs) != 1 {
+		t.Fatalf("want a ticket for the other team, got %+v", theirs)
+	}
+	f.mustSay(theirs[0].Body.Text, "app-of-elsewhere")
+	f.mustNotSay(theirs[0].Title+theirs[0].Body.Source, "app-of-asked", "U0OTHER")
+}
+
+func TestATicketThatAnEarlierReleaseOpenedServesAllItsRoutes(t *testing.T) {
+	f := newFixture(t, jiraCloud)
+	otherServer, otherClient := f.serve(gitHub)
+	f.open("one", "auto", "elsewhere")
+	f.deliver("one")
+	f.change("one", func(incident *v1alpha1.Incident) { incident.Status.Alerts = nil })
+	f.use("other", otherClient)
 	f.without(otherServer.Calls, func() { f.deliver("one") })
 }
 
@@ -153,6 +170,7 @@ func TestARouteThatLeftTheConfigurationSeesNoMoreThanItDid(t *testing.T) {
 	f.change("one", func(incident *v1alpha1.Incident) {
 		incident.Spec.FindingID = "next"
 		changeTicket(incident, func(record *v1alpha1.DeliveryRecord) { record.Audience.Route = "removed" })
+		incident.Status.Routings[0].Route, incident.Status.Alerts[0].Route = "removed", "removed"
 	})
 	f.deliver("one")
 	comment := f.only(false, 1).Comments[0].Text

@@ -13,7 +13,7 @@ import (
 // Source is what tickets need beyond a delivery: an incident that recurs takes over the ticket of an earlier one.
 type Source interface {
 	Incidents() []*v1alpha1.Incident
-	Record(*v1alpha1.Incident, v1alpha1.Destination) *notify.Record
+	Record(*v1alpha1.Incident, v1alpha1.Destination, v1alpha1.Routing) *notify.Record
 	Fenced(context.Context) (context.Context, context.CancelFunc, error)
 	Now() time.Time
 }
@@ -52,7 +52,7 @@ func Notifiers(trackers map[string]Tracker, names Namer) notify.Factory {
 	}
 }
 
-// Notify brings the incident's ticket up to date, if it is this tracker's. With nothing to tell, it makes no call.
+// Notify brings a route's ticket up to date, if it is this tracker's. With nothing to tell, it makes no call.
 func (n *Notifier) Notify(ctx context.Context, delivery notify.Delivery) error {
 	u := &update{Notifier: n, delivery: delivery, ticket: delivery.Record}
 	err := u.run(ctx)

@@ -7,7 +7,7 @@ import (
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
-// open gives the incident its ticket, if it should have one here: one that was being made, an earlier incident's, or a new one.
+// open gives the route its ticket, if it should have one here: one that was being made, an earlier incident's, or a new one.
 func (u *update) open(ctx context.Context) error {
 	if u.ticket.Pending != nil {
 		if err := u.reach(ctx); err != nil {
@@ -17,19 +17,22 @@ func (u *update) open(ctx context.Context) error {
 			return err
 		}
 	}
-	chosen := choose(u.source, u.delivery.View)
-	if chosen == nil || trackerOf(chosen.audience.Route).Destination != u.destination {
+	earlier, wanted := u.wanted()
+	if !wanted {
 		return nil
 	}
-	var err error
-	if u.delivery, err = u.delivery.AssignTo(ctx, chosen.audience); err != nil {
+	err := u.ticket.Save(ctx, func(ticket *v1alpha1.DeliveryRecord) {
+		ticket.Destination = u.destination
+		ticket.Audience = v1alpha1.Routing{Route: u.ticket.Route(), Namespaces: u.delivery.Audience.Namespaces}
+	})
+	if err != nil {
 		return err
 	}
 	if err := u.reach(ctx); err != nil {
 		return err
 	}
-	if chosen.earlier != nil {
-		return u.inherit(ctx, chosen.earlier)
+	if earlier != nil {
+		return u.inherit(ctx, earlier)
 	}
 	content := u.content(ctx)
 	body := content.body()
@@ -40,7 +43,7 @@ func (u *update) open(ctx context.Context) error {
 
 // inherit takes over an earlier incident's ticket, unless a person has closed, moved or deleted it.
 func (u *update) inherit(ctx context.Context, incident *v1alpha1.Incident) error {
-	earlier := u.source.Record(incident, u.destination)
+	earlier := u.source.Record(incident, u.destination, u.ticket.Audience)
 	if earlier.Pending != nil {
 		return errors.New("the ticket of incident " + incident.Name + " is still being written")
 	}

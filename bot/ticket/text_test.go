@@ -15,15 +15,15 @@ func (f *fixture) deliverFilled(words string, times int) {
 	f.Helper()
 	incident := f.bot.Incident("one").DeepCopy()
 	spec := &incident.Spec
-	spec.FindingID = incident.Status.Ticket().Told.FindingID + "x"
+	spec.FindingID = firstTicket(incident).Told.FindingID + "x"
 	spec.Cluster, spec.Summary, spec.Workloads[0].Name, spec.Chain, spec.Withheld = words, text.Plain(words), words, []text.Text{text.Plain(words), text.Plain(words)}, []text.Text{text.Plain(words)}
 	spec.Gaps = []v1alpha1.Gap{{What: text.Plain(words), Reason: words}}
 	spec.Evidence = slices.Repeat([]text.Text{text.Plain(words)}, times)
 	spec.Advice = slices.Repeat([]v1alpha1.Advice{{Text: text.Plain(words), Command: text.Plain(words)}}, times)
 	setCard(incident, channel, "https://acme.slack.com/"+words)
-	changeTicket(incident, func(record *v1alpha1.DeliveryRecord) {
-		record.RequestedBy, record.RequestedOn = people.Slack(words), "auto"
-	})
+	record := incident.Status.TicketOf("auto")
+	record.RequestedBy, record.RequestedOn = people.Slack(words), "auto"
+	incident.Status.SetDelivery(record)
 	f.add(incident, v1alpha1.Entry{Text: text.Plain(words)})
 	f.must(f.notifier.Notify(f.Context(), f.delivery(incident)))
 }

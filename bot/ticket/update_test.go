@@ -102,7 +102,7 @@ func TestARequestDuringCreationMakesNoSecondTicket(t *testing.T) {
 	f := newFixture(t, gitHub)
 	f.open("one", "auto", "elsewhere")
 	f.server.BeforeNext(tracker.CreateIssue, func() {
-		if err := f.bot.Attention.RequestTicket(t.Context(), "one", people.Slack("U0OTHER"), routes.Named("elsewhere")); err != nil {
+		if err := f.bot.Attention.RequestTicket(t.Context(), "one", people.Slack("U0OTHER"), routes.Named("auto")); err != nil {
 			t.Error(err)
 		}
 	})

@@ -20,7 +20,7 @@ type Alerting struct {
 
 // Storm says how many new incidents are too many to announce one by one.
 type Storm struct {
-	// Incidents is the most that one cluster may open in a minute before they are grouped in a digest. Zero means three.
+	// Incidents is the most that one cluster may open on one route in a minute before they are grouped in a digest. Zero means three.
 	Incidents int `json:"incidents"`
 }
 

@@ -2,13 +2,11 @@ package watcher
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/diagnose"
@@ -19,52 +17,82 @@ import (
 // IgnoreRule keeps the problems that it matches from alerting. They are still diagnosed on request.
 type IgnoreRule struct {
 	notify.Match `json:",inline"`
-	// Labels must all be on the stuck pod or claim, or all on its workload.
-	Labels labels.Set `json:"labels"`
 }
 
 // Validate returns the first mistake, starting with the name of its field.
 func (r *IgnoreRule) Validate(clusters []string) error {
-	if r.MatchesAll() && len(r.Labels) == 0 {
+	if r.MatchesAll() {
 		return errors.New("namespaces: a rule with no condition would ignore everything; " +
 			"give it namespaces, namespaceLabels, labels, causes or clusters")
-	}
-	if _, err := r.Labels.AsValidatedSelector(); err != nil {
-		return fmt.Errorf("labels: %w", err)
 	}
 	return r.Match.Validate(clusters)
 }
 
-// objectMeta is the labels and the ignore annotation of one object.
-type objectMeta struct {
-	labels labels.Set
-	ignore string
+// stuckObject is what routes and ignore rules go by.
+type stuckObject struct {
+	place    notify.Place
+	workload state.Ref
+	// pod is nil for any other kind.
+	pod *state.Pod
+	// ignore holds the ignore annotations of the object, its owners and its namespace.
+	ignore []string
 }
 
-// metadataOf returns the metadata of a stuck object and of its owners.
-func metadataOf(facts *diagnose.Facts, object state.Ref) []objectMeta {
-	var all []objectMeta
-	workloads := []state.Ref{object}
-	switch object.Kind {
-	case state.Pods.Name:
-		if pod := facts.Cluster.Pods.Get(object.Namespace, object.Name); pod != nil {
-			own := objectMeta{labels: pod.Labels}
-			if pod.Suspect != nil {
-				own.ignore = pod.Suspect.Annotations[wellknown.IgnoreAnnotation]
-			}
-			all, workloads = append(all, own), []state.Ref{pod.Owner, facts.WorkloadOf(pod)}
+func lookUp(facts *diagnose.Facts, ref state.Ref) stuckObject {
+	object := stuckObject{place: notify.PlaceIn(facts.Cluster, facts.ClusterName, ref.Namespace), workload: ref}
+	add := func(own labels.Set, ignore string) {
+		object.place.Labels = append(object.place.Labels, own)
+		if ignore != "" {
+			object.ignore = append(object.ignore, ignore)
 		}
+	}
+	refs := []state.Ref{ref}
+	if pod := facts.Cluster.Pods.Get(ref.Namespace, ref.Name); ref.Kind == state.Pods.Name && pod != nil {
+		ignore := ""
+		if own := pod.Object(); own != nil {
+			ignore = own.Annotations[wellknown.IgnoreAnnotation]
+		}
+		add(pod.Labels, ignore)
+		object.pod, object.workload = pod, facts.WorkloadOf(pod)
+		refs = []state.Ref{pod.Owner, object.workload}
+	}
+	for _, each := range refs {
+		if workload := facts.Cluster.Workload(each); workload != nil {
+			add(workload.Labels, workload.Ignore)
+		} else if meta := metadataOf(facts.Cluster, each); meta != nil {
+			add(meta.GetLabels(), meta.GetAnnotations()[wellknown.IgnoreAnnotation])
+		}
+	}
+	if namespace := facts.Cluster.Namespaces.Named(ref.Namespace); namespace != nil {
+		add(nil, namespace.Annotations[wellknown.IgnoreAnnotation])
+	}
+	return object
+}
+
+// metadataOf returns nil for an object that is not there, or whose kind is kept without its metadata.
+func metadataOf(cluster *state.Cluster, ref state.Ref) metav1.Object {
+	switch ref.Kind {
 	case state.PVCs.Name:
-		if claim := facts.Cluster.PVCs.Get(object.Namespace, object.Name); claim != nil {
-			all = append(all, objectMeta{claim.Labels, claim.Annotations[wellknown.IgnoreAnnotation]})
-		}
+		return find(cluster.PVCs, ref)
+	case state.PVs.Name:
+		return find(cluster.PVs, ref)
+	case state.CronJobs.Name:
+		return find(cluster.CronJobs, ref)
+	case state.Services.Name:
+		return find(cluster.Services, ref)
+	case state.Ingresses.Name:
+		return find(cluster.Ingresses, ref)
+	case state.HPAs.Name:
+		return find(cluster.HPAs, ref)
 	}
-	for _, ref := range workloads {
-		if workload := facts.Cluster.Workload(ref); workload != nil {
-			all = append(all, objectMeta{workload.Labels, workload.Ignore})
-		}
+	return nil
+}
+
+func find[R metav1.Object](table state.Table[R], ref state.Ref) metav1.Object {
+	if object, found := table[state.Key{Namespace: ref.Namespace, Name: ref.Name}]; found {
+		return object
 	}
-	return all
+	return nil
 }
 
 // annotationCovers reads wellknown.IgnoreAnnotation. A value that it does not know ignores nothing.
@@ -77,53 +105,7 @@ func annotationCovers(value string, cause diagnose.Cause) bool {
 	return false
 }
 
-func isIgnored(facts *diagnose.Facts, rules []IgnoreRule, object state.Ref, cause diagnose.Cause) bool {
-	all := metadataOf(facts, object)
-	if slices.ContainsFunc(all, func(m objectMeta) bool { return annotationCovers(m.ignore, cause) }) {
-		return true
-	}
-	namespace := facts.Cluster.Namespaces.Named(object.Namespace)
-	if namespace != nil && annotationCovers(namespace.Annotations[wellknown.IgnoreAnnotation], cause) {
-		return true
-	}
-	place := notify.PlaceIn(facts.Cluster, facts.ClusterName, object.Namespace)
-	return slices.ContainsFunc(rules, func(rule IgnoreRule) bool {
-		labelled := func(m objectMeta) bool { return rule.Labels.AsSelectorPreValidated().Matches(m.labels) }
-		labelsMatch := len(rule.Labels) == 0 || slices.ContainsFunc(all, labelled)
-		return labelsMatch && rule.Matches(place, cause)
-	})
-}
-
-// unignored is the part of a finding that no ignore rule or annotation covers.
-type unignored struct {
-	// namespaces are sorted. A cluster-scoped object gives "".
-	namespaces []string
-	// since is set if an ignored pod has waited longer than the others, and must not use up their grace period.
-	since time.Time
-}
-
-func unignoredOf(facts *diagnose.Facts, rules []IgnoreRule, finding *diagnose.Finding) unignored {
-	var result unignored
-	objects := finding.Affected
-	if finding.Shared() {
-		// If any pod waits, Affected holds only pods. A team with just a PVC or a workload behind the cause must be told too.
-		withPods := sets.New[string]()
-		for _, object := range objects {
-			withPods.Insert(object.Namespace)
-		}
-		others := slices.DeleteFunc(slices.Clone(finding.Workloads), func(ref state.Ref) bool { return withPods.Has(ref.Namespace) })
-		objects = slices.Concat(objects, others)
-	}
-	for i, object := range objects {
-		at, known := slices.BinarySearch(result.namespaces, object.Namespace)
-		if known || isIgnored(facts, rules, object, finding.Cause) {
-			continue
-		}
-		olderOnesIgnored := i > 0 && result.namespaces == nil
-		if pod := facts.Cluster.Pods.Get(object.Namespace, object.Name); olderOnesIgnored && object.Kind == state.Pods.Name && pod != nil {
-			result.since = pod.Created
-		}
-		result.namespaces = slices.Insert(result.namespaces, at, object.Namespace)
-	}
-	return result
+func (o stuckObject) isIgnored(rules []IgnoreRule, cause diagnose.Cause) bool {
+	return slices.ContainsFunc(o.ignore, func(value string) bool { return annotationCovers(value, cause) }) ||
+		slices.ContainsFunc(rules, func(rule IgnoreRule) bool { return rule.Matches(o.place, cause) })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	"github.com/unstick-bot/unstick/bot/incidents"
@@ -33,7 +34,7 @@ type step struct {
 	routes   notify.Routes
 	describe func(*remediate.Assessment) v1alpha1.Diagnosis
 	streaks  streaks
-	sizes    sizes
+	storms   storms
 	// next is the earliest time at which another scan could change anything.
 	next time.Time
 }
@@ -52,23 +53,35 @@ func (s *step) settled(finding *remediate.Assessment, settle time.Duration) bool
 
 // wouldAlert reports whether a finding has no incident, and will get one if it lasts.
 func (s *step) wouldAlert(finding *remediate.Assessment) bool {
+	return s.incidentOf[finding.ID] == "" && len(s.alerting(finding)) > 0
+}
+
+// alerting returns the parts of a finding that alert once their grace period is over.
+func (s *step) alerting(finding *remediate.Assessment) []*part {
 	// Without pods, any other finding may be wrong.
-	trusted := finding.Cause == diagnose.ClusterUnreadable || s.cluster.Coverage(state.Pods).Completeness != state.Unreadable
-	silenced := s.QuietCauses.Silence(&finding.Finding) || s.ignores(finding)
-	return trusted && finding.State == diagnose.Stuck && s.incidentOf[finding.ID] == "" && !silenced
-}
-
-// shouldOpen skips the grace period for a finding with a deadline, since its rule has already waited as long as is safe.
-func (s *step) shouldOpen(finding *remediate.Assessment) bool {
-	if !s.wouldAlert(finding) {
-		return false
+	if finding.Cause != diagnose.ClusterUnreadable && s.cluster.Coverage(state.Pods).Completeness == state.Unreadable {
+		return nil
 	}
-	due := finding.Deadline != nil || s.reached(s.graceEnds(finding))
-	return due && s.settled(finding, settleToOpen)
+	return slices.DeleteFunc(slices.Clone(s.parts[finding.ID]), func(p *part) bool { return p.quiet })
 }
 
-func (s *step) graceEnds(finding *remediate.Assessment) time.Time {
-	return s.streaks[finding.ID].began.Add(s.GracePeriod)
+// dueParts returns the parts of a finding whose routes are to be told now.
+func (s *step) dueParts(finding *remediate.Assessment) []*part {
+	return slices.DeleteFunc(s.alerting(finding), func(p *part) bool { return !s.isOverdue(finding, p, p.whole()) })
+}
+
+// isOverdue skips the grace period for a finding with a deadline, since its rule has already waited as long as is safe.
+// What an overflow finding counts has had its grace period.
+func (s *step) isOverdue(finding *remediate.Assessment, p *part, within scope) bool {
+	return finding.Deadline != nil || finding.Cause == diagnose.TooManyProblems || s.reached(s.graceEnds(finding, p, within))
+}
+
+func (s *step) graceEnds(finding *remediate.Assessment, p *part, within scope) time.Time {
+	return s.streaks[finding.ID].scopes[within].began.Add(ptr.Deref(p.route.GracePeriod, s.GracePeriod))
+}
+
+func (s *step) shouldOpen(finding *remediate.Assessment) bool {
+	return s.incidentOf[finding.ID] == "" && len(s.dueParts(finding)) > 0 && s.settled(finding, settleToOpen)
 }
 
 // describeStable leaves out the countdown to a deadline, which would be wrong a moment after it was shown.
@@ -85,10 +98,12 @@ func (s *step) advance(incident *v1alpha1.Incident, seen observation, refresh bo
 	status := &incident.Status
 	if seen.newGap != nil {
 		status.Frozen, status.FrozenReason, status.HealthySince = seen.newGap.Text(), frozenReason(seen.newGap), nil
+		s.widen(incident, seen.current, refresh)
 		return
 	}
 	status.Frozen, status.FrozenReason = "", ""
 	if s.predatesChange(status.LastReceipt()) {
+		s.widen(incident, seen.current, refresh)
 		return
 	}
 	s.recordLosses(incident, seen.losses)
@@ -108,10 +123,15 @@ func (s *step) advance(incident *v1alpha1.Incident, seen observation, refresh bo
 		if hadCleared && status.LastEntry().Reason != v1alpha1.ReasonStuckAgain {
 			incidents.AddEntry(incident, s.at, v1alpha1.Entry{Reason: v1alpha1.ReasonStuckAgain, Text: "Stuck again: " + seen.current.Summary})
 		}
+		if hadCleared {
+			s.noteFlap(incident)
+		}
 		diagnosis := s.describeStable(seen.current)
 		sameFixes := sameOffers(incident.Spec.Offers, diagnosis.Offers) && ptr.Equal(incident.Spec.Form, diagnosis.Form)
-		if refresh || status.ClearedAt != nil || !sameFixes || !sameDeadline(&incident.Spec, &diagnosis) {
+		changed := status.ClearedAt != nil || !sameFixes || !sameDeadline(&incident.Spec, &diagnosis)
+		if refresh || changed || len(s.joining(incident, seen.current)) > 0 {
 			s.setDiagnosis(incident, diagnosis)
+			s.route(incident, seen.current)
 			status.Unready = unready
 		}
 	case seen.successor != nil:
@@ -123,12 +143,36 @@ func (s *step) advance(incident *v1alpha1.Incident, seen observation, refresh bo
 				Text:   "The cause has changed: " + seen.successor.Summary,
 			})
 			s.setDiagnosis(incident, s.describeStable(seen.successor))
+			s.route(incident, seen.successor)
 			status.Unready = unready
 			incidents.NextRound(incident)
 		}
 	default:
 		s.awaitRecovery(incident, seen, refresh)
 	}
+}
+
+// widen adds to what an incident blocks while its diagnosis must otherwise stand, as it may for days behind a quota request.
+// So a team that the cause reaches meanwhile is told. The finding may be nil.
+func (s *step) widen(incident *v1alpha1.Incident, finding *remediate.Assessment, refresh bool) {
+	if finding == nil || incident.Status.ClearedAt != nil {
+		return
+	}
+	hasNews := func(p *part) bool {
+		alert := incident.Status.AlertOf(p.route.Name)
+		return alert != nil && s.newsFor(alert, finding, p) != nil
+	}
+	if len(s.joining(incident, finding)) == 0 && (!refresh || !slices.ContainsFunc(s.dueParts(finding), hasNews)) {
+		return
+	}
+	spec, fresh := &incident.Spec, s.describeStable(finding)
+	// The workloads that the cause no longer blocks must still be seen ready.
+	kept := slices.DeleteFunc(slices.Clone(spec.Workloads), sets.New(finding.Workloads...).Has)
+	unready := diagnose.Distinct(slices.Concat(incident.Status.Unready, kept))
+	incident.Status.Unready = unready[:min(len(unready), maxUnready)]
+	spec.Affected, spec.AffectedCount, spec.Transfers, spec.Severity = fresh.Affected, fresh.AffectedCount, fresh.Transfers, fresh.Severity
+	spec.Workloads, spec.WorkloadCount, spec.Wordings = fresh.Workloads, fresh.WorkloadCount, fresh.Wordings
+	s.route(incident, finding)
 }
 
 // predatesChange reports whether the scan may not show the result of the change yet. The receipt may be nil.
@@ -153,13 +197,11 @@ func withdrawOffers(incident *v1alpha1.Incident) {
 
 // setDiagnosis replaces the incident's diagnosis. It keeps the earlier start time, since replacing pods must not reset it.
 func (s *step) setDiagnosis(incident *v1alpha1.Incident, diagnosis v1alpha1.Diagnosis) {
-	if since := incident.Spec.Since; !since.IsZero() && since.Before(&diagnosis.Since) {
+	if since := incident.Spec.Since; diagnosis.Since.IsZero() || !since.IsZero() && since.Before(&diagnosis.Since) {
 		diagnosis.Since = since
 	}
 	incident.Spec = diagnosis
 	status := &incident.Status
-	status.Routings = s.routes.Routings(s.cluster, &diagnosis, s.unignored[diagnosis.FindingID].namespaces)
-	status.Storm = status.Storm && diagnosis.Deadline == nil
 	// Losses from an earlier episode remain only in the timeline.
 	if status.Phase == v1alpha1.PhaseLost {
 		status.Lost = nil
@@ -189,7 +231,7 @@ func (s *step) reopens(incident *v1alpha1.Incident, finding *remediate.Assessmen
 	if ending == nil || incident.Spec.FindingID != finding.ID {
 		return false
 	}
-	return s.at.Sub(ending.At.Time) < reopenWithin || incident.Status.Snooze != nil
+	return s.at.Sub(ending.At.Time) < reopenWithin || isSnoozed(incident)
 }
 
 // expired reports whether an incident can be deleted. One with a change that can be undone is kept.
@@ -198,7 +240,7 @@ func (s *step) expired(incident *v1alpha1.Incident) bool {
 	if ending == nil || s.at.Sub(ending.At.Time) <= max(s.Retention(), reopenWithin) {
 		return false
 	}
-	return incident.Status.Snooze == nil && incident.Status.PendingReceipt() == nil && len(incidents.Offers(incident)) == 0
+	return !isSnoozed(incident) && incident.Status.PendingReceipt() == nil && len(incidents.Offers(incident)) == 0
 }
 
 // undecidedObjects returns the affected objects that have been neither fixed nor lost to their deadline.

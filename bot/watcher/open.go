@@ -1,6 +1,7 @@
 package watcher
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -9,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unstick-bot/unstick/bot/incidents"
-	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/remediate"
 )
@@ -26,37 +26,38 @@ func (s *step) due() []*remediate.Assessment {
 			others = append(others, finding)
 		}
 	}
-	namespaceOf := func(finding *remediate.Assessment) string { return firstOf(s.unignored[finding.ID].namespaces) }
+	namespaceOf := func(finding *remediate.Assessment) string { return s.parts[finding.ID][0].namespaces[0] }
 	return append(urgent, incidents.Interleave(others, namespaceOf)...)
 }
 
 // openDue opens an incident for each finding that is due and has room, and counts the rest.
 func (w *Watcher) openDue(ctx context.Context, s *step, known, open []*v1alpha1.Incident) {
-	occupied, inStorm := occupancyOf(open), s.stormDetector(known)
-	start := func(finding *remediate.Assessment) {
-		storm := inStorm(s.unignored[finding.ID].namespaces)
-		w.writes.do("finding "+finding.ID, func() error { return w.open(ctx, s, finding, known, storm) })
-	}
+	occupied := occupancyOf(open)
+	var starting []*remediate.Assessment
 	for _, finding := range s.due() {
-		if namespaces := s.unignored[finding.ID].namespaces; finding.Deadline != nil || occupied.hasRoom(namespaces, finding.Cause) {
+		if namespaces := namespacesOf(s.dueParts(finding)); finding.Deadline != nil || occupied.hasRoom(namespaces, finding.Cause) {
 			occupied.add(namespaces, finding.Cause)
-			s.incidentOf[finding.ID] = finding.ID
-			start(finding)
+			s.incidentOf[finding.ID], starting = finding.ID, append(starting, finding)
 		}
 	}
-	for _, count := range s.countOverflow(w.config.Cluster, open, occupied) {
-		start(count)
+	starting = append(starting, s.countOverflow(w.config.Cluster, open, occupied)...)
+	for _, finding := range s.countStorms(known, starting) {
+		w.writes.do("finding "+finding.ID, func() error { return w.open(ctx, s, finding, known) })
 	}
 }
 
 // open starts an incident for the finding, or reopens the one that it had a short while ago.
-func (w *Watcher) open(ctx context.Context, s *step, finding *remediate.Assessment, known []*v1alpha1.Incident, storm bool) error {
+func (w *Watcher) open(ctx context.Context, s *step, finding *remediate.Assessment, known []*v1alpha1.Incident) error {
 	begin := func(incident *v1alpha1.Incident) {
 		incident.Spec.Since = *incidents.Stamp(s.streaks[finding.ID].began)
-		s.setDiagnosis(incident, s.describeStable(finding))
 		status := &incident.Status
-		status.OpenedAt, status.Acknowledged, status.Reminded = *incidents.Stamp(s.at), nil, nil
-		status.Storm = storm && finding.Deadline == nil && finding.Cause != diagnose.ClusterUnreadable
+		for i := range status.Alerts {
+			alert := &status.Alerts[i]
+			alert.LeftAt, alert.EndedAt = cmp.Or(alert.LeftAt, incidents.Stamp(s.at)), cmp.Or(alert.EndedAt, incidents.Stamp(s.at))
+		}
+		status.OpenedAt, status.Routings, status.AmongMany = *incidents.Stamp(s.at), nil, s.storms.clusterWide && mayGroup(finding)
+		s.setDiagnosis(incident, s.describeStable(finding))
+		s.route(incident, finding)
 	}
 	recurs := func(incident *v1alpha1.Incident) bool {
 		return s.reopens(incident, finding) && !incidents.IsFull(incident)
@@ -65,10 +66,6 @@ func (w *Watcher) open(ctx context.Context, s *step, finding *remediate.Assessme
 		return w.config.Incidents.Transition(ctx, known[i].Name, func(incident *v1alpha1.Incident) error {
 			begin(incident)
 			incidents.NextRound(incident)
-			incidents.AddEntry(incident, s.at, v1alpha1.Entry{
-				Reason: v1alpha1.ReasonReopened, Notify: true,
-				Text: "Reopened: " + finding.Summary,
-			})
 			return nil
 		})
 	}

@@ -93,8 +93,11 @@ func (s *step) countOverflow(cluster string, open []*v1alpha1.Incident, occupied
 	rest, overdue := map[string][]*diagnose.Finding{}, sets.New[string]()
 	for i := range s.report.Findings {
 		finding := &s.report.Findings[i]
-		namespaces := s.unignored[finding.ID].namespaces
-		if !s.wouldAlert(finding) || !s.reached(s.graceEnds(finding)) || occupied.hasRoom(namespaces, finding.Cause) {
+		if !s.wouldAlert(finding) {
+			continue
+		}
+		namespaces := namespacesOf(s.dueParts(finding))
+		if occupied.hasRoom(namespaces, finding.Cause) {
 			continue
 		}
 		// An open overflow incident does not wait for a finding to settle, or it would seem to clear at each restart.
@@ -110,7 +113,14 @@ func (s *step) countOverflow(cluster string, open []*v1alpha1.Incident, occupied
 	facts := &diagnose.Facts{Detectors: rules.Detectors, ClusterName: cluster, Cluster: s.cluster}
 	for _, namespace := range slices.Sorted(maps.Keys(rest)) {
 		count := &remediate.Assessment{Finding: diagnose.Overflow(facts, namespace, rest[namespace], maxOpenPerNamespace)}
-		s.unignored[count.ID], s.streaks[count.ID] = unignored{namespaces: []string{namespace}}, streak{began: count.Since}
+		count.Severity = slices.MaxFunc(rest[namespace], func(a, b *diagnose.Finding) int { return a.Severity.Compare(b.Severity) }).Severity
+		s.parts[count.ID], s.streaks[count.ID] = partsOf(facts, &Config{Routes: s.routes}, &count.Finding), streak{began: count.Since}
+		for _, p := range s.parts[count.ID] {
+			p.severity = v1alpha1.Severity(count.Severity)
+		}
+		if len(s.dueParts(count)) == 0 {
+			continue
+		}
 		if incident := counting[namespace]; incident != nil {
 			recovery := s.observations[incident.Name].recovery
 			recovery.Unready = slices.DeleteFunc(recovery.Unready, sets.New(count.Workloads...).Has)

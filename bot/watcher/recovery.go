@@ -65,7 +65,7 @@ func (s *step) awaitRecovery(incident *v1alpha1.Incident, seen observation, refr
 	if status.HealthySince == nil || incidents.Stamp(seen.recovery.Replaced).After(status.HealthySince.Time) {
 		status.HealthySince = incidents.Stamp(s.at)
 	}
-	if s.reached(status.HealthySince.Add(s.ResolveAfter)) {
+	if s.reached(status.HealthySince.Add(s.resolveAfter(incident))) {
 		s.end(incident, seen, shares)
 	}
 }
@@ -167,5 +167,5 @@ func (s *step) endingOf(incident *v1alpha1.Incident, seen observation) (ending v
 	case len(recovery.Failed) > 0:
 		return v1alpha1.PhaseGone, "Closed: " + display.ListRefs(recovery.Failed) + " failed. The rest is ready."
 	}
-	return v1alpha1.PhaseResolved, text.Sprintf("Resolved: nothing has been stuck for %s.", text.Duration(s.ResolveAfter))
+	return v1alpha1.PhaseResolved, text.Sprintf("Resolved: nothing has been stuck for %s.", text.Duration(s.resolveAfter(incident)))
 }

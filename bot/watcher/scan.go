@@ -41,13 +41,14 @@ type scan struct {
 	observations map[string]observation
 	// incidentOf holds, by finding id, the name of the open incident that has the finding.
 	incidentOf map[string]string
-	// unignored holds, by id, the part of each stuck finding that is not ignored.
-	unignored map[string]unignored
+	// parts holds, by id, what each stuck finding blocks on each route.
+	parts map[string][]*part
 	// unreadable holds the kinds that cannot be read.
 	unreadable []diagnose.Gap
 }
 
-func newScan(facts *diagnose.Facts, policy *remediate.Policy, ignore []IgnoreRule, open []*v1alpha1.Incident) *scan {
+func newScan(facts *diagnose.Facts, config *Config, open []*v1alpha1.Incident) *scan {
+	policy, ignore := config.Policy, config.Alerting.Ignore
 	report := remediate.AssessAll(facts, policy)
 	// A cluster that cannot be read is a problem of its own, since its silence would otherwise pass for health.
 	if finding, blind := diagnose.UnreadableCluster(facts); blind {
@@ -55,11 +56,11 @@ func newScan(facts *diagnose.Facts, policy *remediate.Policy, ignore []IgnoreRul
 	}
 	s := &scan{
 		at: facts.Now, cluster: facts.Cluster, report: report, unreadable: diagnose.UnreadableKinds(facts.Cluster),
-		observations: map[string]observation{}, incidentOf: map[string]string{}, unignored: map[string]unignored{},
+		observations: map[string]observation{}, incidentOf: map[string]string{}, parts: map[string][]*part{},
 	}
 	for i := range report.Findings {
 		if finding := &report.Findings[i].Finding; finding.State == diagnose.Stuck {
-			s.unignored[finding.ID] = unignoredOf(facts, ignore, finding)
+			s.parts[finding.ID] = partsOf(facts, config, finding)
 		}
 	}
 	for _, incident := range open {
@@ -88,7 +89,7 @@ func (s *scan) observe(facts *diagnose.Facts, ignore []IgnoreRule, incident *v1a
 	}
 	seen.recovery = s.recoveryOf(facts, incident, &seen)
 	seen.leftBehind = slices.DeleteFunc(slices.Clone(incident.Status.Unready), func(workload state.Ref) bool {
-		return !slices.Contains(seen.recovery.Unready, workload) || isIgnored(facts, ignore, workload, diagnose.Cause(incident.Spec.Cause))
+		return !slices.Contains(seen.recovery.Unready, workload) || lookUp(facts, workload).isIgnored(ignore, diagnose.Cause(incident.Spec.Cause))
 	})
 	gaps = append(gaps, seen.recovery.Gaps...)
 	seen.newGap = firstNewGap(incident, gaps)
@@ -138,7 +139,7 @@ func (s *scan) longUnderWay(incident *v1alpha1.Incident) bool {
 }
 
 func (s *scan) ignores(finding *remediate.Assessment) bool {
-	return finding != nil && finding.State == diagnose.Stuck && len(s.unignored[finding.ID].namespaces) == 0
+	return finding != nil && finding.State == diagnose.Stuck && len(s.parts[finding.ID]) == 0
 }
 
 func (s *scan) unreadableKinds() (keys, names []string) {

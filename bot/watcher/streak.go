@@ -18,11 +18,15 @@ const (
 type streak struct {
 	// began is when the first symptom did.
 	began time.Time
+	// scopes holds the same for each route, namespace and workload that it blocks.
+	scopes map[scope]span
 	// firstSeen is when the finding began to be seen without a break.
 	firstSeen, lastSeen time.Time
 	// waiting holds the oldest pods that were blocked when it was last seen.
 	waiting []waitingPod
 }
+
+type span struct{ began, lastSeen time.Time }
 
 type waitingPod struct {
 	state.Ref
@@ -45,13 +49,7 @@ func (old streaks) after(seen *scan, previous time.Time) streaks {
 		if seen.ignores(finding) {
 			continue
 		}
-		next := streak{began: finding.Since, firstSeen: seen.at, lastSeen: seen.at}
-		if since := seen.unignored[finding.ID].since; since.After(next.began) {
-			next.began = since
-		}
-		if s, goesOn := current[finding.ID]; goesOn && s.began.Before(next.began) {
-			next.began = s.began
-		}
+		next := current[finding.ID].extended(seen.parts[finding.ID], seen.at)
 		if s, known := old[finding.ID]; known && s.lastSeen.Equal(previous) {
 			next.firstSeen = s.firstSeen
 		}
@@ -63,6 +61,28 @@ func (old streaks) after(seen *scan, previous time.Time) streaks {
 		current[finding.ID] = next
 	}
 	return current
+}
+
+// extended returns the streak once the parts have been seen. It starts the streak's other fields afresh.
+func (s streak) extended(parts []*part, now time.Time) streak {
+	next := streak{began: now, firstSeen: now, lastSeen: now, scopes: map[scope]span{}}
+	for each, earlier := range s.scopes {
+		if now.Sub(earlier.lastSeen) <= longestBreak {
+			next.scopes[each] = earlier
+		}
+	}
+	for _, p := range parts {
+		for each, began := range p.since {
+			if earlier, goesOn := next.scopes[each]; goesOn && earlier.began.Before(began) {
+				began = earlier.began
+			}
+			next.scopes[each] = span{began, now}
+			if began.Before(next.began) {
+				next.began = began
+			}
+		}
+	}
+	return next
 }
 
 // madeProgress reports whether a waiting pod has since been scheduled or become ready.

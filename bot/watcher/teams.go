@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -22,7 +23,7 @@ type share struct {
 func (s *step) sharesOf(incident *v1alpha1.Incident, seen observation) []share {
 	var shares []share
 	for _, workload := range trackedWorkloads(incident) {
-		route := s.routeOf(incident, workload.Namespace)
+		route := s.routeOf(incident, workload)
 		i := slices.IndexFunc(shares, func(other share) bool { return other.route == route })
 		if i < 0 {
 			i, shares = len(shares), append(shares, share{route: route})
@@ -38,24 +39,45 @@ func (s *step) sharesOf(incident *v1alpha1.Incident, seen observation) []share {
 	return shares
 }
 
-// routeOf goes by the incident's own routing where it can, which outlasts the namespace and its labels.
-func (s *step) routeOf(incident *v1alpha1.Incident, namespace string) string {
-	for _, routing := range incident.Status.Routings {
-		if slices.Contains(routing.Namespaces, namespace) {
-			return s.routes.Named(routing.Route).Name
+// routeOf goes by the incident's own alerts and routings where it can, which outlast the workload, its namespace and their labels.
+func (s *step) routeOf(incident *v1alpha1.Incident, workload state.Ref) string {
+	status := &incident.Status
+	var inNamespace []string
+	for _, routing := range status.Routings {
+		if slices.Contains(routing.Namespaces, workload.Namespace) {
+			inNamespace = append(inNamespace, routing.Route)
 		}
 	}
-	return s.routes.For(notify.PlaceIn(s.cluster, incident.Spec.Cluster, namespace), diagnose.Cause(incident.Spec.Cause)).Name
+	// Routes that go by labels may share a namespace.
+	for _, alert := range status.Alerts {
+		byLabels := len(s.routes.Named(alert.Route).Labels) > 0
+		if byLabels && hasWorkload(alert, workload) {
+			return alert.Route
+		}
+		if byLabels && len(inNamespace) > 1 {
+			inNamespace = slices.DeleteFunc(inNamespace, func(route string) bool { return route == alert.Route })
+		}
+	}
+	if len(inNamespace) > 0 {
+		return s.routes.Named(inNamespace[0]).Name
+	}
+	return s.routes.For(notify.PlaceIn(s.cluster, incident.Spec.Cluster, workload.Namespace), diagnose.Cause(incident.Spec.Cause)).Name
 }
 
 // routeAgain brings back the routes that the incident left when its cause stopped blocking their workloads, since those are not ready.
 func (s *step) routeAgain(incident *v1alpha1.Incident, workloads []state.Ref) {
 	status := &incident.Status
 	for _, workload := range workloads {
-		for _, routing := range s.routes.Routings(s.cluster, &incident.Spec, []string{workload.Namespace}) {
-			if !slices.ContainsFunc(status.Routings, func(other v1alpha1.Routing) bool { return other.Route == routing.Route }) {
-				status.Routings = append(status.Routings, routing)
-			}
+		route := s.routeOf(incident, workload)
+		if takes(incident, route) {
+			continue
+		}
+		p := &part{route: s.routes.Named(route), namespaces: []string{workload.Namespace}, blocked: 1}
+		status.Routings = append(status.Routings, p.routing())
+		if alert := status.AlertOf(route); alert != nil {
+			alert.LeftAt, alert.EndedAt = nil, nil
+		} else {
+			status.Alerts = append(status.Alerts, v1alpha1.Alert{Route: route, OpenedAt: *incidents.Stamp(s.at), Told: s.toldOf(p, nil)})
 		}
 	}
 }

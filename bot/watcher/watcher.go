@@ -53,7 +53,6 @@ type Watcher struct {
 	latest atomic.Pointer[Report]
 
 	streaks     streaks
-	sizes       sizes
 	scannedAt   time.Time
 	refreshedAt time.Time
 	recountedAt time.Time
@@ -114,17 +113,16 @@ func (w *Watcher) Pass(ctx context.Context) (delay time.Duration, err error) {
 	all := w.config.Incidents.InCluster(w.config.Cluster)
 	open := slices.DeleteFunc(slices.Clone(all), func(incident *v1alpha1.Incident) bool { return incident.Status.Ending != nil })
 	var seen *scan
-	evaluate := func(facts *diagnose.Facts) { seen = newScan(facts, w.config.Policy, w.config.Alerting.Ignore, open) }
+	evaluate := func(facts *diagnose.Facts) { seen = newScan(facts, &w.config, open) }
 	if err := w.config.Facts.Run(ctx, diagnose.Scope{}, evaluate); err != nil {
 		return 0, err
 	}
 	seen.releaseSuccessors(open)
 	w.track(seen)
-	w.sizes = w.sizes.after(open, seen.at)
 	w.latest.Store(&Report{Report: seen.report, At: seen.at, Blind: slices.Contains(w.unreadable, state.Pods.Resource)})
 	s := &step{
 		scan: seen, Alerting: w.config.Alerting, routes: w.config.Routes, describe: w.config.Describer(),
-		streaks: w.streaks, sizes: w.sizes, next: seen.at.Add(MaxInterval),
+		streaks: w.streaks, next: seen.at.Add(MaxInterval),
 	}
 	refresh := seen.at.Sub(w.refreshedAt) >= refreshEvery
 	if refresh {
@@ -149,14 +147,15 @@ func (w *Watcher) reconcile(ctx context.Context, s *step, incident *v1alpha1.Inc
 		refresh, w.recountedAt = true, s.at
 	}
 	switch {
-	case isOpen || incident.Status.Snooze != nil:
+	case isOpen || isSnoozed(incident):
 		w.writes.do(incident.Name, func() error {
 			return w.config.Incidents.Transition(ctx, incident.Name, func(incident *v1alpha1.Incident) error {
 				if isOpen {
 					s.advance(incident, seen, refresh)
-					s.notifyIfGrown(incident)
+					s.endAlerts(incident)
+					s.endFlapping(incident)
 				}
-				s.endSnooze(incident)
+				s.endSnoozes(incident)
 				s.remind(incident)
 				return nil
 			})

@@ -14,13 +14,19 @@ import (
 var slackApproverID = regexp.MustCompile(`^[UWS][A-Z0-9]{2,}$`)
 
 // resolveApprovers checks every approver's id, and marks those that are groups. Its error starts with the name of the field.
-func resolveApprovers(policy *remediate.Policy) error {
+func (c *Config) resolveApprovers() error {
+	policy := &c.Policy
 	if err := resolveEach(policy.Approvers); err != nil {
-		return fmt.Errorf("approvers: %w", err)
+		return fmt.Errorf("policy.approvers: %w", err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(policy.Actions)) {
 		if err := resolveEach(policy.Actions[name].Approvers); err != nil {
-			return fmt.Errorf("actions.%s.approvers: %w", name, err)
+			return fmt.Errorf("policy.actions.%s.approvers: %w", name, err)
+		}
+	}
+	for i, route := range c.Routes {
+		if err := resolveEach(route.Approvers); err != nil {
+			return fmt.Errorf("routes[%d].approvers: %w", i, err)
 		}
 	}
 	return nil

@@ -73,10 +73,8 @@ func (c *Config) validate() error {
 			return fmt.Errorf("ignore[%d].%w", i, err)
 		}
 	}
-	for _, cause := range c.QuietCauses {
-		if rules.Detectors.Title(cause) == "" {
-			return fmt.Errorf("quietCauses: there is no cause %q; see docs/causes.md", cause)
-		}
+	if err := validateQuietCauses(c.QuietCauses); err != nil {
+		return err
 	}
 	if err := c.Cloud.validate(); err != nil {
 		return fmt.Errorf("cloud.%w", err)
@@ -95,6 +93,15 @@ func (c *Config) validate() error {
 	}
 	if err := c.Policy.Validate(c.ClusterNames()); err != nil {
 		return fmt.Errorf("policy.%w", err)
+	}
+	return nil
+}
+
+func validateQuietCauses(causes watcher.QuietCauses) error {
+	for _, cause := range causes {
+		if rules.Detectors.Title(cause) == "" {
+			return fmt.Errorf("quietCauses: there is no cause %q; see docs/causes.md", cause)
+		}
 	}
 	return nil
 }

@@ -61,8 +61,8 @@ func Parse(text io.Reader) (*Config, error) {
 	if err != nil {
 		return nil, nameTheField(err)
 	}
-	if err := resolveApprovers(&config.Policy); err != nil {
-		return nil, fmt.Errorf("policy.%w", err)
+	if err := config.resolveApprovers(); err != nil {
+		return nil, err
 	}
 	return config, config.validate()
 }

@@ -29,7 +29,7 @@ func fieldsUnder(path string, goType reflect.Type) []string {
 	case kind == reflect.Struct:
 		var paths []string
 		for _, field := range reflect.VisibleFields(goType) {
-			if field.IsExported() && !field.Anonymous {
+			if field.IsExported() && !field.Anonymous && field.Tag.Get("json") != "-" {
 				paths = append(paths, fieldsUnder(path+"."+field.Tag.Get("json"), field.Type)...)
 			}
 		}

@@ -24,6 +24,9 @@ spec:
     - jsonPath: .spec.subject.name
       name: Subject
       type: string
+    - jsonPath: .spec.severity
+      name: Severity
+      type: string
     - jsonPath: .spec.affectedCount
       name: Blocks
       type: integer
@@ -394,6 +397,10 @@ spec:
                 description: Problems is set on the incident that counts a namespace's
                   findings which have no incident of their own.
                 type: integer
+              severity:
+                description: Severity is that of all that is blocked. Each route's
+                  is in its alert.
+                type: string
               since:
                 format: date-time
                 type: string
@@ -559,6 +566,128 @@ spec:
                 - at
                 - user
                 type: object
+              alerts:
+                description: Alerts holds one for each route that the incident takes,
+                  or has taken.
+                items:
+                  description: Alert is how an incident stands on one route. Nothing
+                    in it bears on another route.
+                  properties:
+                    acknowledged:
+                      description: Acknowledgement is a person's word that they are
+                        on it.
+                      properties:
+                        at:
+                          format: date-time
+                          type: string
+                        user:
+                          type: string
+                      required:
+                      - at
+                      - user
+                      type: object
+                    blocked:
+                      description: Blocked counts the route's stuck objects.
+                      type: integer
+                    endedAt:
+                      format: date-time
+                      type: string
+                    flapping:
+                      description: Flapping is set while it comes back so often that
+                        it is kept open, and its returns are not announced.
+                      type: boolean
+                    grouping:
+                      description: Grouping is why an alert is in a digest, and has
+                        no card until someone asks for one.
+                      type: string
+                    leftAt:
+                      description: LeftAt is set while the cause blocks only other
+                        routes' workloads, and EndedAt once that has lasted.
+                      format: date-time
+                      type: string
+                    openedAt:
+                      description: OpenedAt is when the incident came to the route,
+                        or last came back.
+                      format: date-time
+                      type: string
+                    reminded:
+                      description: Reminded is set once the route has had its reminder
+                        of what it was last told.
+                      type: boolean
+                    returns:
+                      description: Returns holds the last few times at which the problem
+                        came back.
+                      items:
+                        format: date-time
+                        type: string
+                      type: array
+                    route:
+                      type: string
+                    severity:
+                      description: Severity is the highest that the route's own workloads
+                        have had since OpenedAt.
+                      type: string
+                    sharesTicket:
+                      description: SharesTicket is set where a ticket that was opened
+                        under another route's name serves this one too.
+                      type: boolean
+                    snooze:
+                      description: Snooze is a person's wish to hear nothing for a
+                        while. It is removed when its time is up, or the problem outgrows
+                        it.
+                      properties:
+                        at:
+                          format: date-time
+                          type: string
+                        blocked:
+                          description: Blocked and Workloads are the alert's, as its
+                            author saw it.
+                          type: integer
+                        until:
+                          format: date-time
+                          type: string
+                        user:
+                          type: string
+                        workloads:
+                          items:
+                            type: string
+                          type: array
+                      required:
+                      - at
+                      - until
+                      - user
+                      type: object
+                    told:
+                      description: Told is how far a problem reached when a route
+                        was last notified of it.
+                      properties:
+                        at:
+                          format: date-time
+                          type: string
+                        blocked:
+                          type: integer
+                        namespaces:
+                          description: Namespaces holds a short hash for each. It
+                            is empty if they are too many.
+                          items:
+                            type: string
+                          type: array
+                      type: object
+                    workloads:
+                      description: Workloads holds a short hash for each of their
+                        workloads. It is empty if they are too many.
+                      items:
+                        type: string
+                      type: array
+                  required:
+                  - route
+                  type: object
+                type: array
+              amongMany:
+                description: AmongMany is set for an incident that opened among many
+                  in its cluster, on whichever routes. That stops auto there for a
+                  while.
+                type: boolean
               approvals:
                 items:
                   description: Approval is one person's approval of one plan.
@@ -653,15 +782,17 @@ spec:
                 type: string
               deliveries:
                 description: |-
-                  Deliveries holds a record for each destination that has been told of the incident, or is about to be.
-                  Slack's and the ticket's are stored under cards and ticket instead.
+                  Deliveries holds a record for each channel, and for each route's other receivers, once it is about to be told of the incident.
+                  Slack's and the first ticket's are stored under cards and ticket instead.
                 items:
-                  description: DeliveryRecord is what one destination has been told
-                    of an incident. Each kind uses the fields that it needs.
+                  description: |-
+                    DeliveryRecord is what one destination has been told of an incident. Each kind uses the fields that it needs.
+                    A channel has one for all the routes that lead to it. Any other destination has one for each.
                   properties:
                     audience:
-                      description: Audience is set where the delivery stays with one
-                        route, even if the incident is later routed elsewhere.
+                      description: Audience is the route that the record is for, even
+                        if the incident is later routed elsewhere. A channel's has
+                        none.
                       properties:
                         namespaces:
                           description: Namespaces is empty where nothing that is stuck
@@ -1173,8 +1304,6 @@ spec:
                   type: object
                 type: array
               reminded:
-                description: Reminded names the routes that have had their reminder
-                  for this opening.
                 items:
                   type: string
                 type: array
@@ -1201,16 +1330,24 @@ spec:
                 type: array
               snooze:
                 description: Snooze is a person's wish to hear nothing for a while.
-                  It is removed when its time is up.
+                  It is removed when its time is up, or the problem outgrows it.
                 properties:
                   at:
                     format: date-time
                     type: string
+                  blocked:
+                    description: Blocked and Workloads are the alert's, as its author
+                      saw it.
+                    type: integer
                   until:
                     format: date-time
                     type: string
                   user:
                     type: string
+                  workloads:
+                    items:
+                      type: string
+                    type: array
                 required:
                 - at
                 - until
@@ -1259,9 +1396,8 @@ spec:
                 - checksum
                 type: object
               storm:
-                description: |-
-                  Storm is set for an incident that opened among many. It is grouped in a digest, and gets no message, ticket or automatic fix of
-                  its own until someone ungroups it.
+                description: StoredStorm and the three fields after it sum up Alerts
+                  for a release that knows nothing of those. They are empty in memory.
                 type: boolean
               ticket:
                 description: Ticket is the stored form of a ticket's DeliveryRecord.

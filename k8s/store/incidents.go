@@ -150,6 +150,7 @@ func packed(incident *v1alpha1.Incident) *v1alpha1.Incident {
 	stored := *incident
 	stored.PackSpans()
 	stored.Status.PackDeliveries()
+	stored.Status.PackAlerts()
 	return &stored
 }
 

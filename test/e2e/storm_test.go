@@ -232,7 +232,7 @@ func TestStormOfASlackOutageAndAFirstInstall(t *testing.T) {
 	w.messageIn("outage", "Snoozed")
 	first.signal(syscall.SIGTERM)
 	w.startBot().signal(syscall.SIGTERM)
-	if !slices.ContainsFunc(w.incidents(), func(incident v1alpha1.Incident) bool { return incident.Status.Snooze != nil }) {
+	if !slices.ContainsFunc(w.incidents(), func(incident v1alpha1.Incident) bool { return incident.Status.CombinedAlert().Snooze != nil }) {
 		t.Error("the snooze did not outlast a restart")
 	}
 	w.count("Slack outage and a restart: messages", len(w.posts("outage")), 2)

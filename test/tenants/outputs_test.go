@@ -31,7 +31,7 @@ func outputs(t *testing.T, incident *v1alpha1.Incident, finding *remediate.Asses
 	})
 
 	tracker := &recordingTracker{}
-	err := ticket.New(ownTracker.Name, tracker, dispatcher, nil).Notify(t.Context(), dispatcher.Delivery(incident, ownTracker))
+	err := ticket.New(ownTracker.Name, tracker, dispatcher, nil).Notify(t.Context(), dispatcher.Deliveries(incident, ownTracker)[0])
 	if err != nil || tracker.written == nil {
 		t.Fatalf("no ticket was opened: %v", err)
 	}
@@ -48,7 +48,7 @@ func outputs(t *testing.T, incident *v1alpha1.Incident, finding *remediate.Asses
 	return map[string]any{
 		"the incident, its offers and its receipts": []any{card.Incident.Spec, card.Incident.Status, card.Offers},
 
-		"the card":            blocks.Card(card.Incident, card.Offers, card.Audience.Route, nil),
+		"the card":            blocks.Card(card.Incident, card.Offers, card.Audiences, nil),
 		"the thread":          blocks.ThreadReply(card.Incident.Status.Timeline, false, nil),
 		"the digest":          digest,
 		"the ticket":          tracker.written,

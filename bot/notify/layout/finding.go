@@ -21,6 +21,8 @@ type Finding struct {
 	// Since is zero if it is not known.
 	Since    time.Time
 	Deadline *Deadline
+	// Severity is empty if it is not known.
+	Severity v1alpha1.Severity
 
 	Summary, Chain, Affects Field
 	Fixes                   []Fix
@@ -46,6 +48,7 @@ func OfDiagnosis(diagnosis *v1alpha1.Diagnosis) Finding {
 		Cluster:  diagnosis.Cluster,
 		Headline: HeadlineOf(diagnosis).String(),
 		Since:    diagnosis.Since.Time,
+		Severity: diagnosis.Severity,
 		Summary:  Field{Label: LabelSummary, Text: diagnosis.Summary.String()},
 		Affects:  affects(diagnosis.Workloads),
 		Withheld: sectionOf(LabelWithheld, text.Strings(diagnosis.Withheld)),

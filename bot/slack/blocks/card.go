@@ -15,13 +15,13 @@ import (
 const maxLossesShown = 3
 
 // Card shows an incident to someone who has just been woken: what, where, since when, and what to press.
-// The incident and the offers must already be redacted for the route.
-func Card(incident *v1alpha1.Incident, offers []v1alpha1.Offer, route *notify.Route, mentions []string) *Message {
+// The incident and the offers must already be redacted for the audiences, and narrowed to them.
+func Card(incident *v1alpha1.Incident, offers []v1alpha1.Offer, audiences []notify.Audience, mentions []string) *Message {
 	doc := layout.OfIncident(incident, offers)
 	title := doc.Headline + " · " + doc.Cluster
 	m := &Message{fallback: fmt.Sprintf("%s: %s. %s", doc.Status.Phase, title, doc.Summary.Text)}
 	m.header(title)
-	m.incidentStatus(doc.Status)
+	m.incidentStatus(doc.Status, doc.Severity)
 	m.attention(&incident.Status, mentions)
 	m.fields(doc.Frozen)
 	m.summary(&doc.Finding)
@@ -35,9 +35,11 @@ func Card(incident *v1alpha1.Incident, offers []v1alpha1.Offer, route *notify.Ro
 	}
 	m.fields(doc.RevertWarnings...)
 	m.fields(doc.WaitingFor)
-	m.ticket(incident.Status.Ticket())
+	for _, ticket := range incident.Status.Tickets() {
+		m.ticket(ticket)
+	}
 	lastButton := m.fixesWithButtons(incident, doc.Fixes)
-	m.add(slack.NewActionBlock("", append(lastButton, controlsOf(incident, route)...)...))
+	m.add(slack.NewActionBlock("", append(lastButton, controlsOf(incident, audiences)...)...))
 	if doc.Status.Phase == v1alpha1.PhaseStuck {
 		canApproveFix := slices.ContainsFunc(doc.Fixes, func(fix layout.Fix) bool { return !fix.IsUndo && !fix.IsHold && fix.Blocked == "" })
 		m.explanation(&doc.Finding, !canApproveFix)

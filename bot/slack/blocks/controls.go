@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"slices"
 	"time"
 
 	"github.com/slack-go/slack"
@@ -22,8 +23,8 @@ var snoozeChoices = []struct {
 }
 
 // controlsOf returns the buttons that change nothing in a cluster.
-func controlsOf(incident *v1alpha1.Incident, route *notify.Route) []slack.BlockElement {
-	name, status := incident.Name, &incident.Status
+func controlsOf(incident *v1alpha1.Incident, audiences []notify.Audience) []slack.BlockElement {
+	name, status, alert := incident.Name, &incident.Status, incident.Status.CombinedAlert()
 	var controls []slack.BlockElement
 	add := func(label string, request command.Request) {
 		controls = append(controls, button(command.Button{Label: label, Request: request}))
@@ -35,15 +36,14 @@ func controlsOf(incident *v1alpha1.Incident, route *notify.Route) []slack.BlockE
 	add("Details", command.IncidentDetails{Incident: name})
 	slowToRecover := open && status.StillUnready()
 	needsSomeone := stuck || slowToRecover
-	if needsSomeone && status.Acknowledged == nil {
+	if needsSomeone && alert.Acknowledged == nil {
 		add("Acknowledge", command.Acknowledge{Incident: name})
 	}
-	tracker, _ := route.Receiver(v1alpha1.KindTickets)
-	if tracker.OnRequest && open && status.Ticket().Key == "" && status.Ticket().RequestedBy.IsZero() {
+	if open && notify.TicketRoute(incident, audiences) != nil {
 		add("Ticket", command.OpenTicket{Incident: name})
 	}
 	switch {
-	case status.Snooze != nil:
+	case alert.Snooze != nil:
 		add("End snooze", command.Snooze{Incident: name})
 	case needsSomeone:
 		controls = append(controls, snoozeMenu(name))
@@ -60,16 +60,26 @@ func snoozeMenu(incident string) slack.BlockElement {
 	return slack.NewOptionsSelectBlockElement(slack.OptTypeStatic, plain("Snooze", maxLabel), snoozeAction, options...)
 }
 
-// attention says who is on it, or else mentions those who should be.
+// attention says who is on it, and mentions those who should be. Routes may share the card, so it can do both.
 func (m *Message) attention(status *v1alpha1.Progress, mentions []string) {
-	if status.Snooze != nil {
-		m.statusLine(statusLine{emoji: "zzz", bold: "Snoozed", rest: " until", at: status.Snooze.Until.Time, exact: true})
+	all := status.CombinedAlert()
+	if all.Snooze != nil {
+		m.statusLine(statusLine{emoji: "zzz", bold: "Snoozed", rest: " until", at: all.Snooze.Until.Time, exact: true})
 	}
-	switch {
-	case status.Ending != nil:
-	case status.Acknowledged != nil:
-		m.lines(slack.NewRichTextSection(person(status.Acknowledged.User), span(" is on it.")))
-	case status.Snooze == nil && status.Phase == v1alpha1.PhaseStuck:
+	if status.Ending != nil {
+		return
+	}
+	if all.Flapping {
+		m.statusLine(statusLine{emoji: "repeat", bold: "Flapping", rest: " · it keeps coming back, so it stays open and each return is not announced"})
+	}
+	var named []v1alpha1.Principal
+	for _, alert := range status.Alerts {
+		if given := alert.Acknowledged; given != nil && !slices.Contains(named, given.User) {
+			named = append(named, given.User)
+			m.lines(slack.NewRichTextSection(person(given.User), span(" is on it.")))
+		}
+	}
+	if status.Phase == v1alpha1.PhaseStuck {
 		m.mention(mentions)
 	}
 }

@@ -20,16 +20,16 @@ func TestACardHasTheControlsThatApply(t *testing.T) {
 	}{
 		"stuck": {v1alpha1.Progress{Phase: v1alpha1.PhaseStuck}, []string{"details", "acknowledge", "ticket", "snooze"}},
 		"acknowledged, ticket": {
-			v1alpha1.Progress{Phase: v1alpha1.PhaseStuck, Acknowledged: &v1alpha1.Acknowledgement{}, Deliveries: ticket},
+			v1alpha1.Progress{Phase: v1alpha1.PhaseStuck, Alerts: []v1alpha1.Alert{{Acknowledged: &v1alpha1.Acknowledgement{}}}, Deliveries: ticket},
 			[]string{"details", "snooze"},
 		},
 		"snoozed": {
-			v1alpha1.Progress{Phase: v1alpha1.PhaseStuck, Snooze: &v1alpha1.Snooze{}},
+			v1alpha1.Progress{Phase: v1alpha1.PhaseStuck, Alerts: []v1alpha1.Alert{{Snooze: &v1alpha1.Snooze{}}}},
 			[]string{"details", "acknowledge", "ticket", "end-snooze"},
 		},
 		"resolved": {v1alpha1.Progress{Phase: v1alpha1.PhaseResolved, Ending: &v1alpha1.Ending{}}, []string{"details"}},
 	} {
-		encoded, _ := json.Marshal(controlsOf(&v1alpha1.Incident{Status: test.status}, route))
+		encoded, _ := json.Marshal(controlsOf(&v1alpha1.Incident{Status: test.status}, []notify.Audience{{Route: route}}))
 		var controls []standin.Button
 		if err := json.Unmarshal(encoded, &controls); err != nil {
 			t.Fatal(err)

@@ -84,7 +84,7 @@ func (c Channel) stormDigest(digest v1alpha1.Digest, title string, members []*v1
 	m.mention(c.Mentions(open))
 	m.fallback += ". Mostly: " + m.causes(open)
 
-	withoutCard := slices.DeleteFunc(open, func(incident *v1alpha1.Incident) bool { return !incident.Status.Storm })
+	withoutCard := slices.DeleteFunc(open, func(incident *v1alpha1.Incident) bool { return !incident.Status.AnyAlert(v1alpha1.Alert.Grouped) })
 	for _, incident := range withoutCard[:min(len(withoutCard), maxIncidentsInDigest)] {
 		summary := c.summaryOf(incident)
 		if len(incident.Spec.Offers) > 0 {
@@ -92,7 +92,13 @@ func (c Channel) stormDigest(digest v1alpha1.Digest, title string, members []*v1
 		}
 		m.row(summary, command.Button{Label: "Show card", Request: command.ShowCard{Incident: incident.Name}})
 	}
-	m.note("None of these gets a card, a ticket or an automatic fix until someone asks for its card. To see them all: /diagnose incidents")
+	withheld := "a card, a ticket or an automatic fix"
+	if !slices.ContainsFunc(withoutCard, func(incident *v1alpha1.Incident) bool {
+		return incident.Status.CombinedAlert().Grouping == v1alpha1.GroupedInStorm
+	}) {
+		withheld = "a card or an automatic fix"
+	}
+	m.note("None of these gets " + withheld + " until someone asks for its card. To see them all: /diagnose incidents")
 	return m
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
@@ -29,6 +30,15 @@ func AlsoConcerned(parent *Message, mentions []string) *Message {
 	m := &Message{fallback: "This concerns you too. " + parent.fallback}
 	m.mention(mentions)
 	m.lines(line("This concerns you too.", parent.fallback))
+	return m
+}
+
+// DigestUpdate notifies people that a digest now holds something new, or far more than it did when they were last told.
+func DigestUpdate(digest *Message, blocked int, mentions []string) *Message {
+	news := "This has spread, and now blocks " + text.Count(blocked, "object") + "."
+	m := &Message{fallback: news + " " + digest.fallback, Broadcast: true}
+	m.mention(mentions)
+	m.lines(line(news, digest.fallback))
 	return m
 }
 

@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/slack-go/slack"
@@ -15,9 +16,11 @@ type statusLine struct {
 	emoji, bold string
 	// rest follows the bold words, and starts with its own separator.
 	rest string
-	// at ends the line, if it is set. Unless exact is set, it is shown to the minute, with how long ago that was.
+	// at follows that, if it is set. Unless exact is set, it is shown to the minute, with how long ago that was.
 	at    time.Time
 	exact bool
+	// after follows the time, and starts with its own separator.
+	after string
 }
 
 // statusBlock keeps a status line's words without their markup, for the plainer formats.
@@ -47,10 +50,11 @@ func (m *Message) statusLine(s statusLine) {
 		markup += fmt.Sprintf(" <!date^%d^%s|%s>", s.at.Unix(), tokens, inUTC)
 		unformatted += " " + inUTC
 	}
+	markup, unformatted = markup+s.after, unformatted+s.after
 	m.add(statusBlock{slack.NewContextBlock("", slack.NewTextBlockObject(slack.MarkdownType, markup, false, true)), unformatted})
 }
 
-func (m *Message) incidentStatus(status layout.Status) {
+func (m *Message) incidentStatus(status layout.Status, severity v1alpha1.Severity) {
 	s := statusLine{emoji: emojis[status.Tone], bold: string(status.Phase), at: status.At}
 	if status.Temporary {
 		s.rest = " for now"
@@ -64,6 +68,10 @@ func (m *Message) incidentStatus(status layout.Status) {
 		s.rest += " since"
 	case status.Detail != "":
 		s.rest += " ·"
+	}
+	// The severity is stored where others may edit it, and this line is markup.
+	if status.Phase == v1alpha1.PhaseStuck && slices.Contains(v1alpha1.Severities, severity) {
+		s.after = " · " + string(severity)
 	}
 	m.statusLine(s)
 }

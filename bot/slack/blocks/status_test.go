@@ -26,7 +26,7 @@ func TestAStatusReadsTheSameWithAndWithoutMarkup(t *testing.T) {
 		},
 	} {
 		var m Message
-		m.incidentStatus(test.status)
+		m.incidentStatus(test.status, "")
 		markup := m.blocks[0].(statusBlock).ContextElements.Elements[0].(*slack.TextBlockObject).Text
 		if unformatted := linesOf(m.blocks)[0].escaped(); markup != test.markup || unformatted != test.unformatted {
 			t.Errorf("got %q and %q, want %q and %q", markup, unformatted, test.markup, test.unformatted)

@@ -68,11 +68,14 @@ func (d Doctor) checkPeople(ctx context.Context, directory *client.Directory) (r
 	for _, approver := range d.Config.Policy.AllApprovers() {
 		approvers.Insert(approver.ID)
 	}
-	ids := approvers.Clone()
+	ids := sets.New[string]()
 	for _, route := range d.Config.Routes {
 		ids.Insert(route.Mention...)
+		for _, approver := range route.Approvers {
+			approvers.Insert(approver.ID)
+		}
 	}
-	for _, id := range sets.List(ids) {
+	for _, id := range sets.List(ids.Union(approvers)) {
 		who, err := identify(ctx, directory, id, approvers.Has(id))
 		if err != nil {
 			err = fmt.Errorf("%w; check it under approvers and mention, against the ID in the person's or group's profile", err)

@@ -1,6 +1,7 @@
 package v1alpha1
 
 import (
+	"cmp"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -33,8 +34,8 @@ func (d Destination) IsChat() bool { return d.Kind == KindSlack }
 // String is the name in logs and metrics, such as slack/C012AB3CD.
 func (d Destination) String() string { return d.Kind + "/" + d.Name }
 
-// recordKey is the same for all destinations that share a record.
-// An incident has one ticket, so the trackers share one, and its Name says which of them has the ticket.
+// recordKey is the same for all destinations that share a route's record.
+// A route has one ticket for an incident, so the trackers share one, and its Name says which of them has the ticket.
 func (d Destination) recordKey() Destination {
 	if d.Kind == KindTickets {
 		d.Name = ""
@@ -43,13 +44,14 @@ func (d Destination) recordKey() Destination {
 }
 
 // DeliveryRecord is what one destination has been told of an incident. Each kind uses the fields that it needs.
+// A channel has one for all the routes that lead to it. Any other destination has one for each.
 type DeliveryRecord struct {
 	Destination `json:",inline"`
 	// RequestedBy is the person who asked for the delivery, and RequestedOn is the route on whose card they asked.
 	// +optional
 	RequestedBy Principal `json:"requestedBy,omitzero"`
 	RequestedOn string    `json:"requestedOn,omitempty"`
-	// Audience is set where the delivery stays with one route, even if the incident is later routed elsewhere.
+	// Audience is the route that the record is for, even if the incident is later routed elsewhere. A channel's has none.
 	// +optional
 	Audience Routing `json:"audience,omitzero"`
 
@@ -119,31 +121,58 @@ type Mentions struct {
 	At    metav1.Time `json:"at"`
 }
 
-// Delivery returns a copy of the destination's record, which is empty until it has been told something.
+// Route names the route that the record is for. It is empty for a channel's.
+func (r DeliveryRecord) Route() string { return cmp.Or(r.Audience.Route, r.RequestedOn) }
+
+// Delivery returns a copy of the destination's first record, which for a channel is the only one. It is empty if there is none.
 func (p *Progress) Delivery(destination Destination) DeliveryRecord {
-	if i := p.deliveryIndex(destination); i >= 0 {
-		return p.Deliveries[i]
+	for _, record := range p.Deliveries {
+		if record.recordKey() == destination.recordKey() {
+			return record
+		}
 	}
 	return DeliveryRecord{Destination: destination.recordKey()}
 }
 
-// HasDelivery reports whether the destination has a record.
-func (p *Progress) HasDelivery(destination Destination) bool {
-	return p.deliveryIndex(destination) >= 0
+// DeliveriesTo returns copies of all the destination's records. For a tracker those are the tickets of every tracker.
+func (p *Progress) DeliveriesTo(destination Destination) []DeliveryRecord {
+	return slices.DeleteFunc(slices.Clone(p.Deliveries), func(record DeliveryRecord) bool {
+		return record.recordKey() != destination.recordKey()
+	})
 }
 
-// SetDelivery adds or replaces the record of its destination.
+// DeliveryFor returns a copy of the destination's record for a route, or a new one. A channel's takes the zero Routing.
+func (p *Progress) DeliveryFor(destination Destination, routing Routing) DeliveryRecord {
+	if i := p.deliveryIndex(destination, routing.Route); i >= 0 {
+		return p.Deliveries[i]
+	}
+	return DeliveryRecord{Destination: destination.recordKey(), Audience: routing}
+}
+
+// SetDelivery adds or replaces the record of its destination and route.
 func (p *Progress) SetDelivery(record DeliveryRecord) {
-	if i := p.deliveryIndex(record.Destination); i >= 0 {
+	if i := p.deliveryIndex(record.Destination, record.Route()); i >= 0 {
 		p.Deliveries[i] = record
 	} else {
 		p.Deliveries = append(p.Deliveries, record)
 	}
 }
 
-// Ticket returns a copy of the record of the incident's ticket, whichever tracker has it.
-func (p *Progress) Ticket() DeliveryRecord { return p.Delivery(Destination{Kind: KindTickets}) }
+// Tickets returns copies of the records of the incident's tickets.
+func (p *Progress) Tickets() []DeliveryRecord { return p.DeliveriesTo(TicketTracker("")) }
 
-func (p *Progress) deliveryIndex(destination Destination) int {
-	return slices.IndexFunc(p.Deliveries, func(record DeliveryRecord) bool { return record.recordKey() == destination.recordKey() })
+// TicketOf returns a copy of the record of a route's ticket, whichever tracker has it.
+func (p *Progress) TicketOf(route string) DeliveryRecord {
+	return p.DeliveryFor(TicketTracker(""), Routing{Route: route})
+}
+
+// IsTicketed reports whether the record's ticket has been made, may have been, or has been asked for.
+func (r DeliveryRecord) IsTicketed() bool {
+	return r.Key != "" || r.Pending != nil || !r.RequestedBy.IsZero()
+}
+
+func (p *Progress) deliveryIndex(destination Destination, route string) int {
+	return slices.IndexFunc(p.Deliveries, func(record DeliveryRecord) bool {
+		return record.recordKey() == destination.recordKey() && record.Route() == route
+	})
 }

@@ -14,6 +14,7 @@ import (
 // +kubebuilder:printcolumn:name=Cluster,type=string,JSONPath=`.spec.cluster`
 // +kubebuilder:printcolumn:name=Cause,type=string,JSONPath=`.spec.cause`
 // +kubebuilder:printcolumn:name=Subject,type=string,JSONPath=`.spec.subject.name`
+// +kubebuilder:printcolumn:name=Severity,type=string,JSONPath=`.spec.severity`
 // +kubebuilder:printcolumn:name=Blocks,type=integer,JSONPath=`.spec.affectedCount`
 // +kubebuilder:printcolumn:name=Phase,type=string,JSONPath=`.status.phase`
 // +kubebuilder:printcolumn:name=Fix,type=string,JSONPath=`.spec.offers[0].plan.action`
@@ -48,6 +49,8 @@ type Diagnosis struct {
 	Subject  state.Ref   `json:"subject"`
 	Since    metav1.Time `json:"since"`
 	Deadline *Deadline   `json:"deadline,omitempty"`
+	// Severity is that of all that is blocked. Each route's is in its alert.
+	Severity Severity `json:"severity,omitempty"`
 	// Affected holds the first few of AffectedCount objects.
 	Affected      []state.Ref `json:"affected,omitempty"`
 	AffectedCount int         `json:"affectedCount"`
@@ -164,15 +167,17 @@ type Progress struct {
 	// +optional
 	OpenedAt metav1.Time `json:"openedAt,omitzero"`
 	Routings []Routing   `json:"routings,omitempty"`
-	// Storm is set for an incident that opened among many. It is grouped in a digest, and gets no message, ticket or automatic fix of
-	// its own until someone ungroups it.
-	Storm        bool             `json:"storm,omitempty"`
-	Acknowledged *Acknowledgement `json:"acknowledged,omitempty"`
-	Snooze       *Snooze          `json:"snooze,omitempty"`
-	// Reminded names the routes that have had their reminder for this opening.
-	Reminded []string `json:"reminded,omitempty"`
-	// Deliveries holds a record for each destination that has been told of the incident, or is about to be.
-	// Slack's and the ticket's are stored under cards and ticket instead.
+	// Alerts holds one for each route that the incident takes, or has taken.
+	Alerts []Alert `json:"alerts,omitempty"`
+	// AmongMany is set for an incident that opened among many in its cluster, on whichever routes. That stops auto there for a while.
+	AmongMany bool `json:"amongMany,omitempty"`
+	// StoredStorm and the three fields after it sum up Alerts for a release that knows nothing of those. They are empty in memory.
+	StoredStorm        bool             `json:"storm,omitempty"`
+	StoredAcknowledged *Acknowledgement `json:"acknowledged,omitempty"`
+	StoredSnooze       *Snooze          `json:"snooze,omitempty"`
+	StoredReminded     []string         `json:"reminded,omitempty"`
+	// Deliveries holds a record for each channel, and for each route's other receivers, once it is about to be told of the incident.
+	// Slack's and the first ticket's are stored under cards and ticket instead.
 	Deliveries []DeliveryRecord `json:"deliveries,omitempty"`
 	// StoredCards and StoredTicket are empty in memory, where Deliveries holds every record.
 	StoredCards  []Card  `json:"cards,omitempty"`

@@ -89,12 +89,18 @@ func ticketOf(r DeliveryRecord) *Ticket {
 	}
 }
 
-// unpackDeliveries moves the cards and the ticket into Deliveries.
+// unpackDeliveries moves the cards and the first ticket into Deliveries.
 func (p *Progress) unpackDeliveries() {
 	add := func(record DeliveryRecord) {
-		if !p.HasDelivery(record.Destination) {
-			p.Deliveries = append(p.Deliveries, record)
+		if p.deliveryIndex(record.Destination, record.Route()) >= 0 {
+			return
 		}
+		// The stored ticket stays the first, and so stays where the first release reads it.
+		at := slices.IndexFunc(p.Deliveries, func(other DeliveryRecord) bool { return other.Kind == KindTickets })
+		if at < 0 || record.Kind != KindTickets {
+			at = len(p.Deliveries)
+		}
+		p.Deliveries = slices.Insert(p.Deliveries, at, record)
 	}
 	for _, card := range p.StoredCards {
 		add(card.Record())
@@ -105,19 +111,74 @@ func (p *Progress) unpackDeliveries() {
 	p.StoredCards, p.StoredTicket = nil, nil
 }
 
-// PackDeliveries prepares an incident for storing, and Migrate undoes it. It moves each record of Slack's or a tracker's to its
+// PackDeliveries prepares an incident for storing, and Migrate undoes it. It moves Slack's records and the first ticket's to their
 // stored form. A record that uses a field which that form lacks stays in Deliveries too.
 func (p *Progress) PackDeliveries() {
 	p.Deliveries = slices.DeleteFunc(slices.Clone(p.Deliveries), func(record DeliveryRecord) bool {
-		switch record.Kind {
-		case KindSlack:
+		switch {
+		case record.Kind == KindSlack:
 			card := CardOf(record)
 			p.StoredCards = append(p.StoredCards, card)
 			return apiequality.Semantic.DeepEqual(card.Record(), record)
-		case KindTickets:
+		case record.Kind == KindTickets && p.StoredTicket == nil:
 			p.StoredTicket = ticketOf(record)
 			return apiequality.Semantic.DeepEqual(p.StoredTicket.record(), record)
 		}
 		return false
 	})
+}
+
+// PackAlerts prepares an incident for storing, and Migrate undoes it. It sums up the alerts in the fields that the first release
+// had for all routes together, so that a rollback or an old CRD does not repeat a reminder or turn a digest into cards.
+func (p *Progress) PackAlerts() {
+	all := p.CombinedAlert()
+	p.StoredStorm, p.StoredAcknowledged, p.StoredSnooze, p.StoredReminded = p.AnyAlert(Alert.Grouped), all.Acknowledged, nil, nil
+	if snooze := all.Snooze; snooze != nil {
+		p.StoredSnooze = &Snooze{User: snooze.User, At: snooze.At, Until: snooze.Until}
+	}
+	for _, alert := range p.Alerts {
+		if alert.Reminded {
+			p.StoredReminded = append(p.StoredReminded, alert.Route)
+		}
+	}
+}
+
+// unpackAlerts gives each route an alert where the incident was stored with none. The route is taken to know all that is blocked.
+func (i *Incident) unpackAlerts() {
+	status := &i.Status
+	if len(status.Alerts) == 0 {
+		for _, routing := range status.Routings {
+			status.Alerts = append(status.Alerts, i.legacyAlert(routing))
+		}
+	}
+	status.StoredStorm, status.StoredAcknowledged, status.StoredSnooze, status.StoredReminded = false, nil, nil, nil
+}
+
+func (i *Incident) legacyAlert(routing Routing) Alert {
+	spec, status := &i.Spec, &i.Status
+	alert := Alert{
+		Route: routing.Route, OpenedAt: status.OpenedAt, Blocked: spec.AffectedCount,
+		Told:         Told{At: status.OpenedAt, Blocked: spec.AffectedCount},
+		Acknowledged: status.StoredAcknowledged.DeepCopy(), Snooze: status.StoredSnooze.DeepCopy(),
+		Reminded: slices.Contains(status.StoredReminded, routing.Route),
+		// An incident had one ticket, whichever routes it took.
+		SharesTicket: slices.ContainsFunc(status.Tickets(), func(ticket DeliveryRecord) bool {
+			return ticket.IsTicketed() && ticket.Route() != routing.Route
+		}),
+	}
+	if status.StoredStorm {
+		alert.Grouping = GroupedInStorm
+	}
+	// Where only some workloads are stored, neither list would be whole.
+	if spec.WorkloadCount == 0 {
+		var workloads, namespaces []string
+		for _, workload := range spec.Workloads {
+			workloads, namespaces = append(workloads, WorkloadHash(workload)), append(namespaces, ShortHash(workload.Namespace))
+		}
+		alert.Workloads, alert.Told.Namespaces = HashList(workloads), HashList(namespaces)
+	}
+	if alert.Snooze != nil {
+		alert.Snooze.Blocked, alert.Snooze.Workloads = alert.Blocked, alert.Workloads
+	}
+	return alert
 }

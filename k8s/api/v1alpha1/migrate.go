@@ -14,6 +14,7 @@ import (
 func (i *Incident) Migrate() {
 	status := &i.Status
 	status.unpackDeliveries()
+	i.unpackAlerts()
 	if status.Frozen != "" && status.FrozenReason == "" {
 		status.FrozenReason = frozenReasonOf(status.Frozen.String())
 	}

@@ -50,8 +50,17 @@ const (
 	ReasonStuckAgain   Reason = "StuckAgain"
 	ReasonCauseChanged Reason = "CauseChanged"
 	// ReasonGrown means that the incident blocks many times more than people were told.
-	ReasonGrown          Reason = "Grown"
-	ReasonDeadlineMissed Reason = "DeadlineMissed"
+	ReasonGrown Reason = "Grown"
+	// ReasonJoined means that the incident has come to a route, in a channel that already has its card.
+	ReasonJoined Reason = "Joined"
+	// ReasonSpread means that it blocks a namespace that the route was not told of, or a workload that its snooze does not cover.
+	ReasonSpread Reason = "Spread"
+	// ReasonEscalated means that its severity has risen.
+	ReasonEscalated Reason = "Escalated"
+	// ReasonFlapping means that it keeps coming back, and ReasonStoppedFlapping that it has since stayed stuck.
+	ReasonFlapping        Reason = "Flapping"
+	ReasonStoppedFlapping Reason = "StoppedFlapping"
+	ReasonDeadlineMissed  Reason = "DeadlineMissed"
 	// ReasonStillUnready means that the cause has gone and the workloads have not recovered in time.
 	ReasonStillUnready  Reason = "StillUnready"
 	ReasonEnded         Reason = "Ended"
