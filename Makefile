@@ -3,7 +3,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 
 LAB := etcd kube-apiserver kube-scheduler kube-controller-manager
 
-.PHONY: build test test-advice race lint demo generate agree agree-karpenter test-node storm faults guards bench dist release-files
+.PHONY: build test test-advice race lint demo generate agree agree-karpenter agree-evictions test-node storm faults guards bench dist release-files
 
 build:
 	go build -o bin/unstick ./cmd/unstick
@@ -49,6 +49,10 @@ test-node:
 	@scripts/tools.sh $(LAB) kubelet kubectl
 	@scripts/guest.sh
 	go test -tags long -count=1 -parallel 8 -timeout 60m -v $(if $(SHORT),-short) ./test/node
+
+agree-evictions:
+	@scripts/tools.sh $(LAB)
+	UNSTICK_EVICTION_CASES=1000 go test ./test/evictions -count=1 -timeout 30m -v
 
 storm:
 	@scripts/tools.sh $(LAB) helm

@@ -105,6 +105,10 @@ func (f *Finding) normalize() {
 	if slices.ContainsFunc(f.Affected, isPod) {
 		f.Affected = slices.DeleteFunc(f.Affected, func(ref state.Ref) bool { return !isPod(ref) })
 	}
+	// A node counts as affected only where nothing else is.
+	if others := slices.DeleteFunc(slices.Clone(f.Affected), func(ref state.Ref) bool { return ref.Is(state.Nodes) }); len(others) > 0 {
+		f.Affected = others
+	}
 	slices.SortFunc(f.Workloads, state.Ref.Compare)
 	f.Since = f.Since.UTC()
 	f.normalizeText()

@@ -8,6 +8,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/cloudlimit"
 	"github.com/unstick-bot/unstick/diagnose/message"
+	"github.com/unstick-bot/unstick/diagnose/nodehealth"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -35,6 +36,14 @@ func (p Providers) FailedScaleUps(facts *diagnose.Facts, u *scheduling.Unschedul
 		tried.Refused = &setup
 		finding.Summary = text.Sprintf("The autoscaler cannot grow %s for %s: %s.", tried.GroupName(), u.Workload, SetupClause(setup))
 		finding.Advice = append([]diagnose.Advice{{Text: text.Plain(SetupAdvice(setup))}}, finding.Advice...)
+	}
+	onlyTimedOut := i >= 0 && tried.Refused == nil && !slices.ContainsFunc(failures, func(failure Failure) bool {
+		return failure.Why != "" && failure.Why != message.NotJoinedInTime
+	})
+	if onlyTimedOut {
+		finding.Cause, finding.Key = nodehealth.NotJoining, nodehealth.JoinKey
+		finding.Advice[0].Text = "Read a new instance's boot log, and check its credentials and its route to the API server. " +
+			"If there is none, read the cloud's log of the group. The autoscaler tries again within 30 min:"
 	}
 	finding.Advice = append(finding.Advice, p.match(facts, u, failures).FailureAdvice...)
 	return []diagnose.Finding{finding}

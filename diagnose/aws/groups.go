@@ -52,16 +52,20 @@ func groupsFor(facts *diagnose.Facts, u *scheduling.Unschedulable) (groups []*sc
 
 // withMembers finds the group's nodes, and models a new one on them if there are any.
 func withMembers(facts *diagnose.Facts, description cloud.AWSGroup) scalingGroup {
-	group := scalingGroup{AWSGroup: description}
-	for _, instance := range group.Instances {
-		if node := nodesByInstance(facts)[instance.ID]; node != nil {
-			group.members = append(group.members, node)
-		}
-	}
+	group := scalingGroup{AWSGroup: description, members: nodesOfGroup(facts, description)}
 	if len(group.members) > 0 {
 		group.node = newNodeLike(facts, group.members)
 	}
 	return group
+}
+
+func nodesOfGroup(facts *diagnose.Facts, group cloud.AWSGroup) (nodes []*corev1.Node) {
+	for _, instance := range group.Instances {
+		if node := nodesByInstance(facts)[instance.ID]; node != nil {
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes
 }
 
 // GroupCheck finds pods whose Auto Scaling groups cannot launch, or may not grow.
@@ -206,31 +210,6 @@ func (g *scalingGroup) cannotLaunch(
 		return g.neverJoined(facts, u, activities)
 	}
 	return finding, false
-}
-
-// neverJoined finds that the group's latest instance has been in service for a while and still has no Node.
-func (g *scalingGroup) neverJoined(
-	facts *diagnose.Facts, u *scheduling.Unschedulable, activities []cloud.AWSActivity,
-) (finding diagnose.Finding, failing bool) {
-	i := slices.IndexFunc(activities, func(activity cloud.AWSActivity) bool { return !activity.Leaving() })
-	if i < 0 {
-		return finding, false
-	}
-	instance, _ := g.Instance(activities[i].InstanceID())
-	waited := facts.Age(activities[i].Start)
-	if instance.State != cloud.AWSInService || waited < LaunchRound {
-		return finding, false
-	}
-	if _, presence := NodeOfInstance(facts, g.AWSGroup, instance.ID); presence != NodeAbsent {
-		return finding, false
-	}
-	return diagnose.Finding{
-		Cause: autoscaler.ScaleUpFailed, Subject: g.ref(), Key: "join",
-		Details: &autoscaler.ScaleUpDetails{Group: g.ref().Name, MachineType: instance.Type},
-		Summary: text.Sprintf("%s needs a new node. Node group %s launched %s %s ago, and it has not joined the cluster.",
-			u.Workload, g.ref().Name, instance.ID, text.Duration(waited)),
-		Advice: []diagnose.Advice{BootLogAdvice(facts, instance.ID)},
-	}, true
 }
 
 // failedLaunches quotes the recent launches that EC2 refused, back to the last one that it did not.

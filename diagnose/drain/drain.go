@@ -1,5 +1,4 @@
-// Package drain tells a node that is being drained from one that is only cordoned, and finds the PodDisruptionBudgets that
-// refuse an eviction.
+// Package drain tells a node that is being drained from one that is only cordoned, and finds what keeps a drain from finishing.
 package drain
 
 import (
@@ -106,9 +105,9 @@ func evictionsFrom(facts *diagnose.Facts, node *corev1.Node, terminating int) *D
 	// A pod with a PodDisruptionBudget may be waiting for its turn, though not for hours once its eviction is allowed.
 	stayed := !at.IsZero() && slices.ContainsFunc(older, func(pod *state.Pod) bool {
 		if age < maintenanceTime {
-			return len(pdbsOf(facts, pod)) == 0
+			return len(VerdictOn(facts, pod).Budgets) == 0
 		}
-		return !slices.ContainsFunc(blocked, func(eviction BlockedEviction) bool { return eviction.pod == pod })
+		return !slices.ContainsFunc(blocked, func(refused BlockedEviction) bool { return refused.Pod == pod })
 	})
 	if len(blocked) > 0 && (!stayed || replacementWaitsSince(facts, at)) {
 		drain := unmarked("seems to be in a drain that PodDisruptionBudget %s blocks", blocked[0].names()[0])

@@ -11,9 +11,6 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-// Reads lists the kinds that this package asks for.
-var Reads = []*state.Kind{state.Pods, state.PDBs}
-
 // Progress says why the drain of an instance's node has not finished.
 type Progress struct {
 	// Summary is a clause about the machine: "its node still runs 3 pods".
@@ -46,7 +43,7 @@ func ProgressOf(facts *diagnose.Facts, node *corev1.Node, pods []*state.Pod) Pro
 	case len(blocked) > 0:
 		first := blocked[0]
 		// The full name would push the pod out of the summary. The evidence spells it out.
-		progress.Summary = text.Sprintf("PDB %s blocks the eviction of %s", text.List(first.names()), first.pod.Ref().PathText())
+		progress.Summary = text.Sprintf("PDB %s blocks the eviction of %s", text.List(first.names()), first.Pod.Ref().PathText())
 		progress.Advice = first.Advice(facts)
 	case !slices.ContainsFunc(pods, func(pod *state.Pod) bool { return !pod.Terminating }):
 		progress.Summary = text.Sprintf("its node has %s still shutting down", count)

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -29,6 +30,12 @@ var drainMarks = []struct{ prefix, drainer string }{
 	{"atlassian.com/escalator=", "Escalator"},
 	{"atlassian.com/escalator-force=", "Escalator"},
 	{"cluster.x-k8s.io/delete-machine", "Cluster API"},
+}
+
+// earlyMarks are set on nodes that may then wait long for their turn, or may never be drained. The others mark the drain itself.
+var earlyMarks = []string{
+	"karpenter.sh/", "eks.amazonaws.com/", "autoscaling.gke.io/", "atlassian.com/", "cluster.x-k8s.io/", "aws-node-termination-handler/",
+	"cloud.google.com/active-node-maintenance", "remediator.kubernetes.azure.com/",
 }
 
 // deletionCandidate is the autoscaler's taint for an idle node. It comes before any drain, and goes again if a pod lands there.
@@ -65,7 +72,28 @@ var Drained = Trait{"drained", func(node *corev1.Node) bool { return Drainer(nod
 
 // Drainer names the program that is taking the node out of service, or returns "".
 func Drainer(node *corev1.Node) string {
-	// Of several marks, the first in order decides.
+	if mark := firstMark(node); mark != "" {
+		return drainerOf(mark)
+	}
+	if node.DeletionTimestamp != nil {
+		return "whoever deleted it"
+	}
+	return ""
+}
+
+// IsEvicting reports whether the node's mark shows that its drainer has begun to evict.
+func IsEvicting(node *corev1.Node) bool {
+	const openShift = "machineconfiguration.openshift.io/"
+	mark := firstMark(node)
+	done := strings.HasPrefix(mark, openShift) && node.Annotations[openShift+"desiredDrain"] == node.Annotations[openShift+"lastAppliedDrain"]
+	return mark != "" && !done && !slices.ContainsFunc(earlyMarks, func(early string) bool { return strings.HasPrefix(mark, early) })
+}
+
+// IsDrainTaint reports whether the taint is a drainer's mark.
+func IsDrainTaint(taint corev1.Taint) bool { return drainerOf(markOf(taint)) != "" }
+
+// firstMark returns the first in order of the node's marks, or "".
+func firstMark(node *corev1.Node) string {
 	var first string
 	consider := func(mark string) {
 		if drainerOf(mark) != "" && (first == "" || mark < first) {
@@ -86,11 +114,5 @@ func Drainer(node *corev1.Node) string {
 			consider(key + "=" + value)
 		}
 	}
-	if first != "" {
-		return drainerOf(first)
-	}
-	if node.DeletionTimestamp != nil {
-		return "whoever deleted it"
-	}
-	return ""
+	return first
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/autoscaler"
 	"github.com/unstick-bot/unstick/diagnose/cloudlimit"
 	"github.com/unstick-bot/unstick/diagnose/message"
+	"github.com/unstick-bot/unstick/diagnose/nodehealth"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -192,10 +193,11 @@ func (o *scaleUpOptions) failed(facts *diagnose.Facts, failures []autoscaler.Fai
 	var findings []diagnose.Finding
 	for _, reported := range o.providers.FailedScaleUps(facts, o.Unschedulable, failures, group) {
 		var computed []diagnose.Finding
-		if reported.Cause == cloudlimit.IPExhausted || reported.Cause == autoscaler.ScaleUpFailed {
+		unexplained := reported.Cause == autoscaler.ScaleUpFailed || reported.Cause == nodehealth.NotJoining
+		if reported.Cause == cloudlimit.IPExhausted || unexplained {
 			computed = o.rangeFull(facts, tried)
 		}
-		if reported.Cause == cloudlimit.Quota || reported.Cause == autoscaler.ScaleUpFailed && computed == nil {
+		if reported.Cause == cloudlimit.Quota || unexplained && computed == nil {
 			computed = nodeQuotaExceeded(facts, o.Unschedulable, tried, autoscaler.WithFault(failures, message.OverQuota))
 		}
 		if computed == nil {

@@ -7,13 +7,13 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/autoscaler"
 	"github.com/unstick-bot/unstick/diagnose/aws"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/message"
+	"github.com/unstick-bot/unstick/diagnose/nodehealth"
 	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -67,23 +67,28 @@ func nodeNeverJoined(facts *diagnose.Facts, u *scheduling.Unschedulable, report 
 	abandoned := abandonedLaunch(facts, report)
 	abandonedIn := func(pool string) bool { return abandoned != nil && poolOfNomination(abandoned) == pool }
 	for _, claim := range report.claims {
-		poolName := cmp.Or(claim.Labels[nodepool.PoolLabel], poolOfNodeClaim(claim.Name))
-		pool := facts.Cluster.NodePools.Named(poolName)
-		unhealthy := pool != nil && meta.IsStatusConditionFalse(pool.Status.Conditions, "NodeRegistrationHealthy")
-		overdue := unhealthy || abandonedIn(poolName) || facts.Age(claim.CreationTimestamp.Time) >= aws.LaunchRound
-		if overdue && has(claim, "Launched") && !has(claim, "Registered") {
-			finding := notJoined(facts, u, poolName, claim.CreationTimestamp.Time, claim)
+		poolName := poolOfClaim(claim)
+		if hasNotJoined(claim) && (abandonedIn(poolName) || isOverdue(facts, claim)) {
+			finding := notJoined(facts, " for "+u.Workload.Text(), poolName, claim.CreationTimestamp.Time, claim)
 			if abandonedIn(poolName) {
 				finding.Evidence = []text.Text{text.Sprintf("NodeClaim %s before it was removed, and had not joined either.",
 					message.NominatedClaim(abandoned.Message))}
+				noteEarlyDeaths(facts, u, report, &finding)
 			}
 			return u.ExplainedBy(finding)
+		}
+		if node := facts.Cluster.Nodes.Named(claim.Status.NodeName); node != nil {
+			if stuck := nodehealth.NeverStarted(facts, node); stuck != nil {
+				return u.ExplainedBy(stuck...)
+			}
 		}
 	}
 	// Between one NodeClaim and the launch of the next.
 	launched := slices.ContainsFunc(report.claims, func(claim *state.NodeClaim) bool { return has(claim, "Launched") })
 	if abandoned != nil && !launched && facts.Age(abandoned.Last) < 2*renominateTime {
-		return u.ExplainedBy(notJoined(facts, u, poolOfNomination(abandoned), abandoned.First, nil))
+		finding := notJoined(facts, " for "+u.Workload.Text(), poolOfNomination(abandoned), abandoned.First, nil)
+		noteEarlyDeaths(facts, u, report, &finding)
+		return u.ExplainedBy(finding)
 	}
 	return nil
 }
@@ -123,8 +128,39 @@ func abandonedLaunch(facts *diagnose.Facts, report podReport) *state.Event {
 	return nil
 }
 
-// notJoined takes a nil claim for one that has been removed.
-func notJoined(facts *diagnose.Facts, u *scheduling.Unschedulable, pool string, launched time.Time, claim *state.NodeClaim) diagnose.Finding {
+// noteEarlyDeaths rewords the finding where NodeClaims follow each other faster than Karpenter's timeout.
+// The cloud is then ending the instances, and their access to the cluster is not in question.
+func noteEarlyDeaths(facts *diagnose.Facts, u *scheduling.Unschedulable, report podReport, finding *diagnose.Finding) {
+	const row = 3
+	var claims []string
+	first, last := facts.Now, time.Time{}
+	for _, nomination := range report.nominations {
+		name := message.NominatedClaim(nomination.Message)
+		refused := slices.ContainsFunc(launchFailures(facts), func(failure *state.Event) bool { return failure.Object.Name == name })
+		if poolOfNodeClaim(name) != finding.Subject.Name || nomination.Object != u.Pod.Ref() || refused {
+			continue
+		}
+		claims = append(claims, name)
+		first, last = slices.MinFunc([]time.Time{first, nomination.First}, time.Time.Compare), cmp.Or(last, nomination.First)
+	}
+	count := len(diagnose.Distinct(claims))
+	if count < row || last.Sub(first)/time.Duration(count-1) > registrationTime/2 {
+		return
+	}
+	finding.Summary = text.Sprintf("%s has launched %d instances for %s in %s. Each was gone within about %s, and none has joined the cluster.",
+		finding.Subject, count, u.Workload, text.Duration(facts.Age(first)), text.Duration(last.Sub(first)/time.Duration(count-1)))
+	finding.Advice[0].Text = "The cloud ends them before they can join. Find one, and read why it was terminated:"
+	if pool := facts.Cluster.NodePools.Named(finding.Subject.Name); pool != nil && withClass(facts, pool).OnEC2() {
+		finding.Advice = []diagnose.Advice{{
+			Text: "EC2 ends them before they can join, most often because the KMS key of an encrypted volume may not be used. Read its reason:",
+			Command: aws.Command(facts, "ec2", "describe-instances", "--filters", "Name=tag:"+nodepool.PoolLabel+",Values="+pool.Name,
+				"Name=instance-state-name,Values=terminated", "--query", "Reservations[].Instances[].[InstanceId,StateReason.Message]", "--output", "text"),
+		}}
+	}
+}
+
+// notJoined takes a nil claim for one that has been removed. purpose reads like " for Deployment shop/web", or is empty.
+func notJoined(facts *diagnose.Facts, purpose text.Text, pool string, launched time.Time, claim *state.NodeClaim) diagnose.Finding {
 	role, as := nodeRoleOf(facts, facts.Cluster.NodePools.Named(pool)), ""
 	if role != "" {
 		as = " with role " + role
@@ -135,9 +171,9 @@ func notJoined(facts *diagnose.Facts, u *scheduling.Unschedulable, pool string, 
 		details.MachineType, find = claim.Labels[corev1.LabelInstanceTypeStable], facts.KubectlOn("describe", state.NodeClaims.RefTo(claim))
 	}
 	return diagnose.Finding{
-		Cause: autoscaler.ScaleUpFailed, Subject: state.NodePools.Ref("", pool), Key: "join", Details: details,
-		Summary: text.Sprintf("NodePool %s launched an instance%s for %s %s ago, and it has not joined the cluster.",
-			pool, as, u.Workload, text.Duration(facts.Age(launched))),
+		Cause: nodehealth.NotJoining, Subject: state.NodePools.Ref("", pool), Key: nodehealth.JoinKey, Details: details,
+		Summary: text.Sprintf("NodePool %s launched an instance%s%s %s ago, and it has not joined the cluster.",
+			pool, as, purpose, text.Duration(facts.Age(launched))),
 		Advice: []diagnose.Advice{{
 			Text: text.Sprintf("Check that %s has access to the cluster, and that the subnet and security groups reach the API server. "+
 				"Find the instance:", roleTitle(role)),
@@ -171,7 +207,7 @@ func noteMissingDevice(facts *diagnose.Facts, u *scheduling.Unschedulable, repor
 					"and launches no other while it waits. %s", machine, device, text.Duration(facts.Age(node.CreationTimestamp.Time)), check)),
 				{
 					Text: text.Sprintf("If the type cannot offer it, exclude the type in NodePool %s, and then delete NodeClaim %s, which drains "+
-						"its node. See it first:", cmp.Or(claim.Labels[nodepool.PoolLabel], poolOfNodeClaim(claim.Name)), claim.Name),
+						"its node. See it first:", poolOfClaim(claim), claim.Name),
 					Command: facts.KubectlOn("describe", state.NodeClaims.RefTo(claim)),
 				},
 			}

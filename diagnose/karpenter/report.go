@@ -165,7 +165,7 @@ func nominatedClaims(facts *diagnose.Facts) map[string]bool {
 
 // seesNodeClaims asks for the NodeClaims, unless they cannot be had. The events say enough for that to be no gap.
 func seesNodeClaims(facts *diagnose.Facts) bool {
-	return facts.Cluster.Coverage(state.NodeClaims).Completeness != state.Unreadable && facts.Has(state.NodeClaims)
+	return facts.HasIfReadable(state.NodeClaims)
 }
 
 func has(claim *state.NodeClaim, condition string) bool {

@@ -29,7 +29,7 @@ func (Detector) Causes() []diagnose.CauseInfo { return causes }
 // Detect yields each waiting instance, the most urgent of a group first. It yields none for a namespace, or for any target but a node.
 func (Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 	return func(yield func(diagnose.Symptom) bool) {
-		if scope := facts.Scope; scope != (diagnose.Scope{}) && !scope.Target.Is(state.Nodes) {
+		if !inScope(facts.Scope) {
 			return
 		}
 		for _, finding := range allFindings(facts) {

@@ -141,8 +141,11 @@ var otherFailures = []wording[string]{
 	meansExactly("its TPU settings are not valid", `Invalid TPU|UNSUPPORTED_TPU_CONFIGURATION`),
 	meansExactly("its compact placement is not supported", `Unsupported Compact Placement`),
 	meansExactly("Azure could not provision the VM", `provisioning-state-failed`),
-	meansExactly("its new nodes did not join in time", `failed to appear in time|failed to register within`),
+	meansExactly(NotJoinedInTime, `failed to appear in time|failed to register within|Scale-up timed out for node group`),
 }
+
+// NotJoinedInTime is the ScaleUpFailure.Why of a scale-up that the cloud accepted, and that brought no node.
+const NotJoinedInTime = "its new nodes did not join in time"
 
 // ParseScaleUpFailure reads GKE's FailedScaleUp event on a pod, the autoscaler's ScaleUpFailed, ScaleUpTimedOut,
 // FailedToScaleUpGroup and FailedToCreateNodeGroup events on its status, and the error of a group that is backing off.

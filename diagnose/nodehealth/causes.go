@@ -3,9 +3,21 @@ package nodehealth
 
 import "github.com/unstick-bot/unstick/diagnose"
 
-// NotReady is the cause that this package introduces.
-const NotReady diagnose.Cause = "node-not-ready"
+// The causes that this package introduces. The autoscalers' packages give NotJoining too, for instances that have no Node.
+const (
+	NotReady   diagnose.Cause = "node-not-ready"
+	NotJoining diagnose.Cause = "node-not-joining"
+)
 
 var causes = []diagnose.CauseInfo{
-	{Cause: NotReady, Title: "Unready node"},
+	{Cause: NotReady, Title: "Unready node", AtLeast: diagnose.Warning},
+	{Cause: NotJoining, Title: "Failure of new nodes to join", AtLeast: diagnose.Warning},
 }
+
+// The keys of a pool's NotJoining findings.
+const (
+	// JoinKey is for instances that do not become Nodes, or that are replaced before they are ready.
+	JoinKey = "join"
+	// startKey is for Nodes that stay and do not finish starting.
+	startKey = "start"
+)

@@ -1,22 +1,29 @@
 package nodehealth
 
 import (
-	"cmp"
 	"iter"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/drain"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-// Detector finds the StatefulSet pods that are stuck terminating on an unreachable node, and an unready node that was asked about.
-// Otherwise a node matters only for the pods that it blocks, and is reported through them.
-type Detector struct{}
+// Detector finds the nodes that are down or never finished starting, and the pods that cannot finish terminating on them.
+type Detector struct {
+	// HeldByHook, if set, reports whether a lifecycle hook's finding already explains the node.
+	HeldByHook func(*diagnose.Facts, *corev1.Node) bool
+}
 
-var kinds = diagnose.Kinds{Targets: []diagnose.Target{{Kind: state.Nodes, Word: "node", Aliases: []string{"no"}}}}
+var kinds = diagnose.Kinds{
+	Targets:  []diagnose.Target{{Kind: state.Nodes, Word: "node", Aliases: []string{"no"}}},
+	Prefetch: []*state.Kind{state.Nodes},
+	OnDemand: []*state.Kind{state.NodeClaims},
+}
 
 // Kinds implements [diagnose.Detector].
 func (Detector) Kinds() diagnose.Kinds { return kinds }
@@ -24,71 +31,98 @@ func (Detector) Kinds() diagnose.Kinds { return kinds }
 // Causes implements [diagnose.Detector].
 func (Detector) Causes() []diagnose.CauseInfo { return causes }
 
-// Detect implements [diagnose.Detector].
-func (Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
+// Detect yields the terminating pods, and then the nodes. A node belongs to no namespace, so one namespace's diagnosis has only its pods.
+func (d Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 	return func(yield func(diagnose.Symptom) bool) {
+		if !drain.SeesNodes(facts) {
+			return
+		}
 		for _, pod := range facts.TerminatingPods() {
-			if !facts.Scope.Covers(pod.Namespace) {
+			if !facts.Scope.Covers(pod.Namespace) || !isStranded(facts, pod) {
 				continue
 			}
-			node := strandingNode(facts, pod)
-			if node == nil {
-				continue
+			symptom := diagnose.Symptom{
+				Object: pod.Ref(), Workload: facts.WorkloadOf(pod), Related: facts.Owners(pod), Since: pod.Stopped.DeletionTimestamp.Time,
 			}
-			symptom := diagnose.Symptom{Object: pod.Ref(), Workload: pod.Owner, Since: state.ReadyCondition(node).LastTransitionTime.Time}
+			if node := facts.Cluster.Nodes.Named(pod.Node); node != nil {
+				symptom.Since = downSince(node)
+			}
 			if !yield(symptom) {
 				return
 			}
 		}
-		target := facts.Scope.Target
-		if node := unreadyNode(facts, target); node != nil {
-			since := cmp.Or(state.ReadyCondition(node).LastTransitionTime.Time, node.CreationTimestamp.Time)
-			yield(diagnose.Symptom{Object: target, Workload: target, Since: since})
+		for _, node := range facts.Cluster.Nodes.Where(func(node *corev1.Node) bool { return d.isSymptom(facts, node) }) {
+			ref := state.Nodes.RefTo(node)
+			if !yield(diagnose.Symptom{Object: ref, Workload: ref, Since: downSince(node)}) {
+				return
+			}
 		}
 	}
 }
 
-// strandingNode returns the unreachable node of a StatefulSet's terminating pod, or nil.
-// Until the node confirms that the pod is gone, the pod gets no replacement.
-func strandingNode(facts *diagnose.Facts, pod *state.Pod) *corev1.Node {
-	if !pod.MayBeStuckTerminating() {
-		return nil
+// isSymptom holds for a node that is overdue. One that is starting or restarting is worth a word only to someone who asks about it.
+func (d Detector) isSymptom(facts *diagnose.Facts, node *corev1.Node) bool {
+	asked := facts.Scope.Target == state.Nodes.RefTo(node)
+	switch {
+	case !asked && facts.Scope != diagnose.Scope{}, !isUnusable(facts, node):
+		return false
+	case asked:
+		return true
 	}
-	facts.Has(state.Nodes)
-	if node := facts.Cluster.Nodes.Named(pod.Node); node != nil && state.ReadyCondition(node).Status == corev1.ConditionUnknown {
-		return node
-	}
-	return nil
+	// A deleted node that has no pod left waits only for its finalizers.
+	leaving := node.DeletionTimestamp != nil && runsOnlyAgents(facts, node)
+	unreported := state.ReadyCondition(node).Status == ""
+	return !leaving && !unreported && !isParked(facts, node) && !IsNew(facts, node) && mayComeBack(facts, node) == "" &&
+		(d.HeldByHook == nil || !d.HeldByHook(facts, node))
 }
 
-// unreadyNode returns nil unless the object is a node that is not ready.
-func unreadyNode(facts *diagnose.Facts, object state.Ref) *corev1.Node {
-	if !object.Is(state.Nodes) || !facts.Has(state.Nodes) {
-		return nil
+func isUnusable(facts *diagnose.Facts, node *corev1.Node) bool {
+	return !state.IsReady(node) || keepsStartupTaint(facts, node)
+}
+
+// isStranded reports whether the pod is terminating, and its node is not there to confirm that it has stopped.
+func isStranded(facts *diagnose.Facts, pod *state.Pod) bool {
+	if pod.Node == "" || !awaitsKubelet(pod) || !drain.SeesNodes(facts) {
+		return false
 	}
-	if node := facts.Cluster.Nodes.Named(object.Name); node != nil && !state.IsReady(node) {
-		return node
+	if node := facts.Cluster.Nodes.Named(pod.Node); node != nil {
+		return !state.IsReady(node) && state.ReadyCondition(node).Status != ""
 	}
-	return nil
+	return facts.HasAll(state.Nodes) && facts.Age(pod.Stopped.DeletionTimestamp.Time) > lostTime
 }
 
 // Explain implements [diagnose.Detector].
 func (Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Finding {
-	if node := unreadyNode(facts, object); node != nil {
-		return []diagnose.Finding{ExplainUnready(facts, node)}
+	if object.Is(state.Nodes) && facts.Has(state.Nodes) {
+		node := facts.Cluster.Nodes.Named(object.Name)
+		if node == nil || !isUnusable(facts, node) {
+			return nil
+		}
+		return facts.ExplainOnce(object, func() []diagnose.Finding {
+			finding := ExplainUnready(facts, node)
+			if finding.State != diagnose.Waiting {
+				if roots := agentStuck(facts, node); len(roots) > 0 {
+					return roots
+				}
+			}
+			return []diagnose.Finding{finding}
+		})
 	}
 	pod := facts.Cluster.Pods.Get(object.Namespace, object.Name)
-	if !object.Is(state.Pods) || pod == nil {
+	if !object.Is(state.Pods) || pod == nil || !isStranded(facts, pod) {
 		return nil
 	}
-	node := strandingNode(facts, pod)
-	if node == nil {
-		return nil
+	if node := facts.Cluster.Nodes.Named(pod.Node); node != nil {
+		return []diagnose.Finding{ExplainUnready(facts, node)}
 	}
-	finding := ExplainUnready(facts, node)
-	finding.Summary += text.Sprintf(" %s cannot replace pod %s.", pod.Owner, pod.Name)
-	finding.Advice = append(finding.Advice, OutOfServiceAdvice(facts, node.Name))
-	return []diagnose.Finding{finding}
+	return []diagnose.Finding{{
+		Cause: NotReady, Subject: state.Nodes.Ref("", pod.Node),
+		Summary: text.Sprintf("Node %s no longer exists, and %s is still terminating on it.", pod.Node, pod.Ref()),
+		Advice: []diagnose.Advice{{
+			Text:    "The controller manager should have removed the pod. Once you know that the machine is off, do so yourself:",
+			Command: facts.KubectlOn("delete", pod.Ref(), "--force", "--grace-period=0"),
+		}},
+	}}
 }
 
 // Status calls a node healthy while it is ready and under no pressure.
@@ -105,11 +139,15 @@ func (Detector) Status(facts *diagnose.Facts, object state.Ref, _ *diagnose.Bloc
 	case !state.IsReady(node):
 		return diagnose.Status{Health: diagnose.Unhealthy, Summary: "is not ready"}
 	}
-	for _, condition := range node.Status.Conditions {
-		if strings.HasSuffix(string(condition.Type), "Pressure") && condition.Status == corev1.ConditionTrue {
-			return diagnose.Status{Health: diagnose.Unhealthy,
-				Summary: text.Sprintf("reports %s; no pod is waiting for it", condition.Type)}
-		}
+	if taints := StartupTaints(facts, node); len(taints) > 0 {
+		return diagnose.Status{Health: diagnose.Unhealthy, Summary: text.Sprintf("is ready, and still has the taint %s", text.List(taints))}
+	}
+	underPressure := func(condition corev1.NodeCondition) bool {
+		return strings.HasSuffix(string(condition.Type), "Pressure") && condition.Status == corev1.ConditionTrue
+	}
+	if i := slices.IndexFunc(node.Status.Conditions, underPressure); i >= 0 {
+		return diagnose.Status{Health: diagnose.Unhealthy,
+			Summary: text.Sprintf("reports %s; no pod is waiting for it", node.Status.Conditions[i].Type)}
 	}
 	if node.Spec.Unschedulable {
 		return diagnose.Status{Health: diagnose.Healthy, Summary: "is ready but cordoned; no pod is waiting for it"}

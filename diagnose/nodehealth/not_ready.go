@@ -1,7 +1,7 @@
 package nodehealth
 
 import (
-	"cmp"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -56,7 +56,10 @@ func ExplainUnready(facts *diagnose.Facts, node *corev1.Node) diagnose.Finding {
 	if ready.Status != corev1.ConditionTrue {
 		finding.Evidence = []text.Text{diagnose.Quote("Node", ready.Message)}
 	}
-	lasted := text.Duration(facts.Age(cmp.Or(ready.LastTransitionTime.Time, node.CreationTimestamp.Time)))
+	if waiting := mayComeBack(facts, node); waiting != "" && !IsNew(facts, node) {
+		return diagnose.AsWaiting(finding, waiting)
+	}
+	lasted := text.Duration(facts.Age(downSince(node)))
 	switch fault := readinessFault(node); {
 	case IsNew(facts, node):
 		finding.State, finding.Advice = diagnose.Waiting, nil
@@ -65,9 +68,10 @@ func ExplainUnready(facts *diagnose.Facts, node *corev1.Node) diagnose.Finding {
 		if fault == message.Runtime {
 			finding.Summary += " Its container runtime is not up yet."
 		}
+		return finding
 	case ready.Status == corev1.ConditionTrue:
 		finding.Summary = text.Sprintf("Node %s reports Ready but still carries the taint %s.",
-			node.Name, text.List(fit.StartupTaints(node)))
+			node.Name, text.List(StartupTaints(facts, node)))
 		finding.Advice[0].Text = "Check the network, storage or cloud agent that should remove the taint:"
 	case ready.Status == corev1.ConditionUnknown:
 		finding.Summary = text.Sprintf("Node %s is not ready: its kubelet has been silent for %s.", node.Name, lasted)
@@ -82,6 +86,17 @@ func ExplainUnready(facts *diagnose.Facts, node *corev1.Node) diagnose.Finding {
 		}
 	default:
 		finding.Summary = text.Sprintf("Node %s has not been ready for %s.", node.Name, lasted)
+	}
+	if agent := failingAgent(facts, node); agent != nil {
+		finding.Advice = slices.Insert(finding.Advice, 0, diagnose.Advice{
+			Text:    text.Sprintf("The node waits for %s, which is not ready. See why:", agent.Ref()),
+			Command: facts.KubectlOn("describe", agent.Ref()),
+		})
+	}
+	if neverInitialized(node) {
+		asPoolFault(facts, node, &finding)
+	} else if !state.IsReady(node) {
+		addLosses(facts, node, &finding)
 	}
 	return finding
 }

@@ -71,6 +71,7 @@ func detectors() diagnose.Detectors {
 	scheduled := rollouts.UnlessOutdated(startupRules().Explain)
 
 	return diagnose.Detectors{
+		drain.Detector{HeldByHook: lifecycle.Explains},
 		pods.Detector{
 			Unscheduled: jobs.PodCheck{Others: unscheduled}.Explain,
 			Scheduled:   jobs.PodCheck{Others: scheduled}.Explain,
@@ -85,7 +86,7 @@ func detectors() diagnose.Detectors {
 		},
 		pvcs,
 		populator.Detector{Transfers: transfers},
-		nodehealth.Detector{},
+		nodehealth.Detector{HeldByHook: lifecycle.Explains},
 		workload.Detector{Rules: []diagnose.Rule[*state.Workload]{jobs.CreateCheck{workload.QuotaRefused, workload.CreateRefused}.Explain}},
 		rejection.Detector{},
 		rollouts,
@@ -97,6 +98,9 @@ func detectors() diagnose.Detectors {
 		loadbalancer.Detector{ShowQuota: clouds.ShowQuota},
 		service.Detector{ReportedElsewhere: control.ReportsService},
 		hpa.Detector{},
+		karpenter.JoinDetector{},
+		aws.JoinDetector{},
+		drain.PDBDetector{},
 		// It reports only what no detector above has handed over to it.
 		control.Detector{},
 	}
@@ -114,6 +118,7 @@ func schedulingRules(transfers populator.Transfers) scheduling.Rules {
 			Capacity: []diagnose.Rule[*scheduling.Unschedulable]{
 				deletion.VictimStays,
 				scheduling.Preempting,
+				autoscaler.NodesKeepFailing,
 				scheduling.NodeStarting,
 				karpenter.Blocked,
 				karpenter.NodeOnItsWay,

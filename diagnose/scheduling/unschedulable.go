@@ -67,7 +67,7 @@ func (u *Unschedulable) FixableInPlace(blocker diagnose.Finding) bool {
 	switch details := blocker.Details.(type) {
 	case *nodehealth.Details:
 		onlyCordoned := blocker.Cause == NodeCordoned && details.DrainedBy == ""
-		return onlyCordoned || blocker.Cause == nodehealth.NotReady
+		return onlyCordoned || blocker.Cause == nodehealth.NotReady || blocker.Cause == nodehealth.NotJoining
 	case *SelectorDetails:
 		return u.facts.AllowedLabels.Allows(details.Key) && details.Operator == corev1.NodeSelectorOpIn &&
 			slices.ContainsFunc(u.Nodes, func(class fit.EquivalenceClass) bool {

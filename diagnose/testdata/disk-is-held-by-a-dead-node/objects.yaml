@@ -1,4 +1,4 @@
-# want: stuck volume-in-use
+# want: stuck node-not-ready, stuck volume-in-use
 apiVersion: v1
 kind: Node
 metadata:

@@ -1,4 +1,4 @@
-# want: stuck scale-up-failed
+# want: stuck node-not-joining
 # One NodeClaim is gone and the next not yet created. The id stays.
 apiVersion: v1
 kind: Node

@@ -1,4 +1,4 @@
-# want: stuck scale-up-failed
+# want: stuck node-not-joining
 # The id is that of nodepool-instance-never-joins.
 apiVersion: v1
 kind: Node

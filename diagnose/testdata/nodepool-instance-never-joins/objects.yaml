@@ -1,4 +1,4 @@
-# want: stuck scale-up-failed
+# want: stuck node-not-joining
 apiVersion: v1
 kind: Node
 metadata:

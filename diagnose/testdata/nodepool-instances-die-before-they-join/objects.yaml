@@ -1,4 +1,4 @@
-# want: stuck scale-up-failed
+# want: stuck node-not-joining
 # No NodeClaim gets old. Only the row of nominations shows it.
 apiVersion: v1
 kind: Node
