@@ -87,6 +87,11 @@ func compile(wanted corev1.NodeSelectorRequirement, term corev1.NodeSelectorTerm
 	return requirement{wanted, nodeaffinity.NewLazyErrorNodeSelector(&corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{term}})}
 }
 
+// Meets reports whether the node's labels meet the requirement.
+func Meets(node *corev1.Node, wanted corev1.NodeSelectorRequirement) bool {
+	return onLabel(wanted).metBy(node)
+}
+
 // Alternatives returns the sets of requirements of which a node must meet one.
 func Alternatives(spec *corev1.PodSpec) [][]corev1.NodeSelectorRequirement {
 	var alternatives [][]corev1.NodeSelectorRequirement

@@ -169,7 +169,7 @@ func (d *PodInfo) countingToward(constraint corev1.TopologySpreadConstraint, req
 	}
 	if ptr.Deref(constraint.NodeTaintsPolicy, ignore) == honor {
 		nodes = m.where(nodes, func(node *corev1.Node) bool {
-			return !slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return d.isKeptOffBy(&taint) })
+			return !slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return KeepsOff(&taint, d.Pod.Spec.Tolerations) })
 		})
 	}
 	return nodes

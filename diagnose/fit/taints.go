@@ -16,7 +16,7 @@ import (
 func (d *PodInfo) Untolerated(node *corev1.Node, obstacles Obstacles) []corev1.Taint {
 	var taints []corev1.Taint
 	for _, taint := range taintsOf(node) {
-		if obstacles.Has(obstacleOf(taint)) && d.isKeptOffBy(&taint) {
+		if obstacles.Has(obstacleOf(taint)) && KeepsOff(&taint, d.Pod.Spec.Tolerations) {
 			taints = append(taints, taint)
 		}
 	}
@@ -31,11 +31,12 @@ func (d *PodInfo) taintObstacles(node *corev1.Node) Obstacles {
 	return found
 }
 
-func (d *PodInfo) isKeptOffBy(taint *corev1.Taint) bool {
+// KeepsOff reports whether the taint keeps off a pod with these tolerations.
+func KeepsOff(taint *corev1.Taint, tolerations []corev1.Toleration) bool {
 	// The API server accepts Lt and Gt tolerations only where the scheduler honours them.
 	const comparisonOperators = true
 	return taint.Effect != corev1.TaintEffectPreferNoSchedule &&
-		!schedulinghelper.TolerationsTolerateTaint(logr.Discard(), d.Pod.Spec.Tolerations, taint, comparisonOperators)
+		!schedulinghelper.TolerationsTolerateTaint(logr.Discard(), tolerations, taint, comparisonOperators)
 }
 
 // taintsOf adds the taints that the node controller derives from the node's state, in case it has not yet.

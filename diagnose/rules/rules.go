@@ -14,6 +14,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/cloudlimit"
 	"github.com/unstick-bot/unstick/diagnose/control"
 	"github.com/unstick-bot/unstick/diagnose/deletion"
+	"github.com/unstick-bot/unstick/diagnose/device"
 	"github.com/unstick-bot/unstick/diagnose/drain"
 	"github.com/unstick-bot/unstick/diagnose/gcs"
 	"github.com/unstick-bot/unstick/diagnose/gke"
@@ -25,6 +26,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/nodehealth"
 	"github.com/unstick-bot/unstick/diagnose/pods"
 	"github.com/unstick-bot/unstick/diagnose/populator"
+	"github.com/unstick-bot/unstick/diagnose/queue"
 	"github.com/unstick-bot/unstick/diagnose/readiness"
 	"github.com/unstick-bot/unstick/diagnose/rejection"
 	"github.com/unstick-bot/unstick/diagnose/resize"
@@ -101,6 +103,8 @@ func detectors() diagnose.Detectors {
 		karpenter.JoinDetector{},
 		aws.JoinDetector{},
 		drain.PDBDetector{},
+		device.Detector{},
+		queue.Detector{},
 		// It reports only what no detector above has handed over to it.
 		control.Detector{},
 	}
@@ -111,7 +115,8 @@ func schedulingRules(transfers populator.Transfers) scheduling.Rules {
 	provisioning := volume.ProvisioningRules{gke.DiskQuotaExceeded, diskQuota.Explain, volume.ProvisionerRefused}
 	onGKE := gke.CapacityCheck{Providers: clouds}
 	return scheduling.Rules{
-		scheduling.HeldByGate,
+		queue.GatedPods,
+		device.CheckClaims,
 		scheduling.PVCCheck{ByEvents: []diagnose.Rule[*corev1.PersistentVolumeClaim]{transfers.ByEvents, provisioning.ExplainByEvents}}.Explain,
 		scheduling.NodeCheck{
 			Refine: []func(*diagnose.Facts, *scheduling.Unschedulable, *diagnose.Finding){gke.RefineTransferClass},
@@ -120,6 +125,7 @@ func schedulingRules(transfers populator.Transfers) scheduling.Rules {
 				scheduling.Preempting,
 				autoscaler.NodesKeepFailing,
 				scheduling.NodeStarting,
+				device.NotAdvertised,
 				karpenter.Blocked,
 				karpenter.NodeOnItsWay,
 				autoscaler.ScaleUpUnderWay,
@@ -132,6 +138,9 @@ func schedulingRules(transfers populator.Transfers) scheduling.Rules {
 				autoscaler.GroupCheck{RuledOut: aws.GroupsRuledOut, Providers: clouds}.Explain,
 				// Another autoscaler's refusal says more than that no NodePool takes the pod.
 				karpenter.NoPoolMatches,
+			},
+			Claims: scheduling.ClaimFilters{
+				Offered: device.Offered, Free: device.Free, Capacity: []diagnose.Rule[*scheduling.Unschedulable]{autoscaler.ScaleUpUnderWay},
 			},
 			NodesUnseen: autoscaler.UnseenNodeRules{onGKE.Explain, clouds.Refused}.Explain,
 		}.Explain,
@@ -149,6 +158,7 @@ func startupRules() startup.Rules {
 			gcs.MountRefused,
 			startup.MountCheck{DriverFaults: []startup.DriverFault{gcs.FuseFault}}.Explain,
 		}.Explain,
+		device.NotPreparedOnNode,
 		startup.SandboxFailed,
 		startup.ContainerRules{
 			startup.ImageNotPulled,

@@ -78,6 +78,7 @@ func classKeyOf(facts *diagnose.Facts, pod *state.Pod) classKey {
 	rules, _ := (&corev1.PodSpec{
 		NodeSelector: spec.NodeSelector, Affinity: spec.Affinity, Tolerations: spec.Tolerations,
 		TopologySpreadConstraints: spec.TopologySpreadConstraints, SchedulingGates: spec.SchedulingGates, SchedulerName: spec.SchedulerName,
+		ResourceClaims: spec.ResourceClaims,
 	}).Marshal()
 	return classKey{cmp.Or(pod.Owner, pod.Ref()), shared.labels, pod.Suspect.Status.NominatedNodeName != "", shared.requests + string(rules)}
 }

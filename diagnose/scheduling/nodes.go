@@ -22,6 +22,7 @@ type NodeCheck struct {
 	Refine []func(facts *diagnose.Facts, u *Unschedulable, blocker *diagnose.Finding)
 	// Capacity ask whether a node will come for pods that fit none, and if not, why. The first with an answer replaces the blockers.
 	Capacity []diagnose.Rule[*Unschedulable]
+	Claims   ClaimFilters
 	// NodesUnseen is used instead where the nodes cannot all be read.
 	NodesUnseen diagnose.Rule[*PodClass]
 }
@@ -37,7 +38,7 @@ func (c NodeCheck) Explain(facts *diagnose.Facts, class *PodClass) []diagnose.Fi
 	u := &Unschedulable{PodClass: class, Info: podInfoIn(facts, facts.Model(), class.Pod), facts: facts}
 	u.Nodes = u.Info.Filter()
 	u.excluded = excludedControlPlane(facts, u)
-	u.Blockers = findBlockers(facts, u)
+	u.Blockers = findBlockers(facts, u, c.Claims)
 	if len(u.Blockers) == 0 {
 		return nil
 	}
@@ -53,7 +54,13 @@ func (c NodeCheck) Explain(facts *diagnose.Facts, class *PodClass) []diagnose.Fi
 		blocker := &u.Blockers[i]
 		blocker.Evidence = append(blocker.Evidence, u.tally(), u.controlPlaneEvidence(), diagnose.Quote("Scheduler", schedulerMessage(facts, class)))
 	}
-	if explained := diagnose.FirstAnswer(c.Capacity, facts, u); explained != nil {
+	capacity := c.Capacity
+	if u.lacksDevices {
+		capacity = c.Claims.Capacity
+	} else if offering, _ := c.Claims.Offered.narrow(facts, u, u.Nodes); len(offering) > 0 {
+		u.Nodes = offering
+	}
+	if explained := diagnose.FirstAnswer(capacity, facts, u); explained != nil {
 		return explained
 	}
 	return u.Blockers
@@ -93,7 +100,7 @@ func requireBoundPods(facts *diagnose.Facts, pod *state.Pod) {
 //
 // So a pod that needs a GPU, where the GPU node is tainted and full, has two blockers,
 // and the small nodes without a GPU play no part.
-func findBlockers(facts *diagnose.Facts, u *Unschedulable) []diagnose.Finding {
+func findBlockers(facts *diagnose.Facts, u *Unschedulable, claims ClaimFilters) []diagnose.Finding {
 	if len(u.Nodes) == 0 {
 		return []diagnose.Finding{noNodes(facts, u)}
 	}
@@ -107,7 +114,10 @@ func findBlockers(facts *diagnose.Facts, u *Unschedulable) []diagnose.Finding {
 		return blockers
 	}
 
-	var blockers []diagnose.Finding
+	intended, blockers := claims.Offered.narrow(facts, u, intended)
+	if len(blockers) > 0 {
+		return blockers
+	}
 	steps := []struct {
 		obstacle fit.Obstacles
 		explain  func(*diagnose.Facts, *Unschedulable, fit.FilterResults) diagnose.Finding
@@ -130,6 +140,10 @@ func findBlockers(facts *diagnose.Facts, u *Unschedulable) []diagnose.Finding {
 		}
 	}
 	requireBoundPods(facts, u.Pod)
+	intended, inUse := claims.Free.narrow(facts, u, intended)
+	if len(inUse) > 0 {
+		return append(blockers, inUse...)
+	}
 	return append(blockers, transientBlockers(facts, u, intended)...)
 }
 

@@ -20,6 +20,8 @@ type Unschedulable struct {
 	Nodes fit.FilterResults
 	// excluded are the control-plane nodes that are left out of the diagnosis.
 	excluded fit.FilterResults
+	// lacksDevices is set where a ClaimFilter left no node.
+	lacksDevices bool
 
 	// Blockers are the placement findings, which a capacity rule may replace.
 	Blockers []diagnose.Finding

@@ -109,7 +109,11 @@ func (k *Kind) Scrub(object Object) Object {
 	if !k.Generated {
 		scrub.KeepManager(scrubbed, object)
 	}
-	scrubbed.GetObjectKind().SetGroupVersionKind(k.WithKind(k.Name))
+	kind := k.WithKind(k.Name)
+	if k.OlderVersion != "" && object.GetObjectKind().GroupVersionKind().Version == k.OlderVersion {
+		kind.Version = k.OlderVersion
+	}
+	scrubbed.GetObjectKind().SetGroupVersionKind(kind)
 	return scrubbed
 }
 

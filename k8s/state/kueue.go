@@ -204,8 +204,9 @@ func scrubLocalQueue(queue *LocalQueue) *LocalQueue {
 	return &LocalQueue{ObjectMeta: scrub.MetaWithoutLabels(&queue.ObjectMeta), Spec: queue.Spec}
 }
 
+// scrubClusterQueue keeps the API version, which advice needs for a manifest.
 func scrubClusterQueue(queue *ClusterQueue) *ClusterQueue {
-	scrubbed := &ClusterQueue{ObjectMeta: scrub.MetaWithoutLabels(&queue.ObjectMeta), Spec: queue.Spec, Status: queue.Status}
+	scrubbed := &ClusterQueue{TypeMeta: queue.TypeMeta, ObjectMeta: scrub.MetaWithoutLabels(&queue.ObjectMeta), Spec: queue.Spec, Status: queue.Status}
 	scrubbed.Status.Conditions = scrub.Conditions(queue.Status.Conditions)
 	return scrubbed
 }

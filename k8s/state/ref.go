@@ -90,11 +90,11 @@ func ownerOf(object metav1.Object) Ref {
 	if owner == nil || owner.Kind == "Node" {
 		return Ref{}
 	}
-	return Ref{Group: customGroup(owner.APIVersion), Kind: owner.Kind, Namespace: object.GetNamespace(), Name: owner.Name}
+	return Ref{Group: CustomGroup(owner.APIVersion), Kind: owner.Kind, Namespace: object.GetNamespace(), Name: owner.Name}
 }
 
-// customGroup returns the API group, or "" for those of Kubernetes' own workloads. A custom resource's group must hold a dot.
-func customGroup(apiVersion string) string {
+// CustomGroup returns the API group, or "" for those of Kubernetes' own workloads. A custom resource's group must hold a dot.
+func CustomGroup(apiVersion string) string {
 	if group, _, found := strings.Cut(apiVersion, "/"); found && strings.Contains(group, ".") {
 		return group
 	}

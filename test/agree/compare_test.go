@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/yaml"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/device"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -21,6 +23,17 @@ type prediction struct {
 	*fit.PodInfo
 	nodes   []*corev1.Node
 	cluster *state.Cluster
+	// allocatable holds the nodes that can serve the pod's ResourceClaims. It is nil for a pod that has none.
+	allocatable sets.Set[string]
+}
+
+// Feasible adds the filter on ResourceClaims to package fit's.
+func (p prediction) Feasible() []*corev1.Node {
+	return slices.DeleteFunc(p.PodInfo.Feasible(), p.lacksDevices)
+}
+
+func (p prediction) lacksDevices(node *corev1.Node) bool {
+	return p.allocatable != nil && !p.allocatable.Has(node.Name)
 }
 
 // compare puts one pod to Unstick and then to the scheduler. A pod that is placed stays, so the world fills up.
@@ -55,6 +68,11 @@ func (s *stage) compare(spec *corev1.Pod) {
 			s.disagree(predicted, answer, fmt.Sprintf("the cause %s (%s) does not hold: %s", finding.Cause, finding.State, finding.Summary))
 		}
 	}
+	// No fix is offered for a pod with claims.
+	if predicted.allocatable != nil {
+		s.deletePods(pod)
+		return
+	}
 	s.tryFixes(trial{spec: spec, waiting: []*corev1.Pod{pod}, predicted: predicted}, findings)
 }
 
@@ -71,6 +89,10 @@ func (s *stage) predict(pod *corev1.Pod) prediction {
 		record.Suspect = record.Suspect.DeepCopy()
 		record.Suspect.Spec.SchedulingGates = nil
 		predicted = prediction{PodInfo: scheduling.PodInfoOf(facts, &record), nodes: facts.Cluster.Nodes.Sorted(), cluster: facts.Cluster}
+		if len(pod.Spec.ResourceClaims) > 0 {
+			// Where Unstick cannot tell, this is nil, and the scheduler's refusals then disagree.
+			predicted.allocatable, _ = device.Allocatable(facts, &record)
+		}
 	}))
 	if answer := s.verdictNow(pod); !heldByGate || answer != (verdict{}) {
 		s.disagree(predicted, answer, "both should hold the pod at its gate")

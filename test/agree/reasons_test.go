@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/device"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/gke"
 	"github.com/unstick-bot/unstick/diagnose/message"
@@ -31,6 +32,9 @@ const (
 	theirAnti    = "existing pods anti-affinity"
 )
 
+// claimsReason joins a claim that cannot be allocated with one that is allocated elsewhere.
+const claimsReason = "resource claims"
+
 func reasonName(filter message.Filter, detail string) string {
 	return strings.TrimSpace(filterNames[filter] + " " + detail)
 }
@@ -47,6 +51,8 @@ func schedulerReasons(refusal string) map[string]int {
 		}
 		if reason.Filter == message.Resources {
 			detail = reason.Name
+		} else if message.RefusesClaims(reason.Text) {
+			detail = claimsReason
 		} else if filterNames[reason.Filter] == "" {
 			detail = reason.Text
 		}
@@ -140,6 +146,8 @@ func (p prediction) firstFilterFailed(node *corev1.Node) []string {
 		return []string{reasonName(message.PodAffinity, "("+theirAnti+")")}
 	case obstacles.Has(fit.AntiAffinity):
 		return []string{reasonName(message.PodAffinity, "("+ownAnti+")")}
+	case p.lacksDevices(node):
+		return []string{claimsReason}
 	}
 	return nil
 }
@@ -167,6 +175,8 @@ func (p prediction) causeHolds(finding *diagnose.Finding) bool {
 	switch figures := finding.Details.(type) {
 	case *scheduling.ReportedDetails:
 		return false
+	case *device.Details:
+		return p.deviceCauseHolds(figures)
 	case *scheduling.SelectorDetails:
 		return !slices.ContainsFunc(p.nodes, p.Selects)
 	case *scheduling.ResourceDetails:

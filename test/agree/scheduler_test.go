@@ -81,7 +81,10 @@ func (s *stage) waitForServerCache() {
 		}
 		return byName
 	}
-	for _, kind := range []*state.Kind{state.Namespaces, state.Nodes, state.Pods, state.PVCs, state.PVs, state.StorageClasses, state.CSINodes, state.VolumeAttachments} {
+	for _, kind := range []*state.Kind{
+		state.Namespaces, state.Nodes, state.Pods, state.PVCs, state.PVs, state.StorageClasses, state.CSINodes, state.VolumeAttachments,
+		state.DeviceClasses, state.ResourceSlices, state.ResourceClaims,
+	} {
 		s.waitFor("the cache of "+kind.Resource, func() bool {
 			return maps.Equal(versions(kind, metav1.ListOptions{}), versions(kind, metav1.ListOptions{ResourceVersion: "0"}))
 		})
