@@ -3,7 +3,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 
 LAB := etcd kube-apiserver kube-scheduler kube-controller-manager
 
-.PHONY: build test test-advice race lint demo generate agree agree-karpenter agree-evictions test-node storm faults guards bench dist release-files
+.PHONY: build test test-advice race lint demo generate agree agree-karpenter agree-pod-security agree-evictions test-node storm faults guards bench dist release-files
 
 build:
 	go build -o bin/unstick ./cmd/unstick
@@ -38,6 +38,10 @@ generate:
 agree:
 	@scripts/tools.sh $(LAB)
 	UNSTICK_AGREE_PODS=2000 go test ./test/agree -run TestAgree -count=1 -timeout 60m -v
+
+agree-pod-security:
+	@scripts/tools.sh $(LAB)
+	go test ./test/podsecurity -count=1 -timeout 20m -v -cases 1000 -seed $(or $(SEED),1)
 
 # PODS is rounded up to whole rounds of about 70.
 agree-karpenter:

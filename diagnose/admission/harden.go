@@ -34,12 +34,11 @@ func (v verdict) remedy(facts *diagnose.Facts, r Request, details *SecurityDetai
 			Command: facts.Kubectl("get", "mutatingwebhookconfigurations"),
 		}
 	}
-	hardened, patch := v.harden(r.Template)
-	remaining := violationsOf(hardened, v.checked)
 	if v.reported {
 		return facts.EditAdvice(r.Object, "Make the changes that the refusal asks for. If the template has them, a webhook undoes them")
 	}
-	if len(remaining) > 0 {
+	hardened, patch := v.harden(r.Template)
+	if remaining := v.under(v.standard.Level, hardened); len(remaining) > 0 {
 		var fields []string
 		for _, violation := range remaining {
 			fields = append(fields, fieldsOf(violation)...)

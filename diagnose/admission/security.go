@@ -69,11 +69,22 @@ func violationsOf(template *corev1.PodTemplateSpec, standard api.LevelVersion) (
 
 // verdict is how a pod fails a standard.
 type verdict struct {
-	// standard is as the namespace or the refusal gives it, and checked has the version that "latest" turned out to mean.
-	standard, checked api.LevelVersion
-	violations        []message.SecurityViolation
+	standard api.LevelVersion
+	// versions are those that the standard may mean, as far as the refusal tells. Advice has to work under each.
+	versions   []api.Version
+	violations []message.SecurityViolation
 	// reported is set where the template does not account for the refusal, whose violations are then taken as they are.
 	reported bool
+}
+
+// under returns the template's violations of a level, under the first of the verdict's versions that finds any.
+func (v verdict) under(level api.Level, template *corev1.PodTemplateSpec) []message.SecurityViolation {
+	for _, version := range v.versions {
+		if violations := violationsOf(template, api.LevelVersion{Level: level, Version: version}); len(violations) > 0 {
+			return violations
+		}
+	}
+	return nil
 }
 
 // enforcedIn returns the standard on the namespace's labels. Without them, the cluster's default applies.
@@ -102,23 +113,27 @@ func predict(template *corev1.PodTemplateSpec, standard api.LevelVersion) verdic
 			return verdict{}
 		}
 	}
-	return verdict{standard: standard, checked: standard, violations: violationsOf(template, standard)}
+	return verdict{standard: standard, versions: versionsOf(standard), violations: violationsOf(template, standard)}
 }
 
-// confirm looks for the version under which the template gives the very violations that were reported.
+// confirm looks for the versions under which the template gives the very violations that were reported.
 func confirm(template *corev1.PodTemplateSpec, refusal message.SecurityRefusal) verdict {
 	version, _ := api.ParseVersion(refusal.Version) // It is "latest" on an error.
 	standard := api.LevelVersion{Level: api.Level(refusal.Level), Version: version}
-	for _, version := range versionsOf(standard) {
-		checked := api.LevelVersion{Level: standard.Level, Version: version}
-		if violations := violationsOf(template, checked); len(violations) > 0 && slices.Equal(violations, refusal.Violations) {
-			return verdict{standard: standard, checked: checked, violations: violations}
+	v := verdict{standard: standard, violations: refusal.Violations}
+	if len(refusal.Violations) == 0 {
+		if own := predict(template, standard); len(own.violations) > 0 {
+			return own
 		}
+	} else {
+		v.versions = slices.DeleteFunc(slices.Clone(versionsOf(standard)), func(version api.Version) bool {
+			return !slices.Equal(violationsOf(template, api.LevelVersion{Level: standard.Level, Version: version}), refusal.Violations)
+		})
 	}
-	if own := predict(template, standard); len(refusal.Violations) == 0 && len(own.violations) > 0 {
-		return own
+	if len(v.versions) == 0 {
+		v.versions, v.reported = versionsOf(standard), true
 	}
-	return verdict{standard: standard, checked: standard, violations: refusal.Violations, reported: true}
+	return v
 }
 
 // securityViolated finds a pod that breaks its namespace's Pod Security level.
@@ -200,9 +215,8 @@ func (v verdict) injected(template *corev1.PodTemplateSpec) (names []string) {
 }
 
 func (v verdict) needs(template *corev1.PodTemplateSpec) api.Level {
-	baseline := api.LevelVersion{Level: api.LevelBaseline, Version: v.checked.Version}
-	if v.standard.Level == api.LevelBaseline || len(violationsOf(template, baseline)) > 0 ||
-		v.reported && slices.ContainsFunc(v.violations, mayBreakBaseline) {
+	injectedBreaks := v.reported && slices.ContainsFunc(v.violations, mayBreakBaseline)
+	if v.standard.Level == api.LevelBaseline || injectedBreaks || len(v.under(api.LevelBaseline, template)) > 0 {
 		return api.LevelPrivileged
 	}
 	return api.LevelBaseline

@@ -125,10 +125,10 @@ func (w webhookOutage) explain(facts *diagnose.Facts, address state.ServicePort,
 	case details.Circle:
 		finding.Summary += " It refuses the pods that it needs to come back."
 		finding.Chain = append(finding.Chain, lockedOut)
-		finding.Evidence = append(finding.Evidence, text.Capitalize(lockedOut)+".")
 		finding.Advice = slices.Concat(
-			w.failOpen("Break the circle: let requests through unchecked until the webhook is back, and then set Fail again"), w.repairs()[:1],
-			[]diagnose.Advice{{Text: "So that it cannot happen again, leave kube-system and its own namespace out of its namespaceSelector."}})
+			w.failOpen("Break the circle: let requests through unchecked until the webhook is back, and then set Fail again"),
+			w.afterCircle(),
+			[]diagnose.Advice{{Text: "So that it cannot happen again, make its namespaceSelector leave out the namespaces that it depends on."}})
 	case w.mayPass(cmp.Or(finding.Since, w.registered())):
 		return diagnose.AsWaiting(finding, text.Sprintf("%s may be starting or restarting: %s.", w.name, w.describe()))
 	case w.leftBehind() && len(w.hooks) > 0:
@@ -195,6 +195,14 @@ func (w webhookOutage) lockedOut() text.Text {
 		}
 	}
 	return ""
+}
+
+// afterCircle is what is left to do once pods can be created. Those that were only refused come by themselves.
+func (w webhookOutage) afterCircle() []diagnose.Advice {
+	if w.why == message.NoEndpoints && w.scaledToZero() == nil || w.why == message.TimedOut {
+		return []diagnose.Advice{w.look("Controllers try again within 17 min. Watch its pods come back")}
+	}
+	return w.repairs()
 }
 
 // lacksNetwork reports whether the webhook's pods wait for a node that is ready, or for their network.

@@ -1,4 +1,4 @@
-# want: stuck unknown
+# want: stuck scheduler-down
 apiVersion: v1
 kind: Node
 metadata:

@@ -1,4 +1,4 @@
-# want: stuck unknown
+# want: stuck admission-denied
 apiVersion: v1
 kind: Node
 metadata: {name: node-a, creationTimestamp: '2026-05-26T06:00:00Z', labels: {kubernetes.io/hostname: node-a, topology.kubernetes.io/zone: zone-a}}

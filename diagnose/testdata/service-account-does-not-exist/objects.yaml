@@ -1,4 +1,4 @@
-# want: stuck unknown
+# want: stuck admission-denied
 apiVersion: apps/v1
 kind: ReplicaSet
 metadata:

@@ -1,4 +1,4 @@
-# want: stuck unknown
+# want: stuck admission-denied
 apiVersion: storage.k8s.io/v1
 kind: StorageClass
 metadata: {name: hyperdisk-ml, creationTimestamp: "2026-05-30T09:00:00Z"}

@@ -1,4 +1,4 @@
-# want: stuck unknown
+# want: stuck admission-denied
 apiVersion: apps/v1
 kind: StatefulSet
 metadata: {name: db, namespace: shop, creationTimestamp: "2026-06-01T11:15:00Z"}
