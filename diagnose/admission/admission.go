@@ -73,7 +73,7 @@ func (r Request) complete(findings []diagnose.Finding) []diagnose.Finding {
 }
 
 func webhookFailed(facts *diagnose.Facts, r Request) []diagnose.Finding {
-	return control.WebhookFailed(facts, r.Refusal, r.Since)
+	return control.WebhookFailed(facts, r.Refusal, r.Object.Namespace, r.Since)
 }
 
 func webhookWouldFail(facts *diagnose.Facts, r Request) []diagnose.Finding {

@@ -48,18 +48,31 @@ var recentVersions = sync.OnceValue(func() []api.Version {
 	return versions
 })
 
-// violationsOf runs Kubernetes' own checks on the pod that the template makes.
-func violationsOf(template *corev1.PodTemplateSpec, standard api.LevelVersion) (violations []message.SecurityViolation) {
-	if template.Spec.HostNetwork {
-		// The API server gives each of such a pod's ports a host port.
-		template = template.DeepCopy()
-		for _, container := range slices.Concat(template.Spec.InitContainers, template.Spec.Containers) {
-			for i := range container.Ports {
+// podOf returns the template with those defaults of a pod that the checks can see.
+func podOf(template *corev1.PodTemplateSpec) *corev1.PodTemplateSpec {
+	pod := template.DeepCopy()
+	shared := cmp.Or(pod.Spec.SecurityContext, &corev1.PodSecurityContext{}).AppArmorProfile
+	unconfined := corev1.AppArmorProfile{Type: corev1.AppArmorProfileTypeUnconfined}
+	for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
+		for i := range containers {
+			container := &containers[i]
+			for i := 0; pod.Spec.HostNetwork && i < len(container.Ports); i++ {
 				container.Ports[i].HostPort = container.Ports[i].ContainerPort
+			}
+			annotated := pod.Annotations[corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix+container.Name]
+			if annotated == corev1.DeprecatedAppArmorBetaProfileNameUnconfined && (shared == nil || *shared != unconfined) {
+				container.SecurityContext = cmp.Or(container.SecurityContext, &corev1.SecurityContext{})
+				container.SecurityContext.AppArmorProfile = cmp.Or(container.SecurityContext.AppArmorProfile, &unconfined)
 			}
 		}
 	}
-	for _, result := range evaluator().EvaluatePod(standard, &template.ObjectMeta, &template.Spec) {
+	return pod
+}
+
+// violationsOf runs Kubernetes' own checks on the pod that the template makes.
+func violationsOf(template *corev1.PodTemplateSpec, standard api.LevelVersion) (violations []message.SecurityViolation) {
+	pod := podOf(template)
+	for _, result := range evaluator().EvaluatePod(standard, &pod.ObjectMeta, &pod.Spec) {
 		if !result.Allowed {
 			violations = append(violations, message.SecurityViolation{Reason: result.ForbiddenReason, Detail: result.ForbiddenDetail})
 		}

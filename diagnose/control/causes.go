@@ -12,7 +12,7 @@ const (
 )
 
 var causes = []diagnose.CauseInfo{
-	{Cause: WebhookDown, Title: "Dead webhook"},
-	{Cause: APIServiceDown, Title: "Unavailable APIService"},
-	{Cause: SchedulerDown, Title: "Silent scheduler"},
+	{Cause: WebhookDown, Title: "Dead webhook", AtLeast: diagnose.Warning},
+	{Cause: APIServiceDown, Title: "Unavailable APIService", AtLeast: diagnose.Warning},
+	{Cause: SchedulerDown, Title: "Silent scheduler", AtLeast: diagnose.Warning},
 }

@@ -68,26 +68,24 @@ func configurationsOf(hooks []hook) (refs []state.Ref) {
 
 // receives reports whether the webhook is certain to be called for the write. Its matchConditions are not evaluated.
 func (h hook) receives(facts *diagnose.Facts, write Write) bool {
-	return !h.Conditional && h.covers(facts, write)
-}
-
-// covers is receives without regard to matchConditions.
-func (h hook) covers(facts *diagnose.Facts, write Write) bool {
 	covered := slices.ContainsFunc(h.Rules, func(rule admissionv1.RuleWithOperations) bool { return ruleCovers(rule, write) })
-	if !covered || !selects(h.ObjectSelector, write.Labels) {
+	if h.Conditional || !covered || !selects(h.ObjectSelector, write.Labels) {
 		return false
 	}
-	switch {
-	case write.Group == "" && strings.HasPrefix(write.Resource, state.Namespaces.Resource):
+	if write.Group == "" && strings.HasPrefix(write.Resource, state.Namespaces.Resource) {
 		return selects(h.NamespaceSelector, write.Labels)
-	case write.Namespace == "" || selectsAll(h.NamespaceSelector):
+	}
+	return h.coversNamespace(facts, write.Namespace)
+}
+
+// coversNamespace is false where the answer depends on a namespace that was not read.
+func (h hook) coversNamespace(facts *diagnose.Facts, name string) bool {
+	if name == "" || selectsAll(h.NamespaceSelector) {
 		return true
 	}
 	facts.Has(state.Namespaces)
-	if namespace := facts.Cluster.Namespaces.Named(write.Namespace); namespace != nil {
-		return selects(h.NamespaceSelector, labelsOf(namespace))
-	}
-	return false
+	namespace := facts.Cluster.Namespaces.Named(name)
+	return namespace != nil && selects(h.NamespaceSelector, labelsOf(namespace))
 }
 
 // labelsOf adds the label that the API server gives every namespace, which a file may lack.

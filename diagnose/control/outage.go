@@ -181,7 +181,7 @@ func (o outage) repairs() []diagnose.Advice {
 	case message.CertificateExpired:
 		return o.restart("Renew the certificate. Many servers make or load a new one only when they start, so restart it")
 	case message.CertificateUntrusted:
-		return o.restart("Make caBundle match the certificate that it serves: check its CA injector, or restart it, which makes many servers rewrite both")
+		return o.restart("Make caBundle match the certificate that it serves. Check its CA injector, if it has one. Many servers renew both when restarted")
 	case message.CertificateMisnamed:
 		return []diagnose.Advice{o.look(text.Sprintf(
 			"Issue the certificate for %s, and check that the Service leads to the right pods and port", o.hostname()))}

@@ -39,7 +39,7 @@ type SchedulerCheck struct {
 func (c SchedulerCheck) Explain(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding {
 	scheduled := state.PodCondition(pod.Suspect, corev1.PodScheduled)
 	if scheduled.Reason == corev1.PodReasonSchedulerError {
-		if findings := WebhookFailed(facts, scheduled.Message, scheduled.LastTransitionTime.Time); findings != nil {
+		if findings := WebhookFailed(facts, scheduled.Message, pod.Namespace, scheduled.LastTransitionTime.Time); findings != nil {
 			findings[0].Evidence = append(findings[0].Evidence, diagnose.Quote("Scheduler", scheduled.Message))
 			return findings
 		}
@@ -53,7 +53,9 @@ func (c SchedulerCheck) Explain(facts *diagnose.Facts, pod *state.Pod) []diagnos
 	}
 	// Silence alone is weak proof, so any other cause goes first.
 	findings := c.Placement(facts, pod)
-	isKnown := func(finding diagnose.Finding) bool { return finding.Cause != diagnose.Unknown }
+	isKnown := func(finding diagnose.Finding) bool {
+		return finding.Cause != diagnose.Unknown && finding.State != diagnose.Waiting
+	}
 	if slices.ContainsFunc(findings, isKnown) || s.answeredSince(facts, pod) {
 		return findings
 	}
@@ -249,7 +251,11 @@ func (s scheduler) unserved(facts *diagnose.Facts, workload state.Ref, silence t
 	if s.name == "default" || s.name == state.SchedulerLeaseName {
 		hint = text.Plain(typo.Hint(corev1.DefaultSchedulerName))
 	}
-	return silence + ": nothing seems to serve that schedulerName." + hint, []diagnose.Advice{
+	// Within one namespace, the workloads of the others were not read.
+	if facts.Scope.Namespace == "" {
+		silence += ": nothing seems to serve that schedulerName"
+	}
+	return silence + "." + hint, []diagnose.Advice{
 		{Text: "Install or start that scheduler. See which ones hold a Lease:", Command: facts.Kubectl("get", "leases", "-A")},
 		facts.EditAdvice(workload, "Or, if the pods need none of their own, remove schedulerName"),
 	}

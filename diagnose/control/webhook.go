@@ -15,8 +15,8 @@ import (
 )
 
 // WebhookFailed explains an error in which the API server says that it could not call a webhook. It returns nil for any other.
-// since is when the errors began. The caller adds the error as evidence.
-func WebhookFailed(facts *diagnose.Facts, said string, since time.Time) []diagnose.Finding {
+// The refused writes were in the namespace, and began at since. The caller adds the error as evidence.
+func WebhookFailed(facts *diagnose.Facts, said, namespace string, since time.Time) []diagnose.Finding {
 	failure, failed := message.ParseWebhookFailure(said)
 	if !failed {
 		return nil
@@ -27,11 +27,7 @@ func WebhookFailed(facts *diagnose.Facts, said string, since time.Time) []diagno
 		w.name, w.webhook = text.Sprintf("the conversion webhook of %s", failure.Converts), failure.Converts
 		return []diagnose.Finding{w.explain(facts, address, failure.Fault)}
 	}
-	named := hooksWhere(hooksOf(facts), func(h hook) bool { return h.Name == failure.Webhook })
-	// Two installations of one program have webhooks of the same name.
-	if same := hooksWhere(named, func(h hook) bool { return sameService(h.Service, address) }); len(same) > 0 {
-		named = same
-	}
+	named := hooksNamed(facts, failure.Webhook, address, namespace)
 	w.hooks = hooksWhere(named, func(h hook) bool { return !h.FailsOpen })
 	switch {
 	case len(w.hooks) > 0:
@@ -40,9 +36,20 @@ func WebhookFailed(facts *diagnose.Facts, said string, since time.Time) []diagno
 		return []diagnose.Finding{w.cleared(named[0].configuration.Ref, "now lets requests through when it is down")}
 	// A managed control plane has webhooks of its own, which are not listed and have no Service.
 	case address.Name != "" && facts.HasAll(state.ValidatingWebhooks) && facts.HasAll(state.MutatingWebhooks):
-		return []diagnose.Finding{w.cleared(state.Services.Ref(address.Namespace, address.Name), "has been removed")}
+		return []diagnose.Finding{w.cleared(state.Services.Ref(address.Namespace, address.Name), "has been removed, or calls another Service now")}
 	}
 	return []diagnose.Finding{w.explain(facts, address, failure.Fault)}
+}
+
+// hooksNamed tells apart the webhooks of one name, which two installations of a program have, by their address and their namespaces.
+func hooksNamed(facts *diagnose.Facts, name string, address state.ServicePort, namespace string) []hook {
+	named := hooksWhere(hooksOf(facts), func(h hook) bool { return h.Name == name && (address.Name == "" || sameService(h.Service, address)) })
+	if len(named) > 1 {
+		if covering := hooksWhere(named, func(h hook) bool { return h.coversNamespace(facts, namespace) }); len(covering) > 0 {
+			return covering
+		}
+	}
+	return named
 }
 
 // WebhooksBlocking returns a finding for the first webhook that would get the write, fails closed, and cannot answer.

@@ -70,7 +70,7 @@ func detectors() diagnose.Detectors {
 	pvcs.Rules = pvcRuleList(transfers)
 
 	unscheduled := rollouts.UnlessOutdated(control.SchedulerCheck{Placement: schedulingRules(transfers).Explain}.Explain)
-	scheduled := rollouts.UnlessOutdated(startupRules().Explain)
+	scheduled := rollouts.UnlessOutdated(workload.ConfigOverQuota{Rules: startupRules().Explain, IsMissing: configIsMissing}.Explain)
 
 	return diagnose.Detectors{
 		drain.Detector{HeldByHook: lifecycle.Explains},
@@ -108,6 +108,11 @@ func detectors() diagnose.Detectors {
 		// It reports only what no detector above has handed over to it.
 		control.Detector{},
 	}
+}
+
+func configIsMissing(finding diagnose.Finding) bool {
+	details, isConfig := finding.Details.(*startup.ConfigDetails)
+	return isConfig && details.Key == "" && details.DidYouMean == "" && finding.Subject.Name == details.Name
 }
 
 // schedulingRules explain a pod that has no node.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/admission"
@@ -50,16 +51,56 @@ func objectOverQuota(facts *diagnose.Facts, r admission.Request) []diagnose.Find
 	}
 	ref := state.ResourceQuotas.Ref(r.Object.Namespace, refusal.Quota)
 	var exceeded []QuotaUse
-	if quotaUnseen(facts, ref.Namespace, refusal) {
+	facts.Has(state.ResourceQuotas)
+	if quota := facts.Cluster.ResourceQuotas.Get(ref.Namespace, ref.Name); quota != nil {
+		exceeded = exceededBy(refusal.Requested, quota.Status.Used, quota.Status.Hard)
+	} else if quotaUnseen(facts, ref.Namespace, refusal) {
 		exceeded = exceededBy(refusal.Requested, refusal.Used, refusal.Limited)
-	} else if facts.Has(state.ResourceQuotas); facts.Cluster.ResourceQuotas.Get(ref.Namespace, ref.Name) != nil {
-		status := facts.Cluster.ResourceQuotas.Get(ref.Namespace, ref.Name).Status
-		exceeded = exceededBy(refusal.Requested, status.Used, status.Hard)
 	}
-	finding := diagnose.Finding{Cause: NamespaceQuota, Subject: ref, Since: r.Since, Evidence: []text.Text{r.Quote()}}
 	if len(exceeded) == 0 {
-		return []diagnose.Finding{diagnose.AsWaiting(finding, text.Sprintf("%s no longer stands in the way of %s.", ref, r.Object))}
+		return []diagnose.Finding{{
+			Cause: NamespaceQuota, State: diagnose.Waiting, Subject: ref, Since: r.Since, Evidence: []text.Text{r.Quote()},
+			Summary: text.Sprintf("%s no longer stands in the way of %s.", ref, r.Object),
+		}}
 	}
+	return []diagnose.Finding{noRoomFor(facts, r, ref, exceeded)}
+}
+
+// ConfigOverQuota wraps the rules for a pod that has a node. It blames a quota that is used up for a ConfigMap or Secret that
+// does not exist, since a refusal of kubectl or Helm leaves no event.
+type ConfigOverQuota struct {
+	Rules diagnose.Rule[*state.Pod]
+	// IsMissing reports whether a finding's subject is such an object, and its name no typo.
+	IsMissing func(diagnose.Finding) bool
+}
+
+// Explain returns what blocks the pod.
+func (c ConfigOverQuota) Explain(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding {
+	findings := slices.Clone(c.Rules(facts, pod))
+	for i, missing := range findings {
+		if missing.State == diagnose.Waiting || !c.IsMissing(missing) {
+			continue
+		}
+		plural, one := corev1.ResourceName(strings.ToLower(missing.Subject.Kind)+"s"), *resource.NewQuantity(1, resource.DecimalSI)
+		for _, quota := range quotasAtHand(facts, pod.Namespace) {
+			if exceeded := exceededBy(corev1.ResourceList{plural: one, "count/" + plural: one}, quota.Status.Used, quota.Status.Hard); len(exceeded) > 0 {
+				r := admission.Request{Object: facts.WorkloadOf(pod), Action: text.Sprintf("get the missing %s", missing.Subject)}
+				findings[i] = noRoomFor(facts, r, state.ResourceQuotas.RefTo(quota), exceeded)
+				findings[i].Related, findings[i].Advice = []state.Ref{missing.Subject}, append(findings[i].Advice, missing.Advice...)
+				break
+			}
+		}
+	}
+	return findings
+}
+
+// quotasAtHand leaves no gap, for a rule whose answer is true without the quotas. Every diagnosis of a live cluster prefetches them.
+func quotasAtHand(facts *diagnose.Facts, namespace string) []*corev1.ResourceQuota {
+	return diagnose.InNamespace(facts, state.ResourceQuotas, facts.Cluster.ResourceQuotas, namespace)
+}
+
+func noRoomFor(facts *diagnose.Facts, r admission.Request, ref state.Ref, exceeded []QuotaUse) diagnose.Finding {
+	finding := diagnose.Finding{Cause: NamespaceQuota, Subject: ref, Since: r.Since, Evidence: []text.Text{r.Quote()}}
 	first := exceeded[0]
 	finding.Key, finding.Details = string(first.Resource), &QuotaDetails{Quota: ref.Name, Exceeded: exceeded}
 	finding.Summary = text.Sprintf("%s has %s of %s %s used, so %s: short by %s.",
@@ -71,7 +112,7 @@ func objectOverQuota(facts *diagnose.Facts, r admission.Request) []diagnose.Find
 		freeObjectsAdvice(facts, ref, first.Resource),
 		{Text: "Or have its owner raise it, here by just enough:", Command: facts.KubectlOn("patch", ref, "--type=merge", "-p", raisePatch(exceeded, 1))},
 	}
-	return []diagnose.Finding{finding}
+	return finding
 }
 
 // leftovers say where the objects of a kind pile up.

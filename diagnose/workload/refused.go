@@ -50,25 +50,33 @@ func (OperatorDetector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom]
 	}
 }
 
-// reportedRefusals returns the recent refusals of each object that has no rules of its own for them.
+// reportedRefusals returns each object's refusals, apart from those that the rules of its own kind read.
 func reportedRefusals(facts *diagnose.Facts) map[state.Ref]diagnose.Events {
 	type key struct{}
 	return diagnose.Memo(facts.Actual(), key{}, func() map[state.Ref]diagnose.Events {
 		judged := append([]*state.Kind{state.Pods, state.PVCs, state.Nodes, state.Namespaces, state.CronJobs}, state.WorkloadKinds...)
 		byObject := map[state.Ref]diagnose.Events{}
 		for _, event := range facts.Cluster.Events {
-			if !event.Warning || facts.Age(event.Last) > diagnose.RetryTime || slices.ContainsFunc(judged, event.Object.Is) {
-				continue
+			var refused bool
+			switch {
+			case !event.Warning:
+			case strings.Contains(event.Message, "exceeded quota: "):
+				refused = !slices.ContainsFunc(judged, event.Object.Is) || slices.Contains(madeByOperators, message.RefusedResource(event.Message))
+			case message.MentionsFailedWebhook(event.Message):
+				// One failed call means little, and nothing shows that a later one went through.
+				keepsFailing := event.Last.Sub(event.First) > diagnose.ScheduleTime && facts.Age(event.Last) < diagnose.RetryTime
+				refused = keepsFailing && !slices.ContainsFunc(judged, event.Object.Is)
 			}
-			// One failed call of a webhook means little, and nothing shows that a later one went through.
-			keepsFailing := event.Last.Sub(event.First) > diagnose.ScheduleTime && message.MentionsFailedWebhook(event.Message)
-			if keepsFailing || strings.Contains(event.Message, "exceeded quota: ") {
+			if refused {
 				byObject[event.Object] = append(byObject[event.Object], event)
 			}
 		}
 		return byObject
 	})
 }
+
+// madeByOperators are what no controller of Kubernetes' own creates for a workload.
+var madeByOperators = []string{"services", "secrets", "configmaps"}
 
 // Explain implements [diagnose.Detector].
 func (OperatorDetector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Finding {
