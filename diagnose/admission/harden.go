@@ -28,7 +28,7 @@ type containerPatch struct {
 func (v verdict) remedy(facts *diagnose.Facts, r Request, details *SecurityDetails) diagnose.Advice {
 	if len(details.Injected) > 0 {
 		return diagnose.Advice{
-			Text: text.Sprintf("A webhook adds %s to the pod, so the template cannot change that. "+
+			Text: text.Sprintf("The template does not have %s, so no change to it helps there. "+
 				"Have the injector meet the level, as a mesh does with its CNI plugin, or leave the pod out of it. See the injectors:",
 				text.List(details.Injected)),
 			Command: facts.Kubectl("get", "mutatingwebhookconfigurations"),

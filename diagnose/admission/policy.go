@@ -16,6 +16,7 @@ type PolicyDetails struct {
 	Engine   message.Engine `json:"engine"`
 	Webhook  string         `json:"webhook,omitempty"`
 	Policies []string       `json:"policies,omitempty"`
+	Rules    []string       `json:"rules,omitempty"`
 	Binding  string         `json:"binding,omitempty"`
 	// Fields are those at which the policy failed.
 	Fields []text.Text `json:"fields,omitempty"`
@@ -27,7 +28,7 @@ func policyDenied(facts *diagnose.Facts, r Request) []diagnose.Finding {
 	if !denied {
 		return nil
 	}
-	details := &PolicyDetails{Engine: denial.Engine, Webhook: denial.Webhook, Policies: denial.Policies, Binding: denial.Binding}
+	details := &PolicyDetails{Engine: denial.Engine, Webhook: denial.Webhook, Policies: denial.Policies, Rules: denial.Rules, Binding: denial.Binding}
 	for _, path := range denial.Paths {
 		details.Fields = append(details.Fields, text.Of(r.Object.Namespace, path))
 	}

@@ -24,6 +24,8 @@ type SecurityDetails struct {
 	// Fields are those at fault, and Violations say what is wrong with each.
 	Fields     []string    `json:"fields"`
 	Violations []text.Text `json:"violations,omitempty"`
+	// Capabilities are those that a container adds and may not.
+	Capabilities []string `json:"capabilities,omitempty"`
 	// Injected are containers and volumes at fault that the template does not have.
 	Injected []text.Text `json:"injected,omitempty"`
 	// Needs is the strictest level that admits the pod as it is.
@@ -176,8 +178,7 @@ func securityViolated(facts *diagnose.Facts, r Request) []diagnose.Finding {
 	finding := v.explain(facts, r)
 	if !labelled && facts.Cluster.Namespaces.Named(r.Object.Namespace) != nil {
 		finding.Evidence = append(finding.Evidence, text.Sprintf(
-			"%s has no label %s, so the level is the cluster's default, unless the label was just removed.",
-			state.NamespaceRef(r.Object.Namespace), api.EnforceLevelLabel))
+			"The namespace has no label %s, so the level is the cluster's default, unless the label was just removed.", api.EnforceLevelLabel))
 	}
 	return []diagnose.Finding{finding}
 }
@@ -187,6 +188,7 @@ func (v verdict) explain(facts *diagnose.Facts, r Request) diagnose.Finding {
 	details := &SecurityDetails{Level: v.standard.Level, Version: v.standard.Version.String(), Needs: v.needs(r.Template)}
 	for _, violation := range v.violations {
 		details.Fields = diagnose.Distinct(append(details.Fields, fieldsOf(violation)...))
+		details.Capabilities = append(details.Capabilities, violation.Capabilities()...)
 		if !v.reported {
 			details.Violations = append(details.Violations, text.Of(namespace, violation.Reason+": "+violation.Detail))
 		}
@@ -196,9 +198,12 @@ func (v verdict) explain(facts *diagnose.Facts, r Request) diagnose.Finding {
 	}
 	finding := diagnose.Finding{Cause: Denied, Title: "Pod Security", Subject: r.Object, Key: "pod-security", Details: details}
 	finding.Summary = text.Sprintf("%s: Pod Security level %s", r.Step(), details.Level)
-	if len(details.Fields) == 0 {
+	switch {
+	case len(details.Fields) == 0:
 		finding.Summary += " refuses its template."
-	} else {
+	case len(details.Injected) > 0:
+		finding.Summary += text.Sprintf(" refuses its %s, and a webhook injects %s.", text.List(details.Fields), text.List(details.Injected))
+	default:
 		finding.Summary += text.Sprintf(" refuses its %s.", text.List(details.Fields))
 	}
 	if r.Refusal == "" {

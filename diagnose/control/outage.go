@@ -186,7 +186,7 @@ func (o outage) repairs() []diagnose.Advice {
 		return []diagnose.Advice{o.look(text.Sprintf(
 			"Issue the certificate for %s, and check that the Service leads to the right pods and port", o.hostname()))}
 	case message.TimedOut:
-		port := "the webhook's port"
+		port := "its port"
 		if number := o.podPort(facts); number != 0 {
 			port = "port " + strconv.Itoa(int(number))
 		}
@@ -209,7 +209,7 @@ func (o outage) repairs() []diagnose.Advice {
 
 func (o outage) podRepairs() []diagnose.Advice {
 	if stopped := o.scaledToZero(); stopped != nil {
-		return []diagnose.Advice{{Text: "Start it again:", Command: o.facts.KubectlOn("scale", stopped.Ref, "--replicas=1")}}
+		return []diagnose.Advice{{Text: "Unless it was stopped on purpose, start it again:", Command: o.facts.KubectlOn("scale", stopped.Ref, "--replicas=1")}}
 	}
 	root := o.trouble.stuck
 	if root == nil || o.trouble.circle || len(root.Advice) == 0 {

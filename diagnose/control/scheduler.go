@@ -53,9 +53,7 @@ func (c SchedulerCheck) Explain(facts *diagnose.Facts, pod *state.Pod) []diagnos
 	}
 	// Silence alone is weak proof, so any other cause goes first.
 	findings := c.Placement(facts, pod)
-	isKnown := func(finding diagnose.Finding) bool {
-		return finding.Cause != diagnose.Unknown && finding.State != diagnose.Waiting
-	}
+	isKnown := func(finding diagnose.Finding) bool { return finding.Cause != diagnose.Unknown }
 	if slices.ContainsFunc(findings, isKnown) || s.answeredSince(facts, pod) {
 		return findings
 	}
@@ -188,6 +186,7 @@ func (s scheduler) explain(facts *diagnose.Facts, pod *state.Pod) diagnose.Findi
 			Text: "See whether it leads, serves that name and may read what it needs:", Command: facts.KubectlOn("logs", s.workload.Ref, "--tail=50"),
 		}}
 		if s.workload.Desired == 0 {
+			finding.Summary = text.Sprintf("%s: %s is scaled to 0.", silence, s.workload.Ref)
 			finding.Advice = []diagnose.Advice{{Text: "Start it again:", Command: facts.KubectlOn("scale", s.workload.Ref, "--replicas=1")}}
 		}
 	}

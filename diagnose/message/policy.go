@@ -29,8 +29,8 @@ type PolicyDenial struct {
 	Policies []string
 	// Binding is that of a ValidatingAdmissionPolicy.
 	Binding string
-	// Paths are the fields at which Kyverno's rules failed.
-	Paths []string
+	// Rules are those of Kyverno's policies that failed, and Paths the fields at which they did.
+	Rules, Paths []string
 }
 
 var (
@@ -41,6 +41,7 @@ var (
 	// Kyverno lists its policies as the keys of a YAML map, which some controllers put on one line.
 	kyvernoPolicy    = compile(`(?m)^([a-z0-9][a-z0-9.-]*):(?:$| ')`)
 	kyvernoFlattened = compile(`(?:following policies:?|resource violations?:|: Policy)(?:\s|\\n)+([a-z0-9][a-z0-9.-]*)(?::| failed)`)
+	kyvernoRule      = compile(`(?m)^  ([a-z0-9][\w.-]*): `)
 	kyvernoPath      = compile(`failed\s+at\s+path\s+(/[\w./~-]{1,200})`)
 	noConstraint     = compile(`unable to validate against any (security context constraint|pod security policy)`)
 )
@@ -65,7 +66,7 @@ func ParsePolicyDenial(text string) (PolicyDenial, bool) {
 	case strings.Contains(denial.Webhook, "gatekeeper"):
 		denial.Engine, denial.Policies = Gatekeeper, everyGroup(constraintName, reason)
 	case strings.Contains(denial.Webhook, "kyverno"):
-		denial.Engine, denial.Paths = Kyverno, everyGroup(kyvernoPath, reason)
+		denial.Engine, denial.Rules, denial.Paths = Kyverno, everyGroup(kyvernoRule, reason), everyGroup(kyvernoPath, reason)
 		denial.Policies = append(everyGroup(kyvernoPolicy, reason), everyGroup(kyvernoFlattened, reason)...)
 	case strings.HasSuffix(denial.Webhook, ".common-webhooks.networking.gke.io"):
 		denial.Engine, denial.Policies = Warden, everyGroup(wardenConstraint, reason)
@@ -89,6 +90,7 @@ type SecurityViolation struct{ Reason, Detail string }
 var (
 	violatesSecurity  = compile(`violates PodSecurity \\*"(baseline|restricted):(latest|v1\.\d{1,3})\\*": (.*)`)
 	securityViolation = compile(`(?:^|, )([A-Za-z][\w !=-]*?) \(([^()]*)\)`)
+	addedCapabilities = compile(`must not include ((?:"[A-Z_]+"(?:, )?)+) in securityContext`)
 	violatingParts    = compile(`\b(?:container|volume)s? ((?:"[a-z0-9-]+"(?:, )?)+)`)
 )
 
@@ -106,9 +108,14 @@ func ParseSecurityRefusal(text string) (SecurityRefusal, bool) {
 }
 
 // Parts returns the names of the containers and volumes that the violation blames.
-func (v SecurityViolation) Parts() (names []string) {
-	for _, list := range everyGroup(violatingParts, v.Detail) {
-		names = append(names, commaList(strings.ReplaceAll(list, `"`, ""))...)
+func (v SecurityViolation) Parts() []string { return quotedIn(violatingParts, v.Detail) }
+
+// Capabilities returns those that the violation forbids a container to add.
+func (v SecurityViolation) Capabilities() []string { return quotedIn(addedCapabilities, v.Detail) }
+
+func quotedIn(list *lazyRegexp, text string) (names []string) {
+	for _, each := range everyGroup(list, text) {
+		names = append(names, commaList(strings.ReplaceAll(each, `"`, ""))...)
 	}
 	return names
 }

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -45,7 +46,8 @@ var denials = map[string]PolicyDenial{
 	byGatekeeper + "[denied by need-owner] label owner": {Engine: Gatekeeper, Policies: []string{"need-owner"}},
 	byKyverno + "\n\nresource Pod/shop/web-1 was blocked due to the following policies \n\nrequire-team:\n  check: 'validation error: no team. rule check failed\n" +
 		"    at path /metadata/labels/team/'\nno-latest:\n  tag: 'mutable tag'\n": {
-		Engine: Kyverno, Policies: []string{"no-latest", "require-team"}, Paths: []string{"/metadata/labels/team/"},
+		Engine: Kyverno, Policies: []string{"no-latest", "require-team"}, Rules: []string{"check", "tag"},
+		Paths: []string{"/metadata/labels/team/"},
 	},
 	byKyverno + "  resource Pod/shop/ was blocked due to the following policies   verify-images:   signed: no signatures found": {
 		Engine: Kyverno, Policies: []string{"verify-images"},
@@ -88,13 +90,13 @@ func FuzzRefusals(f *testing.F) {
 			t.Error("the quick test misses a failure")
 		}
 		denial, _ := ParsePolicyDenial(text)
-		mustQuote(t, text, append(append(denial.Policies, denial.Paths...), denial.Webhook, denial.Binding)...)
+		mustQuote(t, text, slices.Concat(denial.Policies, denial.Rules, denial.Paths, []string{denial.Webhook, denial.Binding})...)
 		if denial.Engine == AdmissionPolicy && len(denial.Policies) != 1 {
 			t.Errorf("the policies are %q", denial.Policies)
 		}
 		refusal, _ := ParseSecurityRefusal(text)
 		for _, violation := range refusal.Violations {
-			mustQuote(t, text, append(violation.Parts(), violation.Reason, violation.Detail)...)
+			mustQuote(t, text, slices.Concat(violation.Parts(), violation.Capabilities(), []string{violation.Reason, violation.Detail})...)
 		}
 		mustQuote(t, text, MissingServiceAccount(text), MissingPriorityClass(text), MissingRuntimeClass(text),
 			OutsideLimitRange(text), RequestAboveLimit(text), RefusedResource(text))

@@ -81,22 +81,29 @@ func (c ConfigOverQuota) Explain(facts *diagnose.Facts, pod *state.Pod) []diagno
 		if missing.State == diagnose.Waiting || !c.IsMissing(missing) {
 			continue
 		}
-		plural, one := corev1.ResourceName(strings.ToLower(missing.Subject.Kind)+"s"), *resource.NewQuantity(1, resource.DecimalSI)
-		for _, quota := range quotasAtHand(facts, pod.Namespace) {
-			if exceeded := exceededBy(corev1.ResourceList{plural: one, "count/" + plural: one}, quota.Status.Used, quota.Status.Hard); len(exceeded) > 0 {
-				r := admission.Request{Object: facts.WorkloadOf(pod), Action: text.Sprintf("get the missing %s", missing.Subject)}
-				findings[i] = noRoomFor(facts, r, state.ResourceQuotas.RefTo(quota), exceeded)
-				findings[i].Related, findings[i].Advice = []state.Ref{missing.Subject}, append(findings[i].Advice, missing.Advice...)
-				break
-			}
+		plural := corev1.ResourceName(strings.ToLower(missing.Subject.Kind) + "s")
+		r := admission.Request{Object: facts.WorkloadOf(pod), Action: text.Sprintf("get the missing %s", missing.Subject)}
+		if full := WouldExceedQuota(facts, r, plural, "count/"+plural); full != nil {
+			findings[i] = full[0]
+			findings[i].Related, findings[i].Advice = []state.Ref{missing.Subject}, append(full[0].Advice, missing.Advice...)
 		}
 	}
 	return findings
 }
 
-// quotasAtHand leaves no gap, for a rule whose answer is true without the quotas. Every diagnosis of a live cluster prefetches them.
-func quotasAtHand(facts *diagnose.Facts, namespace string) []*corev1.ResourceQuota {
-	return diagnose.InNamespace(facts, state.ResourceQuotas, facts.Cluster.ResourceQuotas, namespace)
+// WouldExceedQuota finds the first quota that has no room for one more object, which counts under the given names.
+// It leaves no gap: every diagnosis of a live cluster prefetches the quotas, and finding none claims nothing.
+func WouldExceedQuota(facts *diagnose.Facts, r admission.Request, names ...corev1.ResourceName) []diagnose.Finding {
+	needed := corev1.ResourceList{}
+	for _, name := range names {
+		needed[name] = *resource.NewQuantity(1, resource.DecimalSI)
+	}
+	for _, quota := range diagnose.InNamespace(facts, state.ResourceQuotas, facts.Cluster.ResourceQuotas, r.Object.Namespace) {
+		if exceeded := exceededBy(needed, quota.Status.Used, quota.Status.Hard); len(exceeded) > 0 {
+			return []diagnose.Finding{noRoomFor(facts, r, state.ResourceQuotas.RefTo(quota), exceeded)}
+		}
+	}
+	return nil
 }
 
 func noRoomFor(facts *diagnose.Facts, r admission.Request, ref state.Ref, exceeded []QuotaUse) diagnose.Finding {
