@@ -11,6 +11,7 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/message"
+	"github.com/unstick-bot/unstick/diagnose/rollout"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
@@ -193,8 +194,10 @@ func (b backend) parts(facts *diagnose.Facts) (parts []state.Ref) {
 		if !workload.LacksPods() {
 			continue
 		}
-		for _, set := range facts.Cluster.ReplicaSets.Where(func(set *state.Workload) bool { return set.Owner == workload.Ref && set.LacksPods() }) {
-			parts = append(parts, set.Ref)
+		for _, set := range rollout.ReplicaSetsOf(facts, workload.Ref) {
+			if set.LacksPods() {
+				parts = append(parts, set.Ref)
+			}
 		}
 		parts = append(parts, workload.Ref)
 	}

@@ -107,7 +107,7 @@ func (Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Find
 	case a.failure.Type == autoscalingv2.ScalingActive && a.failure.Reason != "InvalidSelector":
 		return a.explainMetric()
 	}
-	if down := control.WebhookFailed(facts, a.failure.Message, a.since()); down != nil {
+	if down := control.WebhookFailed(facts, a.failure.Message, a.ref.Namespace, a.since()); down != nil {
 		return diagnose.Behind(text.Sprintf("%s cannot scale %s", a.ref, a.target), down)
 	}
 	return a.finding(text.Sprintf("it cannot scale %s, and reports %s", a.target, a.failure.Reason), a.describe("Read its error in full:"))

@@ -119,7 +119,7 @@ func (d Detector) explain(p pending) []diagnose.Finding {
 	}
 	evidence := diagnose.Quote(failed.reason, failed.said)
 	findings := d.overQuota(p, failed)
-	if down := control.WebhookFailed(p.facts, failed.said, p.since()); down != nil {
+	if down := control.WebhookFailed(p.facts, failed.said, p.meta.Namespace, p.since()); down != nil {
 		findings = diagnose.Behind(p.step(), down)
 	}
 	if findings == nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/admission"
 	"github.com/unstick-bot/unstick/diagnose/message"
+	"github.com/unstick-bot/unstick/diagnose/rollout"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -62,7 +63,7 @@ func attemptOf(facts *diagnose.Facts, workload *state.Workload) *attempt {
 }
 
 func delegatesToReplicaSets(facts *diagnose.Facts, workload *state.Workload) bool {
-	return workload.Kind == state.Deployments.Name && slices.ContainsFunc(replicaSetsOf(facts, workload.Ref), (*state.Workload).LacksPods)
+	return workload.Kind == state.Deployments.Name && slices.ContainsFunc(rollout.ReplicaSetsOf(facts, workload.Ref), (*state.Workload).LacksPods)
 }
 
 // stillHolds reports whether a refusal is recent, and no pod has been created since.
@@ -145,12 +146,7 @@ func wouldBeRefused(facts *diagnose.Facts, a *attempt) []diagnose.Finding {
 
 // isSuperseded reports whether the ReplicaSet's Deployment has a newer one that is refused too, and whose template is the one to judge.
 func isSuperseded(facts *diagnose.Facts, workload *state.Workload) bool {
-	return workload.Owner.Is(state.Deployments) && slices.ContainsFunc(replicaSetsOf(facts, workload.Owner), func(set *state.Workload) bool {
+	return workload.Owner.Is(state.Deployments) && slices.ContainsFunc(rollout.ReplicaSetsOf(facts, workload.Owner), func(set *state.Workload) bool {
 		return set.Revision > workload.Revision && set.CreateFailure != nil
 	})
-}
-
-func replicaSetsOf(facts *diagnose.Facts, deployment state.Ref) []*state.Workload {
-	type key struct{}
-	return diagnose.Lookup(facts, key{}, facts.Cluster.ReplicaSets, func(set *state.Workload) state.Ref { return set.Owner }, deployment)
 }

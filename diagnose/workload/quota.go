@@ -10,6 +10,7 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/message"
+	"github.com/unstick-bot/unstick/diagnose/rollout"
 	"github.com/unstick-bot/unstick/diagnose/units"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -266,7 +267,7 @@ func raisePatch(exceeded []QuotaUse, pods int64) string {
 // isSurge reports whether the pod is a rollout's extra one, with old pods still running.
 func isSurge(facts *diagnose.Facts, a *attempt) bool {
 	older := func(set *state.Workload) bool { return set != a.Workload && set.Existing > 0 }
-	return a.top.Kind == state.Deployments.Name && a.Kind != state.Pods.Name && slices.ContainsFunc(replicaSetsOf(facts, a.top), older)
+	return a.top.Kind == state.Deployments.Name && a.Kind != state.Pods.Name && slices.ContainsFunc(rollout.ReplicaSetsOf(facts, a.top), older)
 }
 
 func resourcesUnstated(facts *diagnose.Facts, a *attempt, quota state.Ref, unstated []message.Unstated) diagnose.Finding {

@@ -42,7 +42,10 @@ func (OperatorDetector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom]
 		if len(facts.Cluster.ResourceQuotas.Where(isFull)) > 0 {
 			facts.Has(state.Events)
 		}
-		for _, object := range slices.SortedFunc(maps.Keys(reportedRefusals(facts)), state.Ref.Compare) {
+		// A panic here says nothing about the objects of other detectors.
+		var objects []state.Ref
+		facts.Recover(func() { objects = slices.SortedFunc(maps.Keys(reportedRefusals(facts)), state.Ref.Compare) })
+		for _, object := range objects {
 			if facts.Scope.Covers(object.Namespace) && !yield(diagnose.Symptom{Object: object, Workload: object}) {
 				return
 			}

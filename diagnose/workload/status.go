@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/rollout"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -108,7 +109,7 @@ func podsDesired(facts *diagnose.Facts, ref state.Ref) int {
 	if workload := facts.Cluster.Workload(ref); workload != nil {
 		own = workload.Desired
 	}
-	for _, set := range replicaSetsOf(facts, ref) {
+	for _, set := range rollout.ReplicaSetsOf(facts, ref) {
 		revisions += set.Desired
 	}
 	return int(max(own, revisions))

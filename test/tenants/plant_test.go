@@ -168,7 +168,8 @@ func (r rival) twin(original *object, keepLabels bool) *object {
 			if original := maps.Clone(value); keepLabels && labelled[key] {
 				kept = append(kept, func() { fields[key] = original })
 			}
-			if key == "labelSelector" || key == "selector" {
+			// A Service's selector is a plain map.
+			if key == "labelSelector" || key == "selector" && twin.GetKind() != "Service" {
 				others, _ := value["matchExpressions"].([]any)
 				alwaysMet := map[string]any{"key": r.mark + "key", "operator": "NotIn", "values": []any{r.mark + "value"}}
 				value["matchExpressions"] = append(others, alwaysMet)
