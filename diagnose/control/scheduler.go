@@ -37,15 +37,25 @@ type SchedulerCheck struct {
 
 // Explain returns what blocks a pod that has no node.
 func (c SchedulerCheck) Explain(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding {
+	return diagnose.FirstAnswer([]diagnose.Rule[*state.Pod]{bindingRefused, c.unanswered, c.Placement}, facts, pod)
+}
+
+// bindingRefused finds a pod that the scheduler has placed and cannot bind.
+func bindingRefused(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding {
 	scheduled := state.PodCondition(pod.Suspect, corev1.PodScheduled)
-	if scheduled.Reason == corev1.PodReasonSchedulerError {
-		if findings := WebhookFailed(facts, scheduled.Message, pod.Namespace, scheduled.LastTransitionTime.Time); findings != nil {
-			findings[0].Evidence = append(findings[0].Evidence, diagnose.Quote("Scheduler", scheduled.Message))
-			return findings
-		}
+	if scheduled.Reason != corev1.PodReasonSchedulerError {
+		return nil
 	}
+	findings := WebhookFailed(facts, scheduled.Message, pod.Namespace, scheduled.LastTransitionTime.Time)
+	for i := range findings {
+		findings[i].Evidence = append(findings[i].Evidence, diagnose.Quote("Scheduler", scheduled.Message))
+	}
+	return findings
+}
+
+func (c SchedulerCheck) unanswered(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding {
 	if facts.Age(pod.Created) < diagnose.ScheduleTime || isAnswered(facts, pod) {
-		return c.Placement(facts, pod)
+		return nil
 	}
 	s := schedulerNamed(facts, schedulerOf(pod))
 	if s.provenDown(facts) {
