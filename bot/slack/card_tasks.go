@@ -117,7 +117,11 @@ func (c *channel) nextCardCall(delivery notify.Delivery, card tracked, unsent []
 		return &task{limiter: c.posts, announces: burstKeys(incident, withCard), do: post}
 	case open && c.movedLongAgo(card, incident):
 		return &task{do: func(ctx context.Context) error {
-			return card.Save(ctx, func(record *v1alpha1.DeliveryRecord) { *record = v1alpha1.DeliveryRecord{Destination: c.channel} })
+			// The new card says how things stand, and the history stays in the old one's thread.
+			told := v1alpha1.Checkpoint{Entry: status.LastEntry().Number}
+			return card.Save(ctx, func(record *v1alpha1.DeliveryRecord) {
+				*record = v1alpha1.DeliveryRecord{Destination: c.channel, Told: told}
+			})
 		}}
 	case mention != nil:
 		return mention
@@ -137,7 +141,11 @@ func (c *channel) nextCardCall(delivery notify.Delivery, card tracked, unsent []
 }
 
 // movedLongAgo reports whether the card says that it no longer concerns the channel, and is too old for an edit to be noticed.
+// It is false for a return that is not to get a post of its own.
 func (c *channel) movedLongAgo(card tracked, incident *v1alpha1.Incident) bool {
+	if alert := incident.Status.CombinedAlert(); alert.Flapping || alert.Snooze != nil || alert.Grouped() {
+		return false
+	}
 	posted, _ := strconv.ParseFloat(card.ID, 64) // Slack's ids are Unix times.
 	return c.now().Sub(time.Unix(int64(posted), 0)) > time.Hour && card.Hash == blocks.MovedCard(incident).Hash()
 }

@@ -167,6 +167,11 @@ func (c *channel) join(digests *v1alpha1.Digests, g group, newcomers []member) {
 		})
 	}
 	digest := &digests.Items[i]
+	if digest.Told != nil {
+		// What has ended since it was told is news if it comes again.
+		stillOpen := sets.New(toldAfter(nil, c.heldBy(digest, c.membersOf(*digest))).Topics...)
+		digest.Told.Topics = sets.List(stillOpen.Intersection(sets.New(digest.Told.Topics...)))
+	}
 	keys := sets.New(digest.Members...)
 	for _, m := range newcomers {
 		openedAt := m.audience.Alert.OpenedAt

@@ -91,7 +91,7 @@ func (s *scan) observe(facts *diagnose.Facts, ignore []IgnoreRule, incident *v1a
 	seen.leftBehind = slices.DeleteFunc(slices.Clone(incident.Status.Unready), func(workload state.Ref) bool {
 		return !slices.Contains(seen.recovery.Unready, workload) || lookUp(facts, workload).isIgnored(ignore, diagnose.Cause(incident.Spec.Cause))
 	})
-	gaps = append(gaps, seen.recovery.Gaps...)
+	gaps = append(diagnose.WithoutLaterKinds(gaps), seen.recovery.Gaps...)
 	seen.newGap = firstNewGap(incident, gaps)
 	return seen
 }

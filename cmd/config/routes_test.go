@@ -25,6 +25,12 @@ func TestARoutesSettingsBecomeItsReceivers(t *testing.T) {
 			alerts.Name, Route{Ticket: ops.Name},
 			[]notify.Receiver{{Destination: alerts}, {Destination: ops, OnRequest: true}},
 		},
+		"each has its lowest severity": {
+			alerts.Name, Route{Ticket: ops.Name, AutoTicket: true, Receivers: []RouteReceiver{
+				{Name: ops.Name, MinSeverity: "critical"}, {Name: "slack", MinSeverity: "warning"},
+			}},
+			[]notify.Receiver{{Destination: alerts, MinSeverity: "warning"}, {Destination: ops, MinSeverity: "critical"}},
+		},
 		"autoTicket without Slack": {"", Route{Ticket: ops.Name, AutoTicket: true}, []notify.Receiver{{Destination: ops}}},
 		"nothing":                  {"", Route{}, nil},
 	} {

@@ -79,7 +79,8 @@ func (m *Message) attention(status *v1alpha1.Progress, mentions []string) {
 			m.lines(slack.NewRichTextSection(person(given.User), span(" is on it.")))
 		}
 	}
-	if status.Phase == v1alpha1.PhaseStuck {
+	// A team may be reached while another's fix is under way.
+	if status.Phase == v1alpha1.PhaseStuck || len(status.Routings) > 1 && status.ClearedAt == nil {
 		m.mention(mentions)
 	}
 }
