@@ -25,7 +25,7 @@ func (d Detector) Annotate(facts *diagnose.Facts, symptom diagnose.Symptom, find
 	if isSuspect && finding.Subject == workload.Ref && dependence != 0 && keepsUnreadyPods(workload) && workload.Rollout.Partition == 0 {
 		finding.Advice = append(slices.Clip(finding.Advice), diagnose.Advice{
 			Text:    text.Sprintf("The %s will not replace this pod by itself. If you change the template, delete the pod afterwards:", workload.Kind),
-			Command: facts.KubectlOn("delete", pod.Ref()),
+			Command: deletePod(facts, pod),
 		})
 	}
 	// A Deployment stops its unready old pods first, so they hold nothing up.
@@ -72,7 +72,7 @@ func (p *Progress) undoAdvice(facts *diagnose.Facts) []diagnose.Advice {
 	}
 	words := text.Sprintf("Or go back to revision %d, which %s", p.Old.Number, standing)
 	if len(p.Changes) > 0 {
-		words += text.Sprintf(". That undoes the change of %s", describe(p.Changes))
+		words += text.Sprintf(". The new one changes %s", describe(p.Changes))
 	}
 	if workload := facts.Cluster.Workload(p.Workload); keepsUnreadyPods(workload) {
 		words += ". Afterwards, delete the stuck pod"

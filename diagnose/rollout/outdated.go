@@ -71,9 +71,9 @@ func outdatedPod(facts *diagnose.Facts, workload *state.Workload, pod *state.Pod
 	finding.Details = &Details{
 		Reason: OutdatedPod, Rollout: Of(facts, workload.Ref), Pod: text.Of(pod.Namespace, pod.Name), PodCause: own.Cause, PodChanges: changes,
 	}
-	why := "replaces no pod while one is not ready"
+	why := "it replaces no pod while one is not ready"
 	if workload.Rollout.Strategy == state.OnDelete {
-		why = "has the OnDelete strategy"
+		why = "its OnDelete strategy replaces no pod"
 	}
 	finding.Summary = text.Sprintf("Pod %s is stuck on an old revision. %s has a newer template, but %s.", pod.Name, workload.Ref, why)
 	finding.Chain = []text.Text{text.Sprintf("%s of an old revision", pod.Ref()), text.Plain(string(own.Cause))}
@@ -82,7 +82,7 @@ func outdatedPod(facts *diagnose.Facts, workload *state.Workload, pod *state.Pod
 	if len(changes) > 0 {
 		words += text.Sprintf(", which changes %s", describe(changes))
 	}
-	finding.Advice = []diagnose.Advice{{Text: words.In(pod.Namespace) + ":", Command: facts.KubectlOn("delete", pod.Ref())}}
+	finding.Advice = []diagnose.Advice{{Text: words.In(pod.Namespace) + ":", Command: deletePod(facts, pod)}}
 	return finding
 }
 
@@ -94,4 +94,9 @@ func pausedWithStuckPod(facts *diagnose.Facts, deployment *state.Workload, own d
 		Text: "The template has been changed already. Resume the rollout:", Command: facts.KubectlOn("rollout resume", deployment.Ref),
 	}}
 	return finding
+}
+
+// deletePod does not have kubectl wait, since it can mistake a StatefulSet's replacement for the pod, and never return.
+func deletePod(facts *diagnose.Facts, pod *state.Pod) text.Text {
+	return facts.KubectlOn("delete", pod.Ref(), "--wait=false")
 }

@@ -86,6 +86,7 @@ func ContainerCrashing(facts *diagnose.Facts, c *Container) []diagnose.Finding {
 		}}
 	case c.WaitingState().Reason == "PostStartHookError" || stoppedAround(hook, ended):
 		why, finding.Advice = "is stopped because its postStart hook fails", []diagnose.Advice{facts.EditAdvice(c.workload, "Correct the hook"), logs}
+		finding.Evidence = append(finding.Evidence, diagnose.QuoteEvent(hook))
 	case ended == nil:
 		why, finding.Advice = "keeps crashing", []diagnose.Advice{logs}
 	case probe != nil && (probe.Failed == nil || stoppedAround(probe.Failed, ended)):

@@ -10,7 +10,6 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
-	"github.com/unstick-bot/unstick/k8s/state/errtext"
 )
 
 // SandboxFailed finds a pod whose network or runtime could not be set up.
@@ -23,7 +22,7 @@ func SandboxFailed(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding {
 	if failed == nil {
 		return nil
 	}
-	if errtext.MemoryLimitError(failed.Message) != "" {
+	if sandboxLacksMemory(pod, failed) {
 		return []diagnose.Finding{sandboxOutOfMemory(facts, pod, failed)}
 	}
 	workload := facts.WorkloadOf(pod)
