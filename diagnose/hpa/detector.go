@@ -31,6 +31,9 @@ type Details struct {
 	Containers []string `json:"containers,omitempty"`
 }
 
+// Rivals is the fault of autoscalers that select the same pods.
+const Rivals message.MetricFault = "rivals"
+
 // metricTime is how long new pods, or a metrics server that has restarted, get to have their first samples.
 const metricTime = 5 * time.Minute
 

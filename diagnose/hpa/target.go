@@ -73,7 +73,7 @@ func (a inactive) explainMissingTarget() []diagnose.Finding {
 	why := text.Sprintf("its target, %s, does not exist", a.target)
 	remove := a.remove("If the target is gone for good, remove the autoscaler:")
 	if meant := a.targetMeant(); meant != nil {
-		return a.finding(why, a.retarget(text.Sprintf("If it is meant for %s, say so.", meant.Ref), meant), remove)
+		return a.finding(why, a.retarget(text.Sprintf("If it is meant for %s, point it there.", meant.Ref), meant), remove)
 	}
 	return a.finding(why, diagnose.Advice{Text: "Set scaleTargetRef to the workload that it is for:", Command: a.facts.KubectlOn("edit", a.ref)}, remove)
 }
@@ -123,6 +123,7 @@ func (a inactive) remove(words text.Text) diagnose.Advice {
 
 // explainRivals is for an autoscaler whose pods another one selects too. The controller then stops them both.
 func (a inactive) explainRivals() []diagnose.Finding {
+	a.details.Fault = Rivals
 	rivals := a.autoscalersOf(a.target)
 	list := diagnose.Advice{Command: a.facts.Kubectl("get", "hpa", "-n", a.ref.Namespace).In(a.ref.Namespace)}
 	if len(rivals) < 2 {

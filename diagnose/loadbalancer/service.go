@@ -57,7 +57,7 @@ func (p pending) serviceIgnored() []diagnose.Finding {
 			Text:    "Or, if the node ports are all that it needs, stop asking for a load balancer:",
 			Command: p.facts.KubectlOn("patch", p.ref, "-p", `{"spec":{"type":"NodePort"}}`),
 		})
-	findings[0].Subject = p.facts.ClusterRef()
+	findings[0].Subject, findings[0].Details = p.facts.ClusterRef(), &Details{Fault: NoController}
 	return findings
 }
 

@@ -112,6 +112,9 @@ func misses(facts *diagnose.Facts, service *corev1.Service) []diagnose.Finding {
 		return nil
 	}
 	if selected := selectedBy(facts, service); len(selected) > 0 {
+		if pinned := pinnedToOldRevision(facts, service, selected[0]); pinned != nil {
+			return pinned
+		}
 		return portsMissed(facts, service, selected)
 	}
 	return selectorMissed(facts, service)

@@ -113,6 +113,24 @@ func lackedPort(service *corev1.Service, backends state.Backends) *corev1.Servic
 	return nil
 }
 
+// portLackedByPods is portsMissed for pods whose template is not known. Only the endpoints show that they lack a port.
+func portLackedByPods(facts *diagnose.Facts, service *corev1.Service, backends state.Backends) []diagnose.Finding {
+	port := lackedPort(service, backends)
+	if port == nil || len(backends.Ready) == 0 {
+		return nil
+	}
+	pod := facts.Cluster.Pods.Get(service.Namespace, backends.Ready[0].Pod)
+	if pod == nil {
+		return nil
+	}
+	ref, workload, name := state.Services.RefTo(service), facts.WorkloadOf(pod), port.TargetPort.StrVal
+	return []diagnose.Finding{{
+		Cause: Unbacked, Subject: ref, Details: &Details{Fault: WrongPort, Workload: workload, Port: port.Port, TargetPort: name},
+		Summary: text.Sprintf("%s has no endpoint for port %d: %s has no %s port named %s.", ref, port.Port, workload, targetOf(*port).protocol, name),
+		Advice:  []diagnose.Advice{{Text: "Set targetPort to the port that the container listens on:", Command: facts.KubectlOn("edit", ref)}},
+	}}
+}
+
 func hasPort(backends state.Backends, port corev1.ServicePort) bool {
 	return slices.ContainsFunc(backends.Ports, func(held state.EndpointPort) bool { return held.Name == port.Name })
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -19,8 +20,8 @@ import (
 // nameLabels say which program a pod runs.
 var nameLabels = []string{"app", "app.kubernetes.io/name", "k8s-app", "name", "run"}
 
-// electedWords are in the keys of labels that a running program puts on its leader. No template has them.
-var electedWords = []string{"role", "leader", "master", "primary", "active"}
+// electedWords are in the keys of labels by which a running program picks its leader, or the revision that gets traffic.
+var electedWords = []string{"role", "leader", "master", "primary", "active", "hash"}
 
 // selectorMissed explains a Service that selects no workload, if it is evident which one it is for.
 func selectorMissed(facts *diagnose.Facts, service *corev1.Service) []diagnose.Finding {
@@ -35,7 +36,7 @@ func selectorMissed(facts *diagnose.Facts, service *corev1.Service) []diagnose.F
 	}
 	backends, known := facts.BackendsOf(ref)
 	if backends.Count() > 0 {
-		return nil
+		return portLackedByPods(facts, service, backends)
 	}
 	if workload == nil {
 		workload = evidentWorkload(facts, service, barePods(facts, service.Namespace))
@@ -67,6 +68,32 @@ func selectorMissed(facts *diagnose.Facts, service *corev1.Service) []diagnose.F
 		Command: facts.KubectlOn("patch", ref, "--type", "json", "-p", jsonPatch("/spec/selector", corrected)),
 	}}
 	return []diagnose.Finding{finding}
+}
+
+// pinnedToOldRevision explains a Service that was made from a pod or a ReplicaSet, and so lost its pods with the next rollout.
+func pinnedToOldRevision(facts *diagnose.Facts, service *corev1.Service, workload *state.Workload) []diagnose.Finding {
+	const key = appsv1.DefaultDeploymentUniqueLabelKey
+	ref, hash := state.Services.RefTo(service), service.Spec.Selector[key]
+	if hash == "" || len(service.Spec.Selector) == 1 || !workload.Is(state.Deployments) || workload.Ready == 0 {
+		return nil
+	}
+	if set := facts.Cluster.ReplicaSets.Get(ref.Namespace, workload.Name+"-"+hash); set != nil && set.Desired > 0 {
+		return nil
+	}
+	if backends, known := facts.BackendsOf(ref); backends.Count() > 0 || selectsSomePod(facts, service, known) {
+		return nil
+	}
+	selector := maps.Clone(service.Spec.Selector)
+	delete(selector, key)
+	return []diagnose.Finding{{
+		Cause: Unbacked, Subject: ref, Details: &Details{Fault: WrongSelector, Workload: workload.Ref, Unmatched: []string{key}},
+		Summary: text.Sprintf("%s has no endpoints: it selects %s, a revision that %s no longer runs.",
+			ref, entryText(ref.Namespace, service.Spec.Selector, key), workload.Ref),
+		Advice: []diagnose.Advice{{
+			Text:    "Select the pods of every revision. Its traffic then goes to them at once:",
+			Command: facts.KubectlOn("patch", ref, "--type", "json", "-p", jsonPatch("/spec/selector", selector)),
+		}},
+	}}
 }
 
 // podsAtHand reports whether to look at pods that no known workload owns. Fetching them all is worth it only for a person who asks.

@@ -1,7 +1,7 @@
 # What the chart of an earlier release (665aed6) let the bot read.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
-metadata: {name: unstick-read}
+metadata: {name: "unstick:unstick:read"}
 rules:
   - apiGroups: [""]
     resources: [pods, nodes, namespaces, events, persistentvolumeclaims, persistentvolumes, serviceaccounts, resourcequotas, limitranges, configmaps]
