@@ -20,9 +20,10 @@ var (
 			`(?:volume|disk) .{0,80}(?:is in use|is attached)|in-use`),
 		means(CannotExpand, `code = Unimplemented|(?:expansion|expand|resiz\w+) (?:is )?not supported|not support (?:volume )?(?:expan|resiz)`),
 		means(BadSize, `code = OutOfRange|too large|cannot be larger|(?:exceeds|greater than|larger than) (?:the )?max|maximum (?:\w+ )?size`),
+		// resize2fs says "Permission denied" of a filesystem that has errors.
+		means(Filesystem, `resize2fs|xfs_growfs|e2fsck|resize of device|bad magic number|Structure needs cleaning`),
 		denied, keyRefused,
 		means(NoSpace, `not enough|no enough space|insufficient (?:free )?(?:space|storage|capacity)|no space left|out of space|cannot schedule \d+ more bytes`),
-		means(Filesystem, `resize2fs|xfs_growfs|e2fsck|resize of device|bad magic number|Structure needs cleaning`),
 		slow,
 	}
 	modificationWait = compile(`at least (\d{1,3}) hours`)

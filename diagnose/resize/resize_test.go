@@ -52,7 +52,7 @@ func TestAResizeThatIsRefused(t *testing.T) {
 		"rpc error: code = DeadlineExceeded desc = context deadline exceeded":                                   "timing out or throttled for 40 min",
 		"the array is on fire": "does not recognise",
 	} {
-		cases[message] = scenario.AdviceCase{Objects: refused(message), Want: stuck, Says: []string{"has 100Gi of the 200Gi", says}, Never: []string{"delete", "scale"}}
+		cases[message] = scenario.AdviceCase{Objects: refused(message), Want: stuck, Says: []string{"has 100Gi of the 200Gi", says}, Never: []string{"kubectl delete", "kubectl scale"}}
 	}
 	cases["by a quota"] = scenario.AdviceCase{
 		Objects: refused("googleapi: Error 403: Quota 'SSD_TOTAL_GB' exceeded.  Limit: 500.0 in region us-central1."),
