@@ -51,6 +51,9 @@ func VolumeInUse(facts *diagnose.Facts, v *Volume) []diagnose.Finding {
 	case waited < diagnose.StartTime:
 		finding = diagnose.AsWaiting(finding, text.Sprintf("%s is moving to node %s from the node that had it.", v, v.Pod.Node))
 	case held.pod != nil:
+		if roots := diagnose.Behind(text.Sprintf("%s is held by a deleted pod", v), facts.Explain(held.pod.Ref())); len(roots) > 0 {
+			return roots
+		}
 		finding.Summary = text.Sprintf("%s is held by %s, which is being deleted and has not gone in %s.", v, held.pod.Ref(), text.Duration(waited))
 		finding.Advice = []diagnose.Advice{{
 			Text:    "See what blocks that pod's deletion, such as a finalizer or a long grace period:",
