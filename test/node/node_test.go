@@ -5,6 +5,7 @@ package node
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,6 +33,8 @@ type failure struct {
 	// short puts it in the run with -short.
 	short     bool
 	manifests string
+	// deleteAt, if it is set, is a sign at which the pod "web" is deleted.
+	deleteAt string
 	// sign is a pattern that matches the namespace's report once the kubelet has got far enough.
 	sign  string
 	later time.Duration
@@ -40,13 +43,19 @@ type failure struct {
 	says []string
 	// logged is what the advised `kubectl logs` must print.
 	logged string
-	// fix follows the advice, after which the Deployment must become healthy.
-	fix func(*oncall.Case, diagnose.Finding)
+	// fix follows the advice, after which the Deployment must become healthy or, with goes, every pod must go.
+	fix  func(*oncall.Case, diagnose.Finding)
+	goes bool
 }
 
 func TestRealNode(t *testing.T) {
-	g := guest.Start(t, startRegistry(t))
-	for _, f := range slices.Concat(crashFailures, memoryFailures, mountFailures, configFailures, imageFailures) {
+	options := startRegistry(t)
+	maps.Copy(options.Files, faultyNetworks)
+	g := guest.Start(t, options)
+	for _, f := range slices.Concat(
+		imageFailures, configFailures, mountFailures, sandboxFailures, runtimeFailures, crashFailures, memoryFailures,
+		probeFailures, rejections, endings,
+	) {
 		if f.short || !testing.Short() {
 			t.Run(f.name, func(t *testing.T) {
 				t.Parallel()
@@ -63,6 +72,10 @@ func TestRealNode(t *testing.T) {
 func (f failure) run(t *testing.T, g *guest.Guest) {
 	c := open(t, g, f.name)
 	c.Create(f.manifests)
+	if f.deleteAt != "" {
+		awaitSign(t, g, c, f.deleteAt)
+		c.Shell("kubectl delete pod web --wait=false -n " + f.name)
+	}
 	awaitSign(t, g, c, f.sign)
 	c.Later = f.later
 	finding := c.Await(f.want, f.says...)
@@ -72,11 +85,18 @@ func (f failure) run(t *testing.T, g *guest.Guest) {
 			t.Errorf("the advised log lacks %q: %s", f.logged, log)
 		}
 	}
-	if f.fix != nil {
-		c.Later = 0
-		f.fix(c, finding)
-		c.AwaitHealthy("deploy/web")
+	if f.fix == nil {
+		return
 	}
+	f.fix(c, finding)
+	if f.goes {
+		g.WaitFor(t, "the pods to go", func() bool { return !strings.Contains(report(g, f.name), `"phase":`) })
+		c.Await("nothing")
+		return
+	}
+	awaitSign(t, g, c, ready)
+	c.Later = 0
+	c.AwaitHealthy("deploy/web")
 }
 
 // testHealthyPod also shows that the node pulls images, runs commands, keeps logs and gives pods their tokens.
@@ -85,7 +105,7 @@ func testHealthyPod(t *testing.T, g *guest.Guest) {
 	c.Create(deployment(`automountServiceAccountToken: true, volumes: [{name: extra, configMap: {name: extra, optional: true}}],
   containers: [{name: web, image: "registry.example.com/web:1", command: [sh, -c, "echo listening; exec httpd -f -p 8080"],
     readinessProbe: {tcpSocket: {port: 8080}, timeoutSeconds: 10}, volumeMounts: [{name: extra, mountPath: /extra}]}]`))
-	awaitSign(t, g, c, `"ready":true`)
+	awaitSign(t, g, c, ready)
 	c.AwaitHealthy("deploy/web")
 	c.Later = longAfter
 	c.Await("nothing")

@@ -62,7 +62,7 @@ func startRegistry(t *testing.T) guest.Options {
 	return guest.Options{
 		Ports: map[int]int{443: port(secure), 5000: port(plain)},
 		Files: map[string]string{
-			"/etc/hosts":                         "127.0.0.1 localhost\n" + guest.HostIP + " " + registryHost + " impostor.example.com\n",
+			"/etc/hosts":                         guest.HostIP + " " + registryHost + " impostor.example.com\n",
 			"/etc/ssl/certs/ca-certificates.crt": string(chain),
 		},
 	}

@@ -42,7 +42,8 @@ func (g *Guest) files(t testing.TB, options Options, kubeletPort string) []byte 
 		}
 	}
 	for path, content := range options.Files {
-		files[strings.TrimPrefix(path, "/")] = []byte(content)
+		path = strings.TrimPrefix(path, "/")
+		files[path] = append(files[path], content...)
 	}
 	return tarOf(t, files)
 }

@@ -42,7 +42,7 @@ type Options struct {
 	Images []string
 	// Ports maps a port of HostIP to the loopback port of the host that it leads to.
 	Ports map[int]int
-	// Files holds the content of more files on the node, by absolute path.
+	// Files holds the content of more files on the node, by absolute path. One that is also in this package's folder "files" is added to its end.
 	Files map[string]string
 }
 

@@ -1,0 +1,609 @@
+# want: stuck not-ready
+# Recorded by TestRealNode/probe-tls-to-http.
+apiVersion: v1
+kind: Pod
+metadata:
+  creationTimestamp: "2026-06-01T11:35:49Z"
+  generateName: web-76d6d75968-
+  generation: 1
+  labels:
+    app: web
+    pod-template-hash: 76d6d75968
+  name: web-76d6d75968-l6g2l
+  namespace: probe-tls-to-http
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: ReplicaSet
+    name: web-76d6d75968
+    uid: 9af1d8a7-dbad-4a2e-979c-3a15ffc12eac
+  uid: 778d13c0-4428-4c28-974a-401092ee2614
+spec:
+  containers:
+  - command:
+    - sh
+    - -c
+    - echo ok >/tmp/healthz; exec httpd -f -p 8080 -h /tmp
+    image: registry.example.com/busybox:1
+    imagePullPolicy: IfNotPresent
+    name: web
+    ports:
+    - containerPort: 8080
+      protocol: TCP
+    readinessProbe:
+      failureThreshold: 3
+      httpGet:
+        path: /healthz
+        port: 8080
+        scheme: HTTPS
+      periodSeconds: 5
+      successThreshold: 1
+      timeoutSeconds: 10
+    resources: {}
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  nodeName: node-1
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Always
+  schedulerName: default-scheduler
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 2
+  tolerations:
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:39:44Z"
+    observedGeneration: 1
+    status: "True"
+    type: PodReadyToStartContainers
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:35:50Z"
+    observedGeneration: 1
+    status: "True"
+    type: Initialized
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:35:50Z"
+    message: 'containers with unready status: [web]'
+    observedGeneration: 1
+    reason: ContainersNotReady
+    status: "False"
+    type: Ready
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:35:50Z"
+    message: 'containers with unready status: [web]'
+    observedGeneration: 1
+    reason: ContainersNotReady
+    status: "False"
+    type: ContainersReady
+  - lastProbeTime: null
+    lastTransitionTime: "2026-06-01T11:35:49Z"
+    observedGeneration: 1
+    status: "True"
+    type: PodScheduled
+  containerStatuses:
+  - containerID: containerd://d2ffe9e58c248e48dec21001c12e27ac6995cb45ada39b669b33c981725ec213
+    image: registry.example.com/busybox:1
+    imageID: registry.example.com/private@sha256:08ab37dc771f7065f170c140f3462d2f13a2dd619af506f2daabcb431a48e4f1
+    lastState: {}
+    name: web
+    ready: false
+    resources: {}
+    restartCount: 0
+    started: true
+    state:
+      running:
+        startedAt: "2026-06-01T11:39:38Z"
+  hostIP: 10.0.0.15
+  hostIPs:
+  - ip: 10.0.0.15
+  observedGeneration: 1
+  phase: Running
+  podIP: 10.0.0.55
+  podIPs:
+  - ip: 10.0.0.55
+  qosClass: BestEffort
+  startTime: "2026-06-01T11:35:50Z"
+---
+apiVersion: v1
+kind: Node
+metadata:
+  annotations:
+    alpha.kubernetes.io/provided-node-ip: 10.0.0.15
+    volumes.kubernetes.io/controller-managed-attach-detach: "true"
+  creationTimestamp: "2026-06-01T11:25:59Z"
+  labels:
+    beta.kubernetes.io/arch: amd64
+    beta.kubernetes.io/os: linux
+    kubernetes.io/arch: amd64
+    kubernetes.io/hostname: node-1
+    kubernetes.io/os: linux
+  name: node-1
+  uid: 4f563400-fe36-47c2-af64-2790cc05dfae
+spec: {}
+status:
+  addresses:
+  - address: 10.0.0.15
+    type: InternalIP
+  - address: 127.0.0.1
+    type: Hostname
+  allocatable:
+    cpu: "1"
+    ephemeral-storage: "7575666266"
+    hugepages-2Mi: "0"
+    memory: 2953968Ki
+    pods: "110"
+  capacity:
+    cpu: "1"
+    ephemeral-storage: 8220124Ki
+    hugepages-2Mi: "0"
+    memory: 3056368Ki
+    pods: "110"
+  conditions:
+  - lastHeartbeatTime: "2026-06-01T11:39:30Z"
+    lastTransitionTime: "2026-06-01T11:26:34Z"
+    message: kubelet is posting ready status
+    reason: KubeletReady
+    status: "True"
+    type: Ready
+  - lastHeartbeatTime: "2026-06-01T11:39:30Z"
+    lastTransitionTime: "2026-06-01T11:26:34Z"
+    message: kubelet has sufficient memory available
+    reason: KubeletHasSufficientMemory
+    status: "False"
+    type: MemoryPressure
+  - lastHeartbeatTime: "2026-06-01T11:39:30Z"
+    lastTransitionTime: "2026-06-01T11:26:34Z"
+    message: kubelet has no disk pressure
+    reason: KubeletHasNoDiskPressure
+    status: "False"
+    type: DiskPressure
+  - lastHeartbeatTime: "2026-06-01T11:39:30Z"
+    lastTransitionTime: "2026-06-01T11:26:34Z"
+    message: kubelet has sufficient PID available
+    reason: KubeletHasSufficientPID
+    status: "False"
+    type: PIDPressure
+  daemonEndpoints:
+    kubeletEndpoint:
+      Port: 37479
+  images:
+  - names:
+    - registry.example.com/private@sha256:08ab37dc771f7065f170c140f3462d2f13a2dd619af506f2daabcb431a48e4f1
+    - registry.example.com/busybox:1
+    - registry.example.com/private:1
+    sizeBytes: 2130899
+  - names:
+    - registry.example.com/arm-manifest@sha256:6af7e0067aaf384890dab6f933f7acc0eb362014033082ee964aad16b134ecc3
+    - registry.example.com/arm-manifest:1
+    sizeBytes: 2130595
+  nodeInfo:
+    architecture: amd64
+    bootID: fb238db3-f65e-4936-96d5-8a753afb6ab2
+    containerRuntimeVersion: containerd://1.6.20
+    kernelVersion: 6.1.0-61-cloud-amd64
+    kubeProxyVersion: ""
+    kubeletVersion: v1.34.3
+    machineID: "00000000000000000000000000000001"
+    operatingSystem: linux
+    osImage: Unknown
+    systemUUID: "00000000000000000000000000000001"
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  creationTimestamp: "2026-06-01T11:35:48Z"
+  labels:
+    kubernetes.io/metadata.name: probe-tls-to-http
+  name: probe-tls-to-http
+  uid: 940b852c-7135-4016-80ce-968418d8d5b1
+spec:
+  finalizers:
+  - kubernetes
+status:
+  phase: Active
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:26:30Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:26:30Z"
+message: Starting kubelet.
+metadata:
+  creationTimestamp: "2026-06-01T11:26:31Z"
+  name: node-1.18f77864d7f1c359
+  namespace: default
+  uid: 425a79cd-63d8-46ff-9a46-31f8644cdeeb
+reason: Starting
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:26:32Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:26:32Z"
+message: invalid capacity 0 on image filesystem
+metadata:
+  creationTimestamp: "2026-06-01T11:26:32Z"
+  name: node-1.18f778653597b6d1
+  namespace: default
+  uid: 157b62b6-0965-408e-a0c0-863b82f0d983
+reason: InvalidDiskCapacity
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Warning
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:26:34Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:26:34Z"
+message: Updated Node Allocatable limit across pods
+metadata:
+  creationTimestamp: "2026-06-01T11:26:34Z"
+  name: node-1.18f77865a3613ed6
+  namespace: default
+  uid: 7ecbd2ae-70aa-47ce-b6f0-825b663d28f4
+reason: NodeAllocatableEnforced
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:26:34Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:26:34Z"
+message: 'Node node-1 status is now: NodeHasSufficientMemory'
+metadata:
+  creationTimestamp: "2026-06-01T11:26:35Z"
+  name: node-1.18f77865b9de2c86
+  namespace: default
+  uid: d9e9ed13-050a-46f1-b365-b45bc401920f
+reason: NodeHasSufficientMemory
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:26:34Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:26:34Z"
+message: 'Node node-1 status is now: NodeHasNoDiskPressure'
+metadata:
+  creationTimestamp: "2026-06-01T11:26:35Z"
+  name: node-1.18f77865ba186b3d
+  namespace: default
+  uid: c8a89e31-4fa2-4b54-8f43-42b5751a3488
+reason: NodeHasNoDiskPressure
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:26:34Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:26:34Z"
+message: 'Node node-1 status is now: NodeHasSufficientPID'
+metadata:
+  creationTimestamp: "2026-06-01T11:26:35Z"
+  name: node-1.18f77865ba43e8c2
+  namespace: default
+  uid: 486d7462-ec8f-47f0-be4a-1abcdbe9fd31
+reason: NodeHasSufficientPID
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:26:34Z"
+involvedObject:
+  kind: Node
+  name: node-1
+  uid: node-1
+kind: Event
+lastTimestamp: "2026-06-01T11:26:34Z"
+message: 'Node node-1 status is now: NodeReady'
+metadata:
+  creationTimestamp: "2026-06-01T11:26:35Z"
+  name: node-1.18f77865ba51de86
+  namespace: default
+  uid: 534cc812-e8e5-475e-b8fa-10e39891c870
+reason: NodeReady
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Normal
+---
+apiVersion: v1
+count: 2
+eventTime: null
+firstTimestamp: "2026-06-01T11:39:46Z"
+involvedObject:
+  apiVersion: v1
+  fieldPath: spec.containers{web}
+  kind: Pod
+  name: web-76d6d75968-l6g2l
+  namespace: probe-tls-to-http
+  resourceVersion: "2974"
+  uid: 778d13c0-4428-4c28-974a-401092ee2614
+kind: Event
+lastTimestamp: "2026-06-01T11:39:48Z"
+message: 'Readiness probe failed: Get "https://10.0.0.55:8080/healthz": dial tcp 10.0.0.55:8080:
+  connect: connection refused'
+metadata:
+  creationTimestamp: "2026-06-01T11:39:47Z"
+  name: web-76d6d75968-l6g2l.18f7791e0cbe1305
+  namespace: probe-tls-to-http
+  uid: 4af93e63-b00a-4c24-a3a1-c4a44790fbaa
+reason: Unhealthy
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Warning
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:39:55Z"
+involvedObject:
+  apiVersion: v1
+  fieldPath: spec.containers{web}
+  kind: Pod
+  name: web-76d6d75968-l6g2l
+  namespace: probe-tls-to-http
+  resourceVersion: "2974"
+  uid: 778d13c0-4428-4c28-974a-401092ee2614
+kind: Event
+lastTimestamp: "2026-06-01T11:39:55Z"
+message: 'Readiness probe failed: Get "https://10.0.0.55:8080/healthz": http: server
+  gave HTTP response to HTTPS client'
+metadata:
+  creationTimestamp: "2026-06-01T11:39:57Z"
+  name: web-76d6d75968-l6g2l.18f77920574974ca
+  namespace: probe-tls-to-http
+  uid: 1a5f4ce9-d8cb-4fb7-9049-7b665a473710
+reason: Unhealthy
+reportingComponent: kubelet
+reportingInstance: node-1
+source:
+  component: kubelet
+  host: node-1
+type: Warning
+---
+apiVersion: storage.k8s.io/v1
+kind: CSINode
+metadata:
+  annotations:
+    storage.alpha.kubernetes.io/migrated-plugins: kubernetes.io/aws-ebs,kubernetes.io/azure-disk,kubernetes.io/azure-file,kubernetes.io/cinder,kubernetes.io/gce-pd,kubernetes.io/portworx-volume,kubernetes.io/vsphere-volume
+  creationTimestamp: "2026-06-01T11:26:32Z"
+  name: node-1
+  ownerReferences:
+  - apiVersion: v1
+    kind: Node
+    name: node-1
+    uid: 4f563400-fe36-47c2-af64-2790cc05dfae
+  uid: 48dcdbba-3b0f-47ae-aec6-9804897a4de3
+spec:
+  drivers: null
+---
+apiVersion: v1
+automountServiceAccountToken: false
+kind: ServiceAccount
+metadata:
+  creationTimestamp: "2026-06-01T11:35:48Z"
+  name: default
+  namespace: probe-tls-to-http
+  uid: 3b167db2-8f16-4f2f-8dad-6c6be1eb01af
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  annotations:
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-06-01T11:35:48Z"
+  generation: 1
+  name: web
+  namespace: probe-tls-to-http
+  uid: d0e921c3-4262-4f59-98d0-68a0a3e563da
+spec:
+  progressDeadlineSeconds: 600
+  replicas: 1
+  revisionHistoryLimit: 10
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    rollingUpdate:
+      maxSurge: 25%
+      maxUnavailable: 25%
+    type: RollingUpdate
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - command:
+        - sh
+        - -c
+        - echo ok >/tmp/healthz; exec httpd -f -p 8080 -h /tmp
+        image: registry.example.com/busybox:1
+        imagePullPolicy: IfNotPresent
+        name: web
+        ports:
+        - containerPort: 8080
+          protocol: TCP
+        readinessProbe:
+          failureThreshold: 3
+          httpGet:
+            path: /healthz
+            port: 8080
+            scheme: HTTPS
+          periodSeconds: 5
+          successThreshold: 1
+          timeoutSeconds: 10
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 2
+status:
+  conditions:
+  - lastTransitionTime: "2026-06-01T11:35:49Z"
+    lastUpdateTime: "2026-06-01T11:35:49Z"
+    message: Deployment does not have minimum availability.
+    reason: MinimumReplicasUnavailable
+    status: "False"
+    type: Available
+  - lastTransitionTime: "2026-06-01T11:35:49Z"
+    lastUpdateTime: "2026-06-01T11:35:49Z"
+    message: ReplicaSet "web-76d6d75968" is progressing.
+    reason: ReplicaSetUpdated
+    status: "True"
+    type: Progressing
+  observedGeneration: 1
+  replicas: 1
+  unavailableReplicas: 1
+  updatedReplicas: 1
+---
+apiVersion: apps/v1
+kind: ReplicaSet
+metadata:
+  annotations:
+    deployment.kubernetes.io/desired-replicas: "1"
+    deployment.kubernetes.io/max-replicas: "2"
+    deployment.kubernetes.io/revision: "1"
+  creationTimestamp: "2026-06-01T11:35:49Z"
+  generation: 1
+  labels:
+    app: web
+    pod-template-hash: 76d6d75968
+  name: web-76d6d75968
+  namespace: probe-tls-to-http
+  ownerReferences:
+  - apiVersion: apps/v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Deployment
+    name: web
+    uid: d0e921c3-4262-4f59-98d0-68a0a3e563da
+  uid: 9af1d8a7-dbad-4a2e-979c-3a15ffc12eac
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app: web
+      pod-template-hash: 76d6d75968
+  template:
+    metadata:
+      labels:
+        app: web
+        pod-template-hash: 76d6d75968
+    spec:
+      containers:
+      - command:
+        - sh
+        - -c
+        - echo ok >/tmp/healthz; exec httpd -f -p 8080 -h /tmp
+        image: registry.example.com/busybox:1
+        imagePullPolicy: IfNotPresent
+        name: web
+        ports:
+        - containerPort: 8080
+          protocol: TCP
+        readinessProbe:
+          failureThreshold: 3
+          httpGet:
+            path: /healthz
+            port: 8080
+            scheme: HTTPS
+          periodSeconds: 5
+          successThreshold: 1
+          timeoutSeconds: 10
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 2
+status:
+  fullyLabeledReplicas: 1
+  observedGeneration: 1
+  replicas: 1
