@@ -55,6 +55,11 @@ func refusePods(t *testing.T, c *oncall.Case, refusal func(*corev1.Pod) *corev1.
 	t.Cleanup(running.Wait)
 }
 
+// awaitStatus waits for a controller to count a new pod. With the clock moved on, the pod is stuck before that.
+func awaitStatus(c *oncall.Case, target, field string, count int) {
+	c.Shell(fmt.Sprintf("kubectl wait %s -n %s --timeout=1m --for='jsonpath={.status.%s}=%d'", target, c.Name, field, count))
+}
+
 func TestRollouts(t *testing.T) {
 	l := oncall.StartLab(t)
 	const (
@@ -115,6 +120,7 @@ func TestRollouts(t *testing.T) {
 		c.Create(revisionOf("StatefulSet", "replicas: 2", "", first))
 		c.AwaitHealthy("sts/web")
 		c.Create(revisionOf("StatefulSet", "replicas: 2", lab.Unready, second))
+		awaitStatus(c, "sts/web", "updatedReplicas", 1)
 		c.Later = 20 * time.Minute
 		finding := c.Await("stuck not-ready")
 		c.Record("lab-rollout-statefulset-never-ready")
@@ -129,6 +135,7 @@ func TestRollouts(t *testing.T) {
 		c.Create(revisionOf("Deployment", "replicas: 1", "", `containers: [{name: web, image: web, resources: {requests: {cpu: 100m}}}]`))
 		c.AwaitHealthy("deploy/web")
 		c.Create(revisionOf("Deployment", "replicas: 1", "", `containers: [{name: web, image: web, resources: {requests: {cpu: 100}}}]`))
+		awaitStatus(c, "deploy/web", "replicas", 2)
 		c.Later = 5 * time.Minute
 		finding := c.Await("stuck insufficient-resources")
 		c.Record("lab-rollout-has-no-room")
