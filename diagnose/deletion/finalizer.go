@@ -26,7 +26,7 @@ type hold struct {
 	owner     owner
 	// what follows the lead of the summary, and comes before the finalizer's name.
 	what text.Text
-	// removal is the command that removes the finalizer by hand, and removes what it says that it does.
+	// removal is the command that removes the finalizer by hand, if there is a safe one, and removes says what it does.
 	removal, removes text.Text
 	// failures are what the owner has reported on the object since it was deleted.
 	failures diagnose.Events
@@ -144,7 +144,11 @@ func (h *hold) report(facts *diagnose.Facts) diagnose.Finding {
 }
 
 func (h *hold) lastResort() diagnose.Advice {
-	return diagnose.Advice{Text: text.Sprintf("Only as a last resort, %s. That leaves %s:", h.removes, h.owner.leaves), Command: h.removal}
+	words := text.Sprintf("Only as a last resort, %s. That leaves %s", h.removes, h.owner.leaves)
+	if h.removal == "" {
+		return diagnose.Advice{Text: words + "."}
+	}
+	return diagnose.Advice{Text: words + ":", Command: h.removal}
 }
 
 // adviseOn returns the end of the summary, and the steps that have the owner do its work. controller may be nil.

@@ -166,7 +166,8 @@ func (e *emptying) contentHeld(facts *diagnose.Facts) []diagnose.Finding {
 		return nil
 	}
 	finalizer := e.firstFinalizer()
-	if related := slices.DeleteFunc(slices.Clone(left), func(r Remaining) bool { return !sameProduct(finalizer, r.Name) }); len(related) > 0 {
+	related := slices.DeleteFunc(slices.Clone(left), func(r Remaining) bool { return !sameProduct(finalizer, r.Name) })
+	if len(related) > 0 {
 		left = related
 	}
 	var names []string
@@ -191,6 +192,10 @@ func (e *emptying) contentHeld(facts *diagnose.Facts) []diagnose.Finding {
 		deleted: e.deleted, finalizer: finalizer, owner: ownerOf(finalizer), what: text.Sprintf("with %s held by", counts[0]),
 		removes: "remove every finalizer from those objects",
 		removal: (get + " name | xargs " + facts.Kubectl("patch", "-n", e.Name, "--type=merge", "-p", `{"metadata":{"finalizers":null}}`)).In(e.Name),
+	}
+	if len(related) == 0 && len(left) > 1 && len(e.finalizers) > 1 {
+		// Some of these objects are another controller's, whose cleanup must not be skipped too.
+		h.removes, h.removal = "remove that finalizer from the objects that have it, with kubectl edit", ""
 	}
 	// The finalizer is not on the namespace, so the webhooks of namespaces are not asked.
 	h.kind = nil

@@ -160,7 +160,7 @@ func (c *cronJob) runHangs(facts *diagnose.Facts, ref state.Ref) []diagnose.Find
 	finding.Advice = []diagnose.Advice{
 		look,
 		{Text: "If it will not end, delete it. That stops its work, and lets the next run start:", Command: facts.KubectlOn("delete", ref)},
-		facts.EditAdvice(c.ref, "To have such a run ended in future, set activeDeadlineSeconds in jobTemplate.spec"),
+		{Text: "To have such a run ended in future, set activeDeadlineSeconds in the jobTemplate's spec."},
 	}
 	return []diagnose.Finding{finding}
 }

@@ -17,16 +17,16 @@ const (
 	// flushTime is how long a sidecar may take to notice that the work has ended, and to send what it holds.
 	flushTime = 5 * time.Minute
 	// A container that is not known as a sidecar may have work of its own. It gets doubtTime, and doubtFactor times as long as the first took.
-	doubtTime   = time.Hour
+	doubtTime   = 30 * time.Minute
 	doubtFactor = 10
 
 	defaultContainer = "kubectl.kubernetes.io/default-container"
 )
 
-// sidecarWords are the words in a container's name that mark it as a helper.
+// sidecarWords are the words in a container's name that mark it as a helper. An "agent" or an "exporter" may well be the work.
 var sidecarWords = []string{
-	"sidecar", "proxy", "cloudsql", "sqlproxy", "envoy", "istio", "linkerd", "daprd", "dataplane", "agent", "exporter", "collector", "otel",
-	"fluent", "fluentd", "fluentbit", "filebeat", "promtail", "vector", "shipper", "forwarder", "logger", "pgbouncer", "tunnel", "dind", "daemon",
+	"sidecar", "proxy", "cloudsql", "sqlproxy", "envoy", "istio", "linkerd", "daprd", "dataplane", "otel", "datadog", "jaeger", "statsd",
+	"fluent", "fluentd", "fluentbit", "filebeat", "promtail", "shipper", "forwarder", "logger", "pgbouncer", "tunnel", "dind",
 }
 
 // injectors say how to have a sidecar that a webhook adds end with the work, by the container's name.
@@ -101,7 +101,8 @@ func (o *outlived) isSidecar(status corev1.ContainerStatus) bool {
 	if onlyOne || status.Name == o.pod.Suspect.Annotations[defaultContainer] {
 		return false
 	}
-	return o.isInjected(status) || slices.ContainsFunc(strings.Split(status.Name, "-"), func(word string) bool { return slices.Contains(sidecarWords, word) })
+	marks := func(word string) bool { return slices.Contains(sidecarWords, word) }
+	return o.isInjected(status) || injectors[status.Name] != "" || slices.ContainsFunc(strings.Split(status.Name, "-"), marks)
 }
 
 func (o *outlived) finding(facts *diagnose.Facts, since time.Time, certain bool) diagnose.Finding {
@@ -172,6 +173,10 @@ func (o *outlived) endInFuture(facts *diagnose.Facts, workload state.Ref, sideca
 	}
 	if !workload.Is(state.CronJobs) {
 		return diagnose.Advice{Text: text.Sprintf("For later runs, %s.", change)}
+	}
+	isIt := func(container corev1.Container) bool { return container.Name == sidecar.Name }
+	if c := cronJobNamed(facts, workload); c != nil && declared && !slices.ContainsFunc(c.Spec.JobTemplate.Spec.Template.Spec.Containers, isIt) {
+		return diagnose.Advice{Text: "The CronJob has been changed already, so later runs will end by themselves."}
 	}
 	return facts.EditAdvice(workload, "For later runs, "+change)
 }
