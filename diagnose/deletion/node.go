@@ -18,12 +18,13 @@ func explainNode(facts *diagnose.Facts, node *corev1.Node) []diagnose.Finding {
 	if facts.Age(d.Since) < shutdownTime || len(d.Finalizers) == 0 {
 		return nil
 	}
-	if len(drain.EvictablePods(facts, node.Name)) > 0 {
+	if mayRunPods := !facts.Has(state.Pods) && state.IsReady(node); mayRunPods || len(drain.Remaining(facts, node)) > 0 {
 		return nil
 	}
 	h := d.firstHold(facts)
 	steps := []time.Time{state.ReadyCondition(node).LastTransitionTime.Time}
-	if claim := nodeClaimOf(facts, node); claim != nil {
+	facts.HasIfReadable(state.NodeClaims)
+	if claim := facts.NodeClaimOf(node.Name); claim != nil {
 		for _, condition := range claim.Status.Conditions {
 			steps = append(steps, condition.LastTransitionTime.Time)
 		}
@@ -46,13 +47,4 @@ func explainNode(facts *diagnose.Facts, node *corev1.Node) []diagnose.Finding {
 		return one(stillAttached(facts, d, detaching[0]))
 	}
 	return one(h.report(facts))
-}
-
-func nodeClaimOf(facts *diagnose.Facts, node *corev1.Node) *state.NodeClaim {
-	for _, owner := range node.OwnerReferences {
-		if owner.Kind == state.NodeClaims.Name && facts.Has(state.NodeClaims) {
-			return facts.Cluster.NodeClaims.Named(owner.Name)
-		}
-	}
-	return nil
 }

@@ -75,7 +75,7 @@ func TestSidecars(t *testing.T) {
 			Objects: twoContainers("watcher", false, 0, 10*time.Minute), Want: stuck, Says: []string{"the webhook that adds watcher"},
 		},
 		"the work failed": {
-			Objects: twoContainers("cloud-sql-proxy", true, 2, time.Hour), Want: stuck, Says: []string{"failed with exit code 2", "initContainers"},
+			Objects: twoContainers("cloud-sql-proxy", true, 2, time.Hour), Want: stuck, Says: []string{"failed (exit code 2)", "initContainers"},
 		},
 		"the work has just ended": {Objects: twoContainers("fluent-bit", true, 0, time.Minute), Want: "waiting job-stuck"},
 		"a second worker":         {Objects: twoContainers("upload", true, 0, 20*time.Minute), Want: "waiting job-stuck"},
@@ -99,7 +99,7 @@ func TestARunThatBlocksItsCronJob(t *testing.T) {
 		return []string{node, cronJob(policy+hourly, template, active, 2*time.Hour), job("run", "report", "", tooBig, "active: 1"), pod("run-a", tooBig, "phase: Pending")}
 	}
 	scenario.RunAdviceCases(t, map[string]scenario.AdviceCase{
-		"far longer than earlier runs": {Objects: running("", 2*time.Hour, took(time.Minute)), Want: stuck, Says: []string{"took up to 1 min", "missed 2 runs"}},
+		"far longer than earlier runs": {Objects: running("", 2*time.Hour, took(time.Minute)), Want: stuck, Says: []string{"took up to 60 s", "missed 2 runs"}},
 		"as long as earlier runs":      {Objects: running("", 6*time.Hour, took(4*time.Hour)), Want: "nothing"},
 		"a first run of two hours":     {Objects: running("", 2*time.Hour), Want: "nothing"},
 		"within its own deadline":      {Objects: running("activeDeadlineSeconds: 86400,", 6*time.Hour), Want: "nothing"},

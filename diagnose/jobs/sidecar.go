@@ -122,7 +122,7 @@ func (o *outlived) finding(facts *diagnose.Facts, since time.Time, certain bool)
 	how, role := text.Text("finished"), "sidecar"
 	var advice []diagnose.Advice
 	if code := work.State.Terminated.ExitCode; code != 0 {
-		how = text.Sprintf("failed with exit code %d", code)
+		how = text.Sprintf("failed (exit code %d)", code)
 		advice = append(advice, diagnose.Advice{Text: "First read why the work failed:", Command: facts.KubectlOn("logs", o.pod.Ref(), "-c", work.Name)})
 	}
 	if !certain {
