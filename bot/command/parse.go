@@ -150,7 +150,7 @@ func (q *Query) checkSubcommand(words []string) error {
 }
 
 // otherKinds are those that people ask about and that Unstick does not follow. Any other word before a name is a namespace.
-var otherKinds = []string{"svc", "service", "services", "ing", "ingress", "cj", "cronjob", "cronjobs", "cm", "configmap", "secret", "pv", "hpa"}
+var otherKinds = []string{"cm", "configmap", "secret"}
 
 // readTarget reads NAME, KIND NAME, NAMESPACE NAME, or all three, or a kind alone, which stands for everything.
 func (q *Query) readTarget(parts []string) error {

@@ -24,6 +24,8 @@ var understood = map[string]Query{
 	"shop/deploy/web":                  about("Deployment", "shop", "web"),
 	"deployment.apps/web -nshop":       about("Deployment", "shop", "web"),
 	"claim data in shop":               about("PersistentVolumeClaim", "shop", "data"),
+	"pv/pv-1 -n shop":                  about("PersistentVolume", "", "pv-1"),
+	"cj/report -n shop":                about("CronJob", "shop", "report"),
 	"ns shop":                          about("", "shop", ""),
 	"`pod/foo` –n “shop”":              about("Pod", "shop", "foo"),
 	"*pod/foo*\u00a0—namespace=‘shop’": about("Pod", "shop", "foo"),
@@ -49,7 +51,7 @@ var understood = map[string]Query{
 }
 
 var refused = map[string]string{
-	"svc/web":                "cannot diagnose",
+	"cm/web":                 "cannot diagnose",
 	"widget web -n shop":     "cannot diagnose",
 	"pod a/web -n b":         "not the name of one object",
 	"why is my pod stuck":    "not the name of one object",

@@ -28,7 +28,10 @@ func addCompletions(root *cobra.Command, global *globalFlags) {
 	}
 	byCommand := map[string]cobra.CompletionFunc{
 		"diagnose": cobra.FixedCompletions(
-			[]string{"pod/", "pvc/", "node/", "deployment/", "replicaset/", "statefulset/", "daemonset/", "job/"},
+			[]string{
+				"pod/", "pvc/", "pv/", "node/", "ns/", "deployment/", "replicaset/", "statefulset/", "daemonset/", "job/", "cronjob/",
+				"svc/", "ing/", "hpa/", "pdb/",
+			},
 			cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace),
 		"undo":     completeWith(undoableReceipts),
 		"snapshot": cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),

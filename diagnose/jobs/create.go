@@ -65,7 +65,8 @@ func jobRefused(facts *diagnose.Facts, c *cronJob) []diagnose.Finding {
 	if len(refusals) == 0 || c.Schedule == nil {
 		return nil
 	}
-	request := admission.Request{Object: c.ref, Action: "create a Job", Refusal: refusals[0].Message, Since: c.dueAfter(c.last)}
+	request := c.request()
+	request.Refusal = refusals[0].Message
 	if roots := workload.Refused(facts, request); len(roots) > 0 {
 		return roots
 	}
@@ -78,7 +79,15 @@ func jobWouldBeRefused(facts *diagnose.Facts, c *cronJob) []diagnose.Finding {
 		return nil
 	}
 	write := control.Write{Operation: admissionv1.Create, Group: state.Jobs.Group, Resource: state.Jobs.Resource, Namespace: c.Namespace}
-	return diagnose.Behind(text.Sprintf("%s cannot create a Job", c.ref), control.WebhooksBlocking(facts, write))
+	if roots := diagnose.Behind(c.request().Step(), control.WebhooksBlocking(facts, write)); len(roots) > 0 {
+		return roots
+	}
+	facts.Has(state.ResourceQuotas)
+	return workload.WouldExceedQuota(facts, c.request(), "count/jobs.batch")
+}
+
+func (c *cronJob) request() admission.Request {
+	return admission.Request{Object: c.ref, Action: "create a Job", Since: c.dueAfter(c.last)}
 }
 
 // isCertainlyLate allows for another time zone.

@@ -134,6 +134,10 @@ func TestACronJobThatCreatesNoJob(t *testing.T) {
 			Objects: late(hourly, warning("FailedCreate", `Error creating job: admission webhook "policy.example.com" denied the request: no team label`)),
 			Want:    "stuck admission-denied",
 		},
+		"a full quota, and no event": {
+			Objects: late(hourly, `{apiVersion: v1, kind: ResourceQuota, `+meta("team", "", "")+`, status: {hard: {count/jobs.batch: 5}, used: {count/jobs.batch: 5}}}`),
+			Want:    "stuck namespace-quota", Says: []string{"5 of 5 count/jobs.batch"},
+		},
 		"the Job is invalid": {
 			Objects: late(hourly, warning("FailedCreate", `Error creating job: Job.batch "report-1" is invalid: spec.template.labels: Invalid value`)),
 			Want:    stuck, Says: []string{"the API server refuses its Jobs"},
