@@ -182,12 +182,12 @@ func (s *stopping) report(facts *diagnose.Facts, nodeIsReady bool) diagnose.Find
 		look = volume.DriverLogAdvice(facts)
 		look.Text = "Run the driver's node plugin on that node again. The kubelet then unmounts the volume:"
 	case len(s.running) > 0 && !nodeIsReady:
-		why, details.WaitsFor = text.Sprintf("node %s has not reported that container %s stopped", node, s.running[0]), "its containers to stop"
+		why, details.WaitsFor = text.Sprintf("node %s has not reported that container %s stopped", node, text.Of(s.Namespace, s.running[0])), "its containers to stop"
 		look = diagnose.Advice{Text: "Check that the node is up. If it is, read its kubelet's log:", Command: facts.KubectlOn("describe", finding.Subject)}
 	case len(s.running) > 0 || s.failure != nil:
-		what := "it"
+		what := text.Text("it")
 		if len(s.running) > 0 {
-			what = "container " + s.running[0]
+			what = "container " + text.Of(s.Namespace, s.running[0])
 		}
 		why, details.WaitsFor = text.Sprintf("the kubelet on node %s has not stopped %s", node, what), "its containers to stop"
 		look.Text = "Look on the node for a container runtime that hangs, or a process blocked on a mount (state D). " +
@@ -199,7 +199,7 @@ func (s *stopping) report(facts *diagnose.Facts, nodeIsReady bool) diagnose.Find
 	finding.Summary = text.Sprintf("%s is %s past its grace period: %s.", s.Ref, text.Duration(facts.Age(s.Since)), why)
 	finding.Evidence = []text.Text{awaitedBy(facts, s.pod), diagnose.QuoteEvent(s.failure)}
 	if len(s.Finalizers) > 0 {
-		finding.Evidence = append(finding.Evidence, text.Sprintf("Once it has stopped, it also waits for finalizer %s.", text.List(s.Finalizers)))
+		finding.Evidence = append(finding.Evidence, text.Sprintf("Once it has stopped, it also waits for finalizer %s.", text.List(s.Finalizers)).In(s.Namespace))
 	}
 	finding.Advice = []diagnose.Advice{look, s.force(facts)}
 	return finding
