@@ -51,7 +51,8 @@ func (c *simulatedCluster) apply(file string) error {
 		d, err := time.ParseDuration(text)
 		return strconv.Quote(time.Now().Add(-d).UTC().Format(time.RFC3339)), err
 	}
-	parsed, err := template.New(file).Funcs(template.FuncMap{"ago": ago}).ParseFS(incidentFiles, "incidents/"+file)
+	list := func(items ...string) []string { return items }
+	parsed, err := template.New(file).Funcs(template.FuncMap{"ago": ago, "list": list}).ParseFS(incidentFiles, "incidents/"+file)
 	if err != nil {
 		return err
 	}

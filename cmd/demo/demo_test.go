@@ -28,7 +28,10 @@ func TestTheScriptVerifiesEveryFix(t *testing.T) {
 	if err := startDemo(t, &out, scenarios...).playScript(); err != nil {
 		t.Fatalf("%v\n%s", err, out.String())
 	}
-	for _, want := range []string{"are simulated", "us-central1-f", "Opened ticket OPS-1", "Fixed: the scheduler placed 1 pod on transfer-c"} {
+	for _, want := range []string{
+		"are simulated", "us-central1-f", "Opened ticket OPS-1", "Fixed: the scheduler placed 1 pod on transfer-c",
+		"· image-pull ·", "· drain-blocked ·", "· webhook-down ·",
+	} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("want %q in:\n%s", want, out.String())
 		}

@@ -110,17 +110,6 @@ func (w *world) putTokens(botToken string) {
   stringData: {SLACK_BOT_TOKEN: %s, SLACK_APP_TOKEN: %s}}`, botToken, slack.AppToken))
 }
 
-func (w *world) kubectl(arguments ...string) string {
-	w.t.Helper()
-	command := exec.Command(lab.Program(w.t, "kubectl"), arguments...)
-	command.Env = w.env
-	output, err := command.CombinedOutput()
-	if err != nil {
-		w.t.Fatalf("kubectl %v: %v\n%s", arguments, err, output)
-	}
-	return string(output)
-}
-
 // botPods returns the sorted names of the replicas that are wanted.
 func (w *world) botPods(wanted func(corev1.Pod) bool) (names []string) {
 	for _, pod := range must(w.lab.Client.CoreV1().Pods(botNamespace).List(w.t.Context(), metav1.ListOptions{}))(w.t).Items {

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unstick-bot/unstick/cmd/config"
+	"github.com/unstick-bot/unstick/test/lab"
 )
 
 // command prepares the binary with the world's configuration and environment.
@@ -66,6 +67,17 @@ func (w *world) expect(status int, arguments []string, phrases ...string) result
 		w.t.Fatalf("unstick %v: exit %d, want %d and %q; it said:\n%s%s", arguments, got.status, status, phrases, got.stdout, got.stderr)
 	}
 	return got
+}
+
+func (w *world) kubectl(arguments ...string) string {
+	w.t.Helper()
+	command := exec.Command(lab.Program(w.t, "kubectl"), arguments...)
+	command.Env = w.env
+	output, err := command.CombinedOutput()
+	if err != nil {
+		w.t.Fatalf("kubectl %v: %v\n%s", arguments, err, output)
+	}
+	return string(output)
 }
 
 func containsAll(text string, phrases []string) bool {

@@ -36,20 +36,24 @@ func sizeOfStorm() stormSize {
 
 const stormGrace = 20 * time.Second
 
-// newStormWorld gives each namespace a channel of its own, in a Slack with its rate limits on.
 func newStormWorld(t *testing.T, namespaces ...string) *world {
 	w := newWorld(t)
+	w.routeEach(namespaces...)
+	return w
+}
+
+// routeEach gives each namespace a channel of its own, in a Slack with its rate limits on.
+func (w *world) routeEach(namespaces ...string) {
 	channels := map[string]string{}
 	for _, namespace := range namespaces {
-		w.lab.Namespace(t, namespace)
+		w.lab.Namespace(w.t, namespace)
 		channels[channelOf(namespace)] = namespace
 		w.config.Routes = append(w.config.Routes, config.Route{Name: namespace, Match: notify.Match{Namespaces: []string{namespace}}, Channel: channelOf(namespace)})
 	}
 	w.slack.Close()
-	w.slack = must(slack.Start(slack.Options{Channels: channels}))(t)
+	w.slack = must(slack.Start(slack.Options{Channels: channels}))(w.t)
 	w.config.Slack.APIURL = w.slack.APIURL()
 	w.addZoneNode("a-1", "a")
-	return w
 }
 
 // ticketEverything has every route open tickets unasked, and returns a count of them.
@@ -121,10 +125,12 @@ func (w *world) strand(namespace, name string) {
 }
 
 func (w *world) waitForRollout(namespace, name string, replicas int32) {
-	w.waitFor("the rollout of "+name, func() bool {
-		d := must(w.lab.Client.AppsV1().Deployments(namespace).Get(w.t.Context(), name, metav1.GetOptions{}))(w.t)
-		return d.Status.ObservedGeneration == d.Generation && d.Status.Replicas == replicas && d.Status.UpdatedReplicas == replicas && d.Status.ReadyReplicas == replicas
-	})
+	w.waitFor("the rollout of "+name, func() bool { return w.rolledOut(namespace, name, replicas) })
+}
+
+func (w *world) rolledOut(namespace, name string, replicas int32) bool {
+	d := must(w.lab.Client.AppsV1().Deployments(namespace).Get(w.t.Context(), name, metav1.GetOptions{}))(w.t)
+	return d.Status.ObservedGeneration == d.Generation && d.Status.Replicas == replicas && d.Status.UpdatedReplicas == replicas && d.Status.ReadyReplicas == replicas
 }
 
 // askForNodes plays the autoscaler, which answers the pods that wait.

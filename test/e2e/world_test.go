@@ -73,13 +73,17 @@ type world struct {
 func newWorld(t *testing.T, files ...string) *world {
 	t.Helper()
 	w := newEmptyWorld(t)
-	w.lab.Namespace(t, botNamespace)
-	w.applyFile("../../deploy/crd/unstick-bot.github.io_incidents.yaml")
+	w.installCRD()
 	for _, file := range files {
 		w.applyFile(filepath.Join("testdata", file))
 	}
 	w.lab.RunPods(t)
 	return w
+}
+
+func (w *world) installCRD() {
+	w.lab.Namespace(w.t, botNamespace)
+	w.applyFile("../../deploy/crd/unstick-bot.github.io_incidents.yaml")
 }
 
 // newEmptyWorld starts the servers, and puts nothing in the cluster. Worlds share nothing, so their tests run side by side.
