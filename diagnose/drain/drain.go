@@ -51,6 +51,14 @@ func Draining(facts *diagnose.Facts) fit.Trait {
 	return fit.Trait{Name: "draining", Has: func(node *corev1.Node) bool { return drainOfNode(facts, node) != nil }}
 }
 
+// Stalled selects the nodes whose drain a PodDisruptionBudget shows to be under way, though nothing has marked them.
+func Stalled(facts *diagnose.Facts) fit.Trait {
+	return fit.Trait{Name: "stalled", Has: func(node *corev1.Node) bool {
+		drain := drainOfNode(facts, node)
+		return drain != nil && drain.Blocked != nil
+	}}
+}
+
 func drainOfNode(facts *diagnose.Facts, node *corev1.Node) *Drain {
 	if drainer := fit.Drainer(node); drainer != "" {
 		return &Drain{By: drainer, Summary: text.Sprintf("is being drained by %s", drainer)}

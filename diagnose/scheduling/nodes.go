@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/drain"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/diagnose/nodehealth"
@@ -187,7 +188,8 @@ func transientBlockers(facts *diagnose.Facts, u *Unschedulable, intended fit.Fil
 		return slices.IndexFunc(transient, func(p transientObstacle) bool { return class.Obstacles.Has(p.obstacle) })
 	}
 	// Skip nodes that are being drained, unless there are no others: no pod will be placed there.
-	intended = preferring(intended.WithoutDraining(), intended)
+	stalled := intended.Except(intended.Without(fit.Cordoned)).Having(drain.Stalled(facts))
+	intended = preferring(intended.WithoutDraining().Except(stalled), intended)
 	obstacles := slices.MinFunc(intended, func(a, b fit.EquivalenceClass) int {
 		return cmp.Or(a.Obstacles.Count()-b.Obstacles.Count(), rank(a)-rank(b))
 	}).Obstacles
