@@ -16,7 +16,7 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/display"
-	"github.com/unstick-bot/unstick/diagnose/rules"
+	"github.com/unstick-bot/unstick/diagnose/workload"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
@@ -74,8 +74,8 @@ func (unmetPDBs) Status(facts *diagnose.Facts, object state.Ref, _ *diagnose.Blo
 	return diagnose.Status{Health: diagnose.Healthy, Summary: "is met"}
 }
 
-// withUnmetPDBs is the one edit that a new kind needs outside its own package.
-var withUnmetPDBs = append(slices.Clone(rules.Detectors), unmetPDBs{})
+// Listing it is the one edit that a new kind needs outside its own package. Unstick has a detector of its own for PDBs, left out here.
+var withUnmetPDBs = diagnose.Detectors{workload.Detector{}, unmetPDBs{}}
 
 // diagnoseInOneRound starts with the pods and what is prefetched, and fails the test if anything else is read.
 func diagnoseInOneRound(t *testing.T, scope diagnose.Scope) (facts *diagnose.Facts, findings []diagnose.Finding) {

@@ -10,6 +10,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/autoscaler"
 	"github.com/unstick-bot/unstick/diagnose/cloudlimit"
 	"github.com/unstick-bot/unstick/diagnose/karpenter"
+	"github.com/unstick-bot/unstick/diagnose/nodehealth"
 )
 
 // refusal is a cloud's error, and the finding that it must give.
@@ -127,7 +128,7 @@ func TestAzuresErrorOnAPodNeedsNoNodes(t *testing.T) {
 func TestAnInstanceThatNeverJoinsIsNamedWithItsRole(t *testing.T) {
 	facts := scenario.Load(t, "nodepool-instance-never-joins").Facts
 	facts.Cluster.EC2NodeClasses.Named("default").Spec.Role = "shop-nodes"
-	refusal{cause: autoscaler.ScaleUpFailed, summary: "with role shop-nodes"}.check(t, facts)
+	refusal{cause: nodehealth.NotJoining, summary: "with role shop-nodes"}.check(t, facts)
 }
 
 func TestTheAutoscalersErrorIsNamedInTheSummary(t *testing.T) {

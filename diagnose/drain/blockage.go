@@ -205,7 +205,7 @@ func (b *blockage) followReplicas(facts *diagnose.Facts, r *refusal) (roots []di
 			candidates = append(candidates, diagnose.Symptom{Object: top, Workload: top, Source: workload.Ref})
 		}
 	}
-	step := text.Sprintf("PDB %s has %d healthy and needs more than %d", b.subject.PathText(), r.details.Healthy, r.details.Needed)
+	step := text.Sprintf("PDB %s has %d healthy and needs more than %d", b.subject.PathText(), r.details.Counts.Healthy, r.details.Counts.Needed)
 	for _, candidate := range candidates[:min(len(candidates), diagnose.MaxPerPod)] {
 		if roots := b.follow(facts, candidate, step); len(roots) > 0 {
 			return roots, false

@@ -47,7 +47,8 @@ type Details struct {
 	// PDBs select those pods.
 	PDBs       []state.Ref `json:"budgets,omitempty"`
 	Annotation string      `json:"annotation,omitempty"`
-	*Counts
+	// Counts are set where one budget has no healthy pod to spare.
+	Counts *Counts `json:"counts,omitempty"`
 	// Scale is set where more replicas of one workload would free the drain.
 	Scale *Scale `json:"scale,omitempty"`
 }

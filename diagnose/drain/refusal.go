@@ -228,7 +228,7 @@ func (r *refusal) loosen(facts *diagnose.Facts, byScale bool) []diagnose.Advice 
 		return r.letUnreadyPodsGo(facts)
 	}
 	patch := fmt.Sprintf(`{"spec":{"maxUnavailable":null,"minAvailable":%d}}`, healthy-1)
-	if byScale && healthy >= max(r.details.Replicas, r.budget.Status.ExpectedPods) && r.selectsWholeWorkloads(facts) {
+	if byScale && healthy >= max(r.details.Counts.Replicas, r.budget.Status.ExpectedPods) && r.selectsWholeWorkloads(facts) {
 		patch = `{"spec":{"minAvailable":null,"maxUnavailable":1}}`
 	}
 	words := text.Text("let the budget spare one pod:")
