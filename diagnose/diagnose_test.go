@@ -58,7 +58,7 @@ func TestTargets(t *testing.T) {
 		"a ready workload is healthy":              {healthy, "sts/db", "1 of 1 pod ready"},
 		"a near miss is suggested":                 {healthy, "pod/db-1", "Did you mean db-0?"},
 		"an absent Job is not found":               {healthy, "job/backup", "Check the name and the namespace"},
-		"a kind that is not diagnosed is refused":  {healthy, "service/web", `cannot diagnose a "service"`},
+		"a kind that is not diagnosed is refused":  {healthy, "secret/web", `cannot diagnose a "secret"`},
 		"a bare name is refused":                   {healthy, "web", "is not KIND/NAME"},
 		"an unsaved kind is not called absent":     {"claims-were-not-saved", "pvc/other", "cannot see persistentvolumeclaims"},
 	}

@@ -139,7 +139,7 @@ func TestANewDetectorsKindIsATarget(t *testing.T) {
 		"pdb/short":                       "pdb-unmet",
 		"poddisruptionbudgets.policy/met": "PodDisruptionBudget shop/met is met.",
 		"pdb/shirt":                       "Did you mean short?",
-		"service/web":                     "job or pdb",
+		"secret/web":                      "pdb",
 		"job/done":                        "has finished successfully",
 		"job/vetoed":                      "has an unmet budget",
 	} {

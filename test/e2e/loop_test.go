@@ -123,7 +123,7 @@ func TestDiagnoseAnswersPrivatelyInSlack(t *testing.T) {
 		"node/web-a":              {"Node web-a is healthy"},
 		"po/orders-bd -n shop":    {"pod shop/orders-bd was not found", "Did you mean", "pod shop/orders-db"},
 		"`orders-db` –n “shop”":   {"1 problem for pod shop/orders-db", "[Share in this channel]"},
-		"service/web":             {"cannot diagnose", "/diagnose deploy/web -n shop"},
+		"secret/web":              {"cannot diagnose", "/diagnose deploy/web -n shop"},
 		"--frobnicate":            {"unknown flag", "/diagnose -n shop"},
 		"--cluster moon":          {"no cluster is named", "lab"},
 		"help":                    {"Ask why something is stuck"},
