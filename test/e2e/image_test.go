@@ -63,11 +63,13 @@ func TestTheImageRunsOnARealNode(t *testing.T) {
 
 	w.mustSay(w.kubectl("exec", "-n", botNamespace, "deploy/unstick", "--", "unstick", "doctor"), "the bot may use label-node", "0 failed")
 
-	w.lab.Apply(t, `{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: web, image: "`+guest.Busybox+`"}],
-  nodeSelector: {cloud.google.com/compute-class: gcs-to-hdml-compute-class}}}`)
+	// A slow kubelet may get the pod before it sees its node's new label, and reject it. The Deployment then makes another.
+	w.lab.Apply(t, `{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {selector: {matchLabels: {app: web}},
+  template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: "`+guest.Busybox+`"}],
+  nodeSelector: {cloud.google.com/compute-class: gcs-to-hdml-compute-class}}}}}`)
 	w.click(onCall, w.card("label node "+guest.NodeName, "[Approve]"), "approve")
 	w.card("Fixed:")
-	node.WaitFor(t, "the pod to be ready", func() bool { return isReady(*w.pod("default", "web")) })
+	node.WaitFor(t, "the pod to be ready", func() bool { return w.rolledOut("default", "web", 1) })
 
 	w.putTokens("xoxb-revoked")
 	w.kubectl("rollout", "restart", "-n", botNamespace, "deploy/unstick")
@@ -75,7 +77,7 @@ func TestTheImageRunsOnARealNode(t *testing.T) {
 	if now := w.botPods(isReady); !slices.Equal(now, replicas) || w.leaseHolder() != leader {
 		t.Errorf("%v are ready and %s leads; before the rollout it was %v and %s", now, w.leaseHolder(), replicas, leader)
 	}
-	w.mustSay(w.ask(onCall, "pod/web -n default"), "is healthy")
+	w.mustSay(w.ask(onCall, "deploy/web -n default"), "is healthy")
 }
 
 // serveSlackToPods puts TLS before Slack's stand-in, since the bot sends its tokens in the clear only to a loopback address.
