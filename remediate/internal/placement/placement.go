@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -40,13 +41,19 @@ func Expect(facts *diagnose.Facts, finding *diagnose.Finding, pods []*state.Pod,
 
 func countPods(facts *diagnose.Facts, workloads []state.Ref) (bound, waiting int) {
 	for _, pod := range facts.PodsOf(workloads) {
-		if pod.Node != "" {
+		if isPlaced(pod) {
 			bound++
 		} else if pod.Suspect != nil {
 			waiting++
 		}
 	}
 	return bound, waiting
+}
+
+// isPlaced is false for a pod that its node rejected, as a kubelet does that has yet to see the node's new label.
+func isPlaced(pod *state.Pod) bool {
+	rejected := pod.Stopped != nil && message.IsRejection(pod.Stopped.Status.Message)
+	return pod.Node != "" && !rejected
 }
 
 // Verify checks that the pods got nodes. Pods that were merely deleted prove nothing.
@@ -59,7 +66,7 @@ func Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (action.Result, er
 	}
 	var nodes []string
 	for _, ref := range expect.Pods {
-		if pod := facts.Cluster.Pods.Get(ref.Namespace, ref.Name); pod != nil && pod.Node != "" {
+		if pod := facts.Cluster.Pods.Get(ref.Namespace, ref.Name); pod != nil && isPlaced(pod) {
 			nodes = append(nodes, pod.Node)
 		}
 	}
