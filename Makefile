@@ -3,7 +3,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 
 LAB := etcd kube-apiserver kube-scheduler kube-controller-manager
 
-.PHONY: build test test-advice race lint demo generate agree agree-karpenter agree-pod-security agree-evictions test-node storm faults guards bench dist release-files
+.PHONY: build test test-advice race lint demo generate agree agree-karpenter agree-pod-security agree-evictions test-node test-image storm faults guards bench dist release-files
 
 build:
 	go build -o bin/unstick ./cmd/unstick
@@ -53,6 +53,11 @@ test-node:
 	@scripts/tools.sh $(LAB) kubelet kubectl
 	@scripts/guest.sh
 	go test -tags long -count=1 -parallel 8 -timeout 60m -v $(if $(SHORT),-short) ./test/node
+
+test-image:
+	@scripts/tools.sh $(LAB) kubelet kubectl helm
+	@scripts/guest.sh
+	go test -tags long -count=1 -timeout 40m -run TestTheImageRunsOnARealNode ./test/e2e
 
 agree-evictions:
 	@scripts/tools.sh $(LAB)
