@@ -23,6 +23,7 @@ type sharingBot struct {
 
 func newSharingBot(t *testing.T) sharingBot {
 	p := sharingBot{podBot: newPodBot(t)}
+	p.leaveUnreadyPodsUnexplained()
 	p.remove(state.Pods, "ml", "job")
 	p.configure(func(options *Options) {
 		options.Routes = notify.Routes{

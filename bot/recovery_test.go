@@ -26,6 +26,7 @@ var podStatuses = map[string]string{
 // newOwnersBot has a node that no pod of putOwned may use, since it is tainted, and no pod yet.
 func newOwnersBot(t *testing.T) *podBot {
 	p := newPodBot(t)
+	p.leaveUnreadyPodsUnexplained()
 	p.remove(state.Pods, "ml", "job")
 	p.putNode("", reserved)
 	return p
@@ -263,6 +264,7 @@ func TestARefusedUndoLeavesTheIncidentFixed(t *testing.T) {
 
 func TestAFixWhosePodNeverGetsReadyIsNotCalledFixedForLong(t *testing.T) {
 	p := newVerifyingBot(t)
+	p.leaveUnreadyPodsUnexplained()
 	p.putOwned("job", "", "unready")
 	p.runFor(resolveAfter)
 	p.only(v1alpha1.PhaseFixed)

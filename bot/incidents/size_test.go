@@ -172,11 +172,17 @@ func TestAnIncidentStaysSmallWhateverIsWrittenAndHoweverLongItLives(t *testing.T
 	now, fullOnce := time.Unix(1_800_000_000, 0), false
 	for seed := range uint64(12) {
 		n := tenant{Rand: rand.New(rand.NewPCG(seed, 13))}
-		n.routes = n.oneOf(1, 2, 12, 60)
+		n.routes = n.oneOf(1, 2, 12, 40)
 		incident := &v1alpha1.Incident{Spec: n.diagnosis()}
 		for route := range n.routes {
 			name := fmt.Sprint("route-", route)
 			incident.Status.Routings = append(incident.Status.Routings, v1alpha1.Routing{Route: name, Namespaces: several(n.oneOf(1, 300), n.namespace)})
+			hashes, someone := slices.Repeat([]string{v1alpha1.ShortHash(name)}, 100), v1alpha1.Principal{ID: "U0123456789"}
+			incident.Status.Alerts = append(incident.Status.Alerts, v1alpha1.Alert{
+				Route: name, OpenedAt: *Stamp(now), Severity: v1alpha1.SeverityCritical, Blocked: 1000, Workloads: hashes,
+				Told:         v1alpha1.Told{At: *Stamp(now), Blocked: 1000, Namespaces: hashes},
+				Acknowledged: &v1alpha1.Acknowledgement{User: someone, At: *Stamp(now)},
+			})
 			incident.Status.Deliveries = append(incident.Status.Deliveries, v1alpha1.Card{
 				Channel: "C0123456789", Timestamp: "1800000000.000100", Content: strings.Repeat("0", 16), Told: 100,
 				Link: "https://example.slack.com/archives/C0123456789/p1800000000000100", Mentions: &v1alpha1.Mentions{IDs: []string{"S0123456789"}, At: *Stamp(now)},

@@ -29,10 +29,10 @@ func TestOneTeamsStormLeavesTheOthersTheirCards(t *testing.T) {
 	s.stick(problem{namespace: "bank", name: "vault", pods: 1})
 	s.runFor(grace + 11*time.Minute)
 
-	s.mustHaveTold("shop", epoch, "60 problems at once")
-	s.mustHaveTold("ml", epoch, "ml/trainer", "only reminder")
 	cards := s.mustHaveTold("bank", epoch, "bank/ledger", "bank/vault", "only reminder", "only reminder")
 	s.mustSay(cards[0].parent, "[Approve]", "[Ticket]")
+	s.mustHaveTold("shop", epoch, "60 problems at once")
+	s.mustHaveTold("ml", epoch, "ml/trainer", "only reminder")
 }
 
 func TestATrickleThatKeepsADigestOpenHidesNoOutage(t *testing.T) {
