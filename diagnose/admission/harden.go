@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/pod-security-admission/api"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/message"
@@ -36,6 +37,13 @@ func (v verdict) remedy(facts *diagnose.Facts, r Request, details *SecurityDetai
 	}
 	if v.reported {
 		return facts.EditAdvice(r.Object, "Make the changes that the refusal asks for. If the template has them, a webhook undoes them")
+	}
+	if os := r.Template.Spec.OS; os != nil && os.Name == corev1.Windows && v.fails(escalationCheck) {
+		return diagnose.Advice{
+			Text: "A Windows pod may not set these Linux fields. The standard exempts it from them since v1.25, so move the namespace to that:",
+			Command: facts.Kubectl("label", "namespace", r.Object.Namespace, api.EnforceVersionLabel+"=v1.25", "--overwrite").
+				In(r.Object.Namespace),
+		}
 	}
 	hardened, patch := v.harden(r.Template)
 	if remaining := v.under(v.standard.Level, hardened); len(remaining) > 0 {

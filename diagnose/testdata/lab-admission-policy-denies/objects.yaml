@@ -7,7 +7,7 @@ metadata:
   labels:
     kubernetes.io/metadata.name: registries
   name: registries
-  uid: 50b33f62-4e59-42f6-80c2-ffd75d12a518
+  uid: 40913fd4-617a-4735-91b6-c5b69b69a923
 spec:
   finalizers:
   - kubernetes
@@ -23,18 +23,18 @@ involvedObject:
   kind: ReplicaSet
   name: web-7fc574699b
   namespace: registries
-  resourceVersion: "331"
-  uid: 5a90cfaf-2dd8-4640-8fa4-fcf3110db195
+  resourceVersion: "559"
+  uid: 8bf952aa-b106-4da2-a174-71f42107d185
 kind: Event
 lastTimestamp: "2026-06-01T11:54:59Z"
-message: 'Error creating: pods "web-7fc574699b-kkjjq" is forbidden: ValidatingAdmissionPolicy
+message: 'Error creating: pods "web-7fc574699b-5mppk" is forbidden: ValidatingAdmissionPolicy
   ''registries'' with binding ''registries'' denied request: images must come from
   trusted/'
 metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
-  name: web-7fc574699b.18f777c4708f2bff
+  name: web-7fc574699b.18f77969a14273da
   namespace: registries
-  uid: 460acfc7-07ba-42e2-bffb-970d937f5f53
+  uid: 26cdeaef-47eb-45c2-bca4-737b59994f82
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -51,18 +51,18 @@ involvedObject:
   kind: ReplicaSet
   name: web-7fc574699b
   namespace: registries
-  resourceVersion: "333"
-  uid: 5a90cfaf-2dd8-4640-8fa4-fcf3110db195
+  resourceVersion: "562"
+  uid: 8bf952aa-b106-4da2-a174-71f42107d185
 kind: Event
 lastTimestamp: "2026-06-01T11:54:59Z"
-message: 'Error creating: pods "web-7fc574699b-h8lpb" is forbidden: ValidatingAdmissionPolicy
+message: 'Error creating: pods "web-7fc574699b-tfwbj" is forbidden: ValidatingAdmissionPolicy
   ''registries'' with binding ''registries'' denied request: images must come from
   trusted/'
 metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
-  name: web-7fc574699b.18f777c4775f4483
+  name: web-7fc574699b.18f77969a7c98762
   namespace: registries
-  uid: 03fcec7d-efe3-421a-a5be-1d5623d2beb4
+  uid: 0f9af0ea-bfad-4eec-9d9b-689a7ec1a8d2
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -79,18 +79,18 @@ involvedObject:
   kind: ReplicaSet
   name: web-7fc574699b
   namespace: registries
-  resourceVersion: "333"
-  uid: 5a90cfaf-2dd8-4640-8fa4-fcf3110db195
+  resourceVersion: "562"
+  uid: 8bf952aa-b106-4da2-a174-71f42107d185
 kind: Event
 lastTimestamp: "2026-06-01T11:54:59Z"
-message: 'Error creating: pods "web-7fc574699b-fwx7p" is forbidden: ValidatingAdmissionPolicy
+message: 'Error creating: pods "web-7fc574699b-7229p" is forbidden: ValidatingAdmissionPolicy
   ''registries'' with binding ''registries'' denied request: images must come from
   trusted/'
 metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
-  name: web-7fc574699b.18f777c478ba08ac
+  name: web-7fc574699b.18f77969a87d0bdf
   namespace: registries
-  uid: 7c848e5e-14b7-4663-99ee-5aceb67311e7
+  uid: da8da8b4-52a9-40d7-9b74-ba2d68b3eaf3
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -107,18 +107,18 @@ involvedObject:
   kind: ReplicaSet
   name: web-7fc574699b
   namespace: registries
-  resourceVersion: "333"
-  uid: 5a90cfaf-2dd8-4640-8fa4-fcf3110db195
+  resourceVersion: "562"
+  uid: 8bf952aa-b106-4da2-a174-71f42107d185
 kind: Event
 lastTimestamp: "2026-06-01T11:54:59Z"
-message: 'Error creating: pods "web-7fc574699b-nwqsv" is forbidden: ValidatingAdmissionPolicy
+message: 'Error creating: pods "web-7fc574699b-7plm9" is forbidden: ValidatingAdmissionPolicy
   ''registries'' with binding ''registries'' denied request: images must come from
   trusted/'
 metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
-  name: web-7fc574699b.18f777c47a1450a8
+  creationTimestamp: "2026-06-01T11:55:00Z"
+  name: web-7fc574699b.18f77969a96494e4
   namespace: registries
-  uid: 16b90e1f-f20f-4744-a05d-123422e856a0
+  uid: 02acd20f-1ad8-4c3a-a247-cad7213befdb
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -135,18 +135,18 @@ involvedObject:
   kind: ReplicaSet
   name: web-7fc574699b
   namespace: registries
-  resourceVersion: "333"
-  uid: 5a90cfaf-2dd8-4640-8fa4-fcf3110db195
+  resourceVersion: "562"
+  uid: 8bf952aa-b106-4da2-a174-71f42107d185
 kind: Event
 lastTimestamp: "2026-06-01T11:54:59Z"
-message: 'Error creating: pods "web-7fc574699b-hxv5p" is forbidden: ValidatingAdmissionPolicy
+message: 'Error creating: pods "web-7fc574699b-t6rm7" is forbidden: ValidatingAdmissionPolicy
   ''registries'' with binding ''registries'' denied request: images must come from
   trusted/'
 metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
-  name: web-7fc574699b.18f777c47ba4d686
+  creationTimestamp: "2026-06-01T11:55:00Z"
+  name: web-7fc574699b.18f77969aadd7d02
   namespace: registries
-  uid: d280ab29-6bd0-4c4a-aa1c-a14cf9909d6b
+  uid: c775524d-3717-437a-840f-b804e897fa2c
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -163,18 +163,46 @@ involvedObject:
   kind: ReplicaSet
   name: web-7fc574699b
   namespace: registries
-  resourceVersion: "333"
-  uid: 5a90cfaf-2dd8-4640-8fa4-fcf3110db195
+  resourceVersion: "562"
+  uid: 8bf952aa-b106-4da2-a174-71f42107d185
 kind: Event
 lastTimestamp: "2026-06-01T11:55:00Z"
-message: 'Error creating: pods "web-7fc574699b-tzsfc" is forbidden: ValidatingAdmissionPolicy
+message: 'Error creating: pods "web-7fc574699b-mhldf" is forbidden: ValidatingAdmissionPolicy
   ''registries'' with binding ''registries'' denied request: images must come from
   trusted/'
 metadata:
   creationTimestamp: "2026-06-01T11:55:00Z"
-  name: web-7fc574699b.18f777c4825f6235
+  name: web-7fc574699b.18f77969b42cf1e4
   namespace: registries
-  uid: 54464290-94d2-4e9b-9ca4-99138ed50c42
+  uid: 5ffe9555-a1d6-4ea3-b963-3ccec3f0a914
+reason: FailedCreate
+reportingComponent: replicaset-controller
+reportingInstance: ""
+source:
+  component: replicaset-controller
+type: Warning
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:55:00Z"
+involvedObject:
+  apiVersion: apps/v1
+  kind: ReplicaSet
+  name: web-7fc574699b
+  namespace: registries
+  resourceVersion: "562"
+  uid: 8bf952aa-b106-4da2-a174-71f42107d185
+kind: Event
+lastTimestamp: "2026-06-01T11:55:00Z"
+message: 'Error creating: pods "web-7fc574699b-jmkx9" is forbidden: ValidatingAdmissionPolicy
+  ''registries'' with binding ''registries'' denied request: images must come from
+  trusted/'
+metadata:
+  creationTimestamp: "2026-06-01T11:55:00Z"
+  name: web-7fc574699b.18f77969bfb47955
+  namespace: registries
+  uid: 7f4bc959-bb07-49ea-9411-11cd2e611e50
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -185,10 +213,10 @@ type: Warning
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   name: default
   namespace: registries
-  uid: fdaf7e70-e318-426e-b6e7-d1a3d250aad8
+  uid: aec7962c-f507-4c57-9fa5-cf964fd9ef4b
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -199,7 +227,7 @@ metadata:
   generation: 1
   name: web
   namespace: registries
-  uid: 3f58cc86-b572-4650-8160-15153460a78b
+  uid: b6397b92-2d91-47d7-9a47-f0195b238c64
 spec:
   progressDeadlineSeconds: 600
   replicas: 1
@@ -245,7 +273,7 @@ status:
     type: Available
   - lastTransitionTime: "2026-06-01T11:54:59Z"
     lastUpdateTime: "2026-06-01T11:54:59Z"
-    message: 'pods "web-7fc574699b-kkjjq" is forbidden: ValidatingAdmissionPolicy
+    message: 'pods "web-7fc574699b-5mppk" is forbidden: ValidatingAdmissionPolicy
       ''registries'' with binding ''registries'' denied request: images must come
       from trusted/'
     reason: FailedCreate
@@ -274,8 +302,8 @@ metadata:
     controller: true
     kind: Deployment
     name: web
-    uid: 3f58cc86-b572-4650-8160-15153460a78b
-  uid: 5a90cfaf-2dd8-4640-8fa4-fcf3110db195
+    uid: b6397b92-2d91-47d7-9a47-f0195b238c64
+  uid: 8bf952aa-b106-4da2-a174-71f42107d185
 spec:
   replicas: 1
   selector:
@@ -303,7 +331,7 @@ spec:
 status:
   conditions:
   - lastTransitionTime: "2026-06-01T11:54:59Z"
-    message: 'pods "web-7fc574699b-kkjjq" is forbidden: ValidatingAdmissionPolicy
+    message: 'pods "web-7fc574699b-5mppk" is forbidden: ValidatingAdmissionPolicy
       ''registries'' with binding ''registries'' denied request: images must come
       from trusted/'
     reason: FailedCreate

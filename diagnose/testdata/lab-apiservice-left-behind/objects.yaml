@@ -7,7 +7,7 @@ metadata:
   labels:
     kubernetes.io/metadata.name: scanner
   name: scanner
-  uid: 6adeb59e-d000-4d3c-a77d-342e2ec9e45f
+  uid: 1b21cfa5-d7b3-46da-9fa9-5c1752b44eb7
 spec:
   finalizers:
   - kubernetes
@@ -20,14 +20,14 @@ metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
   name: default
   namespace: scanner
-  uid: ef89a96e-71fe-4617-9dc9-473052df38b5
+  uid: d773a3a8-428c-4a74-a701-a66d24ed85db
 ---
 apiVersion: apiregistration.k8s.io/v1
 kind: APIService
 metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
   name: v1.scanner.example.com
-  uid: 5b65c801-8847-4585-8305-b2cc8295db75
+  uid: 9256e7ea-48b9-4937-a627-fbaa7179ee84
 spec:
   group: scanner.example.com
   groupPriorityMinimum: 100

@@ -3,11 +3,11 @@
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   labels:
     kubernetes.io/metadata.name: ranged
   name: ranged
-  uid: 86f8184c-5cb2-4d48-8eb5-6ed54d85aa62
+  uid: 01307bb6-8c4b-43bd-b8a1-19f051ade3bd
 spec:
   finalizers:
   - kubernetes
@@ -23,17 +23,17 @@ involvedObject:
   kind: ReplicaSet
   name: web-59879dffb7
   namespace: ranged
-  resourceVersion: "594"
-  uid: 3591d5d7-01c4-45cd-abf5-28e05d526b04
+  resourceVersion: "588"
+  uid: 4dbd95e5-80fc-4660-bcc4-4d37a71c9e95
 kind: Event
 lastTimestamp: "2026-06-01T11:54:59Z"
-message: 'Error creating: Pod "web-59879dffb7-r78gl" is invalid: spec.containers[0].resources.requests:
+message: 'Error creating: Pod "web-59879dffb7-j7qcw" is invalid: spec.containers[0].resources.requests:
   Invalid value: "700m": must be less than or equal to cpu limit of 500m'
 metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
-  name: web-59879dffb7.18f777c695f1ba01
+  name: web-59879dffb7.18f77969f03efff4
   namespace: ranged
-  uid: 6bc8815e-edc0-44e8-b43f-22c2b134d34a
+  uid: 7398a962-5f05-4994-b1e4-f03f862cd25d
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -44,23 +44,23 @@ type: Warning
 apiVersion: v1
 count: 1
 eventTime: null
-firstTimestamp: "2026-06-01T11:55:00Z"
+firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
   name: web-59879dffb7
   namespace: ranged
-  resourceVersion: "598"
-  uid: 3591d5d7-01c4-45cd-abf5-28e05d526b04
+  resourceVersion: "588"
+  uid: 4dbd95e5-80fc-4660-bcc4-4d37a71c9e95
 kind: Event
-lastTimestamp: "2026-06-01T11:55:00Z"
-message: 'Error creating: Pod "web-59879dffb7-6gdds" is invalid: spec.containers[0].resources.requests:
+lastTimestamp: "2026-06-01T11:54:59Z"
+message: 'Error creating: Pod "web-59879dffb7-4c2qk" is invalid: spec.containers[0].resources.requests:
   Invalid value: "700m": must be less than or equal to cpu limit of 500m'
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
-  name: web-59879dffb7.18f777c69a7125f0
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-59879dffb7.18f77969fab46a0e
   namespace: ranged
-  uid: 1c166a2f-8862-4179-9861-d845649caf01
+  uid: e761cba8-3f98-427b-b486-506a6e0bb0df
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -71,23 +71,23 @@ type: Warning
 apiVersion: v1
 count: 1
 eventTime: null
-firstTimestamp: "2026-06-01T11:55:00Z"
+firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
   name: web-59879dffb7
   namespace: ranged
-  resourceVersion: "598"
-  uid: 3591d5d7-01c4-45cd-abf5-28e05d526b04
+  resourceVersion: "596"
+  uid: 4dbd95e5-80fc-4660-bcc4-4d37a71c9e95
 kind: Event
-lastTimestamp: "2026-06-01T11:55:00Z"
-message: 'Error creating: Pod "web-59879dffb7-lz2dz" is invalid: spec.containers[0].resources.requests:
+lastTimestamp: "2026-06-01T11:54:59Z"
+message: 'Error creating: Pod "web-59879dffb7-qmcdh" is invalid: spec.containers[0].resources.requests:
   Invalid value: "700m": must be less than or equal to cpu limit of 500m'
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
-  name: web-59879dffb7.18f777c69ac7fac4
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-59879dffb7.18f7796a0726e340
   namespace: ranged
-  uid: 55750d68-23cd-4b7a-bc6c-01d515f90dec
+  uid: 23c5f69c-c912-4b7f-a577-7a0724edea84
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -98,23 +98,23 @@ type: Warning
 apiVersion: v1
 count: 1
 eventTime: null
-firstTimestamp: "2026-06-01T11:55:00Z"
+firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
   name: web-59879dffb7
   namespace: ranged
-  resourceVersion: "598"
-  uid: 3591d5d7-01c4-45cd-abf5-28e05d526b04
+  resourceVersion: "596"
+  uid: 4dbd95e5-80fc-4660-bcc4-4d37a71c9e95
 kind: Event
-lastTimestamp: "2026-06-01T11:55:00Z"
-message: 'Error creating: Pod "web-59879dffb7-9bkgg" is invalid: spec.containers[0].resources.requests:
+lastTimestamp: "2026-06-01T11:54:59Z"
+message: 'Error creating: Pod "web-59879dffb7-tfrwx" is invalid: spec.containers[0].resources.requests:
   Invalid value: "700m": must be less than or equal to cpu limit of 500m'
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
-  name: web-59879dffb7.18f777c69d0bdf28
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-59879dffb7.18f7796a096da85f
   namespace: ranged
-  uid: e7c8b6c2-070a-4405-a82b-cb09d9e57ab8
+  uid: c6585631-5ba3-4c00-89e6-2f110c01f433
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -125,23 +125,50 @@ type: Warning
 apiVersion: v1
 count: 1
 eventTime: null
-firstTimestamp: "2026-06-01T11:55:00Z"
+firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
   name: web-59879dffb7
   namespace: ranged
-  resourceVersion: "598"
-  uid: 3591d5d7-01c4-45cd-abf5-28e05d526b04
+  resourceVersion: "596"
+  uid: 4dbd95e5-80fc-4660-bcc4-4d37a71c9e95
 kind: Event
-lastTimestamp: "2026-06-01T11:55:00Z"
-message: 'Error creating: Pod "web-59879dffb7-fnsd2" is invalid: spec.containers[0].resources.requests:
+lastTimestamp: "2026-06-01T11:54:59Z"
+message: 'Error creating: Pod "web-59879dffb7-bqhx4" is invalid: spec.containers[0].resources.requests:
   Invalid value: "700m": must be less than or equal to cpu limit of 500m'
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
-  name: web-59879dffb7.18f777c6a11986c0
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-59879dffb7.18f7796a0b3f1ffc
   namespace: ranged
-  uid: 99b52cc9-d776-4a66-8344-a0f25eb88767
+  uid: 920a2f28-f862-46a6-bdff-d3492ff3c78c
+reason: FailedCreate
+reportingComponent: replicaset-controller
+reportingInstance: ""
+source:
+  component: replicaset-controller
+type: Warning
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:54:59Z"
+involvedObject:
+  apiVersion: apps/v1
+  kind: ReplicaSet
+  name: web-59879dffb7
+  namespace: ranged
+  resourceVersion: "596"
+  uid: 4dbd95e5-80fc-4660-bcc4-4d37a71c9e95
+kind: Event
+lastTimestamp: "2026-06-01T11:54:59Z"
+message: 'Error creating: Pod "web-59879dffb7-n6f7l" is invalid: spec.containers[0].resources.requests:
+  Invalid value: "700m": must be less than or equal to cpu limit of 500m'
+metadata:
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-59879dffb7.18f7796a0ca45c4a
+  namespace: ranged
+  uid: b4890c28-b25e-40bd-8eb1-309a028259b2
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -152,18 +179,18 @@ type: Warning
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   name: default
   namespace: ranged
-  uid: e09b6f8b-0f36-4124-a893-fbb70e909cd3
+  uid: a9c272fe-620f-4821-b76d-712fc8aa9a3c
 ---
 apiVersion: v1
 kind: LimitRange
 metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   name: defaults
   namespace: ranged
-  uid: 78458588-b3a0-4b6a-94c0-29080f29ae6b
+  uid: 335af8ba-7cc8-45ad-8476-7d5ba5ec3dd6
 spec:
   limits:
   - default:
@@ -177,11 +204,11 @@ kind: Deployment
 metadata:
   annotations:
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   generation: 1
   name: web
   namespace: ranged
-  uid: 1960cab1-ad80-4f3b-81fa-8f334cb371ce
+  uid: 8117c862-0ee4-4371-8567-488b2c1ed5a4
 spec:
   progressDeadlineSeconds: 600
   replicas: 1
@@ -221,15 +248,15 @@ status:
     reason: NewReplicaSetCreated
     status: "True"
     type: Progressing
-  - lastTransitionTime: "2026-06-01T11:55:00Z"
-    lastUpdateTime: "2026-06-01T11:55:00Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    lastUpdateTime: "2026-06-01T11:54:59Z"
     message: Deployment does not have minimum availability.
     reason: MinimumReplicasUnavailable
     status: "False"
     type: Available
   - lastTransitionTime: "2026-06-01T11:54:59Z"
     lastUpdateTime: "2026-06-01T11:54:59Z"
-    message: 'Pod "web-59879dffb7-r78gl" is invalid: spec.containers[0].resources.requests:
+    message: 'Pod "web-59879dffb7-j7qcw" is invalid: spec.containers[0].resources.requests:
       Invalid value: "700m": must be less than or equal to cpu limit of 500m'
     reason: FailedCreate
     status: "True"
@@ -244,7 +271,7 @@ metadata:
     deployment.kubernetes.io/desired-replicas: "1"
     deployment.kubernetes.io/max-replicas: "2"
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   generation: 1
   labels:
     app: web
@@ -257,8 +284,8 @@ metadata:
     controller: true
     kind: Deployment
     name: web
-    uid: 1960cab1-ad80-4f3b-81fa-8f334cb371ce
-  uid: 3591d5d7-01c4-45cd-abf5-28e05d526b04
+    uid: 8117c862-0ee4-4371-8567-488b2c1ed5a4
+  uid: 4dbd95e5-80fc-4660-bcc4-4d37a71c9e95
 spec:
   replicas: 1
   selector:
@@ -288,7 +315,7 @@ spec:
 status:
   conditions:
   - lastTransitionTime: "2026-06-01T11:54:59Z"
-    message: 'Pod "web-59879dffb7-r78gl" is invalid: spec.containers[0].resources.requests:
+    message: 'Pod "web-59879dffb7-4c2qk" is invalid: spec.containers[0].resources.requests:
       Invalid value: "700m": must be less than or equal to cpu limit of 500m'
     reason: FailedCreate
     status: "True"

@@ -3,12 +3,12 @@
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
+  creationTimestamp: "2026-06-01T11:54:59Z"
   labels:
     kubernetes.io/metadata.name: agents
     pod-security.kubernetes.io/enforce: restricted
   name: agents
-  uid: 2ade34d4-c031-474a-b0bb-862252b479ce
+  uid: 3768bd12-fe7e-4e91-9cc7-ed91c10c3afc
 spec:
   finalizers:
   - kubernetes
@@ -18,17 +18,17 @@ status:
 apiVersion: v1
 count: 1
 eventTime: null
-firstTimestamp: "2026-06-01T11:55:00Z"
+firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
   name: web-798995885
   namespace: agents
-  resourceVersion: "698"
-  uid: 83df9206-d4ff-4b54-8189-98fdd2be91db
+  resourceVersion: "713"
+  uid: 5093dcd6-c3e3-47fb-84b1-96b8cddd3857
 kind: Event
-lastTimestamp: "2026-06-01T11:55:00Z"
-message: 'Error creating: pods "web-798995885-9bng2" is forbidden: violates PodSecurity
+lastTimestamp: "2026-06-01T11:54:59Z"
+message: 'Error creating: pods "web-798995885-qvl9p" is forbidden: violates PodSecurity
   "restricted:latest": host namespaces (hostPID=true), allowPrivilegeEscalation !=
   false (container "web" must set securityContext.allowPrivilegeEscalation=false),
   unrestricted capabilities (container "web" must set securityContext.capabilities.drop=["ALL"]),
@@ -37,10 +37,10 @@ message: 'Error creating: pods "web-798995885-9bng2" is forbidden: violates PodS
   seccompProfile (pod or container "web" must set securityContext.seccompProfile.type
   to "RuntimeDefault" or "Localhost")'
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
-  name: web-798995885.18f777c78edc8f2d
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-798995885.18f7796b79baf834
   namespace: agents
-  uid: 5322cd6c-7590-403b-a1af-f7b034c2a5c4
+  uid: 52486abd-6dd5-4c80-aeca-1eb78a9bea71
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -51,17 +51,17 @@ type: Warning
 apiVersion: v1
 count: 1
 eventTime: null
-firstTimestamp: "2026-06-01T11:55:00Z"
+firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
   name: web-798995885
   namespace: agents
-  resourceVersion: "702"
-  uid: 83df9206-d4ff-4b54-8189-98fdd2be91db
+  resourceVersion: "717"
+  uid: 5093dcd6-c3e3-47fb-84b1-96b8cddd3857
 kind: Event
-lastTimestamp: "2026-06-01T11:55:00Z"
-message: 'Error creating: pods "web-798995885-qdwbv" is forbidden: violates PodSecurity
+lastTimestamp: "2026-06-01T11:54:59Z"
+message: 'Error creating: pods "web-798995885-l4dmp" is forbidden: violates PodSecurity
   "restricted:latest": host namespaces (hostPID=true), allowPrivilegeEscalation !=
   false (container "web" must set securityContext.allowPrivilegeEscalation=false),
   unrestricted capabilities (container "web" must set securityContext.capabilities.drop=["ALL"]),
@@ -70,10 +70,10 @@ message: 'Error creating: pods "web-798995885-qdwbv" is forbidden: violates PodS
   seccompProfile (pod or container "web" must set securityContext.seccompProfile.type
   to "RuntimeDefault" or "Localhost")'
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
-  name: web-798995885.18f777c794fcf5c1
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-798995885.18f7796b82c93549
   namespace: agents
-  uid: 925e2b46-0aed-4bd9-8b98-6d4df366c5aa
+  uid: 621922bd-e916-4733-8698-460667accc77
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -84,17 +84,17 @@ type: Warning
 apiVersion: v1
 count: 1
 eventTime: null
-firstTimestamp: "2026-06-01T11:55:00Z"
+firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
   name: web-798995885
   namespace: agents
-  resourceVersion: "702"
-  uid: 83df9206-d4ff-4b54-8189-98fdd2be91db
+  resourceVersion: "717"
+  uid: 5093dcd6-c3e3-47fb-84b1-96b8cddd3857
 kind: Event
-lastTimestamp: "2026-06-01T11:55:00Z"
-message: 'Error creating: pods "web-798995885-mrsmx" is forbidden: violates PodSecurity
+lastTimestamp: "2026-06-01T11:54:59Z"
+message: 'Error creating: pods "web-798995885-qml99" is forbidden: violates PodSecurity
   "restricted:latest": host namespaces (hostPID=true), allowPrivilegeEscalation !=
   false (container "web" must set securityContext.allowPrivilegeEscalation=false),
   unrestricted capabilities (container "web" must set securityContext.capabilities.drop=["ALL"]),
@@ -103,10 +103,10 @@ message: 'Error creating: pods "web-798995885-mrsmx" is forbidden: violates PodS
   seccompProfile (pod or container "web" must set securityContext.seccompProfile.type
   to "RuntimeDefault" or "Localhost")'
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
-  name: web-798995885.18f777c795b79f6a
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-798995885.18f7796b83d15048
   namespace: agents
-  uid: e0715172-719f-4216-9605-d67f79edf1b2
+  uid: 67f37d9f-2b3f-41fc-b114-ba6449f7b018
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -117,17 +117,17 @@ type: Warning
 apiVersion: v1
 count: 1
 eventTime: null
-firstTimestamp: "2026-06-01T11:55:00Z"
+firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
   name: web-798995885
   namespace: agents
-  resourceVersion: "702"
-  uid: 83df9206-d4ff-4b54-8189-98fdd2be91db
+  resourceVersion: "717"
+  uid: 5093dcd6-c3e3-47fb-84b1-96b8cddd3857
 kind: Event
-lastTimestamp: "2026-06-01T11:55:00Z"
-message: 'Error creating: pods "web-798995885-rzk9h" is forbidden: violates PodSecurity
+lastTimestamp: "2026-06-01T11:54:59Z"
+message: 'Error creating: pods "web-798995885-qs4qs" is forbidden: violates PodSecurity
   "restricted:latest": host namespaces (hostPID=true), allowPrivilegeEscalation !=
   false (container "web" must set securityContext.allowPrivilegeEscalation=false),
   unrestricted capabilities (container "web" must set securityContext.capabilities.drop=["ALL"]),
@@ -136,10 +136,10 @@ message: 'Error creating: pods "web-798995885-rzk9h" is forbidden: violates PodS
   seccompProfile (pod or container "web" must set securityContext.seccompProfile.type
   to "RuntimeDefault" or "Localhost")'
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
-  name: web-798995885.18f777c796dfa2bd
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-798995885.18f7796b84a7531e
   namespace: agents
-  uid: 7e2489be-551c-4806-870b-68a9bc0d7c3a
+  uid: 6c8b6d2a-b9c7-4c67-a1b2-0cbe81c38140
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -150,17 +150,17 @@ type: Warning
 apiVersion: v1
 count: 1
 eventTime: null
-firstTimestamp: "2026-06-01T11:55:00Z"
+firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
   name: web-798995885
   namespace: agents
-  resourceVersion: "702"
-  uid: 83df9206-d4ff-4b54-8189-98fdd2be91db
+  resourceVersion: "717"
+  uid: 5093dcd6-c3e3-47fb-84b1-96b8cddd3857
 kind: Event
-lastTimestamp: "2026-06-01T11:55:00Z"
-message: 'Error creating: pods "web-798995885-bzcw5" is forbidden: violates PodSecurity
+lastTimestamp: "2026-06-01T11:54:59Z"
+message: 'Error creating: pods "web-798995885-j6jts" is forbidden: violates PodSecurity
   "restricted:latest": host namespaces (hostPID=true), allowPrivilegeEscalation !=
   false (container "web" must set securityContext.allowPrivilegeEscalation=false),
   unrestricted capabilities (container "web" must set securityContext.capabilities.drop=["ALL"]),
@@ -169,10 +169,10 @@ message: 'Error creating: pods "web-798995885-bzcw5" is forbidden: violates PodS
   seccompProfile (pod or container "web" must set securityContext.seccompProfile.type
   to "RuntimeDefault" or "Localhost")'
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
-  name: web-798995885.18f777c7976168d7
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-798995885.18f7796b868b3f23
   namespace: agents
-  uid: 71d1fc2b-28fb-4ff4-9464-d141f09cbfe3
+  uid: c10437d9-e50d-4a24-bd1e-5f27f6be669f
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -183,17 +183,17 @@ type: Warning
 apiVersion: v1
 count: 1
 eventTime: null
-firstTimestamp: "2026-06-01T11:55:00Z"
+firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
   name: web-798995885
   namespace: agents
-  resourceVersion: "702"
-  uid: 83df9206-d4ff-4b54-8189-98fdd2be91db
+  resourceVersion: "717"
+  uid: 5093dcd6-c3e3-47fb-84b1-96b8cddd3857
 kind: Event
-lastTimestamp: "2026-06-01T11:55:00Z"
-message: 'Error creating: pods "web-798995885-rftz2" is forbidden: violates PodSecurity
+lastTimestamp: "2026-06-01T11:54:59Z"
+message: 'Error creating: pods "web-798995885-tlznm" is forbidden: violates PodSecurity
   "restricted:latest": host namespaces (hostPID=true), allowPrivilegeEscalation !=
   false (container "web" must set securityContext.allowPrivilegeEscalation=false),
   unrestricted capabilities (container "web" must set securityContext.capabilities.drop=["ALL"]),
@@ -202,10 +202,10 @@ message: 'Error creating: pods "web-798995885-rftz2" is forbidden: violates PodS
   seccompProfile (pod or container "web" must set securityContext.seccompProfile.type
   to "RuntimeDefault" or "Localhost")'
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
-  name: web-798995885.18f777c79d5d29f6
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-798995885.18f7796b8b931f5e
   namespace: agents
-  uid: 3d312b59-a7b2-4759-90c7-904382e6d215
+  uid: c35661fb-f53f-434c-90df-598d1457b65a
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -216,21 +216,21 @@ type: Warning
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
+  creationTimestamp: "2026-06-01T11:54:59Z"
   name: default
   namespace: agents
-  uid: 4a13799d-3005-45b3-b117-bb83ffffee7e
+  uid: fd134e87-670f-4762-abe9-6076856c990f
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   annotations:
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2026-06-01T11:55:00Z"
+  creationTimestamp: "2026-06-01T11:54:59Z"
   generation: 1
   name: web
   namespace: agents
-  uid: ffd14732-ddc5-4e2f-bcca-9d6d6172eea6
+  uid: 8653af36-cd31-4c57-81af-3b844af46e7b
 spec:
   progressDeadlineSeconds: 600
   replicas: 1
@@ -268,21 +268,21 @@ spec:
         name: root
 status:
   conditions:
-  - lastTransitionTime: "2026-06-01T11:55:00Z"
-    lastUpdateTime: "2026-06-01T11:55:00Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    lastUpdateTime: "2026-06-01T11:54:59Z"
     message: Created new replica set "web-798995885"
     reason: NewReplicaSetCreated
     status: "True"
     type: Progressing
-  - lastTransitionTime: "2026-06-01T11:55:00Z"
-    lastUpdateTime: "2026-06-01T11:55:00Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    lastUpdateTime: "2026-06-01T11:54:59Z"
     message: Deployment does not have minimum availability.
     reason: MinimumReplicasUnavailable
     status: "False"
     type: Available
-  - lastTransitionTime: "2026-06-01T11:55:00Z"
-    lastUpdateTime: "2026-06-01T11:55:00Z"
-    message: 'pods "web-798995885-9bng2" is forbidden: violates PodSecurity "restricted:latest":
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    lastUpdateTime: "2026-06-01T11:54:59Z"
+    message: 'pods "web-798995885-qvl9p" is forbidden: violates PodSecurity "restricted:latest":
       host namespaces (hostPID=true), allowPrivilegeEscalation != false (container
       "web" must set securityContext.allowPrivilegeEscalation=false), unrestricted
       capabilities (container "web" must set securityContext.capabilities.drop=["ALL"]),
@@ -303,7 +303,7 @@ metadata:
     deployment.kubernetes.io/desired-replicas: "1"
     deployment.kubernetes.io/max-replicas: "2"
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2026-06-01T11:55:00Z"
+  creationTimestamp: "2026-06-01T11:54:59Z"
   generation: 1
   labels:
     app: web
@@ -316,8 +316,8 @@ metadata:
     controller: true
     kind: Deployment
     name: web
-    uid: ffd14732-ddc5-4e2f-bcca-9d6d6172eea6
-  uid: 83df9206-d4ff-4b54-8189-98fdd2be91db
+    uid: 8653af36-cd31-4c57-81af-3b844af46e7b
+  uid: 5093dcd6-c3e3-47fb-84b1-96b8cddd3857
 spec:
   replicas: 1
   selector:
@@ -350,8 +350,8 @@ spec:
         name: root
 status:
   conditions:
-  - lastTransitionTime: "2026-06-01T11:55:00Z"
-    message: 'pods "web-798995885-9bng2" is forbidden: violates PodSecurity "restricted:latest":
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    message: 'pods "web-798995885-qvl9p" is forbidden: violates PodSecurity "restricted:latest":
       host namespaces (hostPID=true), allowPrivilegeEscalation != false (container
       "web" must set securityContext.allowPrivilegeEscalation=false), unrestricted
       capabilities (container "web" must set securityContext.capabilities.drop=["ALL"]),

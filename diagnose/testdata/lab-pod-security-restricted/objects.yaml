@@ -3,12 +3,12 @@
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   labels:
     kubernetes.io/metadata.name: strict
     pod-security.kubernetes.io/enforce: restricted
   name: strict
-  uid: 26de8464-110c-459e-9ec0-95a9efd62524
+  uid: 64efa439-78b0-4444-8706-d153b7b5f644
 spec:
   finalizers:
   - kubernetes
@@ -24,11 +24,11 @@ involvedObject:
   kind: ReplicaSet
   name: web-6fdb74c758
   namespace: strict
-  resourceVersion: "220"
-  uid: 65643688-3683-4817-86ed-29666a748511
+  resourceVersion: "212"
+  uid: ed9ef0b0-50a4-4bfe-b1f4-c04bf37b23b5
 kind: Event
 lastTimestamp: "2026-06-01T11:54:59Z"
-message: 'Error creating: pods "web-6fdb74c758-9lpt9" is forbidden: violates PodSecurity
+message: 'Error creating: pods "web-6fdb74c758-jrxkg" is forbidden: violates PodSecurity
   "restricted:latest": allowPrivilegeEscalation != false (containers "migrate", "web"
   must set securityContext.allowPrivilegeEscalation=false), unrestricted capabilities
   (containers "migrate", "web" must set securityContext.capabilities.drop=["ALL"]),
@@ -37,9 +37,9 @@ message: 'Error creating: pods "web-6fdb74c758-9lpt9" is forbidden: violates Pod
   to "RuntimeDefault" or "Localhost")'
 metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
-  name: web-6fdb74c758.18f777c3c3ee7b66
+  name: web-6fdb74c758.18f7796638eef4bb
   namespace: strict
-  uid: b2e79a5c-0af6-4b5d-abf5-05cf71ea8cde
+  uid: ba88cee8-319e-44ee-a8df-5f26cd70a4df
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -56,11 +56,11 @@ involvedObject:
   kind: ReplicaSet
   name: web-6fdb74c758
   namespace: strict
-  resourceVersion: "225"
-  uid: 65643688-3683-4817-86ed-29666a748511
+  resourceVersion: "216"
+  uid: ed9ef0b0-50a4-4bfe-b1f4-c04bf37b23b5
 kind: Event
 lastTimestamp: "2026-06-01T11:54:59Z"
-message: 'Error creating: pods "web-6fdb74c758-tlrp2" is forbidden: violates PodSecurity
+message: 'Error creating: pods "web-6fdb74c758-6zpbw" is forbidden: violates PodSecurity
   "restricted:latest": allowPrivilegeEscalation != false (containers "migrate", "web"
   must set securityContext.allowPrivilegeEscalation=false), unrestricted capabilities
   (containers "migrate", "web" must set securityContext.capabilities.drop=["ALL"]),
@@ -69,9 +69,9 @@ message: 'Error creating: pods "web-6fdb74c758-tlrp2" is forbidden: violates Pod
   to "RuntimeDefault" or "Localhost")'
 metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
-  name: web-6fdb74c758.18f777c3c6ecc9c7
+  name: web-6fdb74c758.18f779664e572fbf
   namespace: strict
-  uid: 63928e95-7891-4f62-be74-c1d93c2064de
+  uid: 1d9cf44d-fedf-433a-8a3d-68ed92e2da95
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -88,11 +88,11 @@ involvedObject:
   kind: ReplicaSet
   name: web-6fdb74c758
   namespace: strict
-  resourceVersion: "225"
-  uid: 65643688-3683-4817-86ed-29666a748511
+  resourceVersion: "216"
+  uid: ed9ef0b0-50a4-4bfe-b1f4-c04bf37b23b5
 kind: Event
 lastTimestamp: "2026-06-01T11:54:59Z"
-message: 'Error creating: pods "web-6fdb74c758-kdjct" is forbidden: violates PodSecurity
+message: 'Error creating: pods "web-6fdb74c758-gxgrr" is forbidden: violates PodSecurity
   "restricted:latest": allowPrivilegeEscalation != false (containers "migrate", "web"
   must set securityContext.allowPrivilegeEscalation=false), unrestricted capabilities
   (containers "migrate", "web" must set securityContext.capabilities.drop=["ALL"]),
@@ -101,9 +101,9 @@ message: 'Error creating: pods "web-6fdb74c758-kdjct" is forbidden: violates Pod
   to "RuntimeDefault" or "Localhost")'
 metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
-  name: web-6fdb74c758.18f777c3c79ddba9
+  name: web-6fdb74c758.18f7796654a8ac50
   namespace: strict
-  uid: 25071ad1-a768-4b30-8298-f73a0a4dd86f
+  uid: 4eb11c63-5623-4778-b9d0-84684e40ae8c
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -120,11 +120,11 @@ involvedObject:
   kind: ReplicaSet
   name: web-6fdb74c758
   namespace: strict
-  resourceVersion: "225"
-  uid: 65643688-3683-4817-86ed-29666a748511
+  resourceVersion: "216"
+  uid: ed9ef0b0-50a4-4bfe-b1f4-c04bf37b23b5
 kind: Event
 lastTimestamp: "2026-06-01T11:54:59Z"
-message: 'Error creating: pods "web-6fdb74c758-bxbzv" is forbidden: violates PodSecurity
+message: 'Error creating: pods "web-6fdb74c758-qnd56" is forbidden: violates PodSecurity
   "restricted:latest": allowPrivilegeEscalation != false (containers "migrate", "web"
   must set securityContext.allowPrivilegeEscalation=false), unrestricted capabilities
   (containers "migrate", "web" must set securityContext.capabilities.drop=["ALL"]),
@@ -133,9 +133,9 @@ message: 'Error creating: pods "web-6fdb74c758-bxbzv" is forbidden: violates Pod
   to "RuntimeDefault" or "Localhost")'
 metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
-  name: web-6fdb74c758.18f777c3c9494b8e
+  name: web-6fdb74c758.18f7796656503fa3
   namespace: strict
-  uid: 84fe3208-88e6-44e6-a6b5-c62df8065dc0
+  uid: 3a74c6a2-2369-4299-97d6-2c21f594640a
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -146,17 +146,81 @@ type: Warning
 apiVersion: v1
 count: 1
 eventTime: null
-firstTimestamp: "2026-06-01T11:55:00Z"
+firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
   name: web-6fdb74c758
   namespace: strict
-  resourceVersion: "225"
-  uid: 65643688-3683-4817-86ed-29666a748511
+  resourceVersion: "216"
+  uid: ed9ef0b0-50a4-4bfe-b1f4-c04bf37b23b5
 kind: Event
-lastTimestamp: "2026-06-01T11:55:00Z"
-message: 'Error creating: pods "web-6fdb74c758-nl87m" is forbidden: violates PodSecurity
+lastTimestamp: "2026-06-01T11:54:59Z"
+message: 'Error creating: pods "web-6fdb74c758-4chv2" is forbidden: violates PodSecurity
+  "restricted:latest": allowPrivilegeEscalation != false (containers "migrate", "web"
+  must set securityContext.allowPrivilegeEscalation=false), unrestricted capabilities
+  (containers "migrate", "web" must set securityContext.capabilities.drop=["ALL"]),
+  runAsNonRoot != true (pod or containers "migrate", "web" must set securityContext.runAsNonRoot=true),
+  seccompProfile (pod or containers "migrate", "web" must set securityContext.seccompProfile.type
+  to "RuntimeDefault" or "Localhost")'
+metadata:
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-6fdb74c758.18f7796657349436
+  namespace: strict
+  uid: fa24b759-1b82-4144-a0fa-6a44c9da4bc6
+reason: FailedCreate
+reportingComponent: replicaset-controller
+reportingInstance: ""
+source:
+  component: replicaset-controller
+type: Warning
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:54:59Z"
+involvedObject:
+  apiVersion: apps/v1
+  kind: ReplicaSet
+  name: web-6fdb74c758
+  namespace: strict
+  resourceVersion: "216"
+  uid: ed9ef0b0-50a4-4bfe-b1f4-c04bf37b23b5
+kind: Event
+lastTimestamp: "2026-06-01T11:54:59Z"
+message: 'Error creating: pods "web-6fdb74c758-dhpqw" is forbidden: violates PodSecurity
+  "restricted:latest": allowPrivilegeEscalation != false (containers "migrate", "web"
+  must set securityContext.allowPrivilegeEscalation=false), unrestricted capabilities
+  (containers "migrate", "web" must set securityContext.capabilities.drop=["ALL"]),
+  runAsNonRoot != true (pod or containers "migrate", "web" must set securityContext.runAsNonRoot=true),
+  seccompProfile (pod or containers "migrate", "web" must set securityContext.seccompProfile.type
+  to "RuntimeDefault" or "Localhost")'
+metadata:
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-6fdb74c758.18f779665f21c777
+  namespace: strict
+  uid: 3d42f446-8ba5-40f4-aa26-425894a398ae
+reason: FailedCreate
+reportingComponent: replicaset-controller
+reportingInstance: ""
+source:
+  component: replicaset-controller
+type: Warning
+---
+apiVersion: v1
+count: 1
+eventTime: null
+firstTimestamp: "2026-06-01T11:54:59Z"
+involvedObject:
+  apiVersion: apps/v1
+  kind: ReplicaSet
+  name: web-6fdb74c758
+  namespace: strict
+  resourceVersion: "216"
+  uid: ed9ef0b0-50a4-4bfe-b1f4-c04bf37b23b5
+kind: Event
+lastTimestamp: "2026-06-01T11:54:59Z"
+message: 'Error creating: pods "web-6fdb74c758-jh7nb" is forbidden: violates PodSecurity
   "restricted:latest": allowPrivilegeEscalation != false (containers "migrate", "web"
   must set securityContext.allowPrivilegeEscalation=false), unrestricted capabilities
   (containers "migrate", "web" must set securityContext.capabilities.drop=["ALL"]),
@@ -165,9 +229,9 @@ message: 'Error creating: pods "web-6fdb74c758-nl87m" is forbidden: violates Pod
   to "RuntimeDefault" or "Localhost")'
 metadata:
   creationTimestamp: "2026-06-01T11:55:00Z"
-  name: web-6fdb74c758.18f777c3cd6db725
+  name: web-6fdb74c758.18f779666b612936
   namespace: strict
-  uid: 3504a7d2-330a-4c18-81a0-434f825d6e2b
+  uid: 373e93a7-ad82-41c2-b23e-ff5fdce6d528
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -178,21 +242,21 @@ type: Warning
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   name: default
   namespace: strict
-  uid: 07c6d12d-9174-43a6-b0c5-d9d8718daba0
+  uid: 0d79220b-5507-402c-be58-7ed4148acabd
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   annotations:
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   generation: 1
   name: web
   namespace: strict
-  uid: d225f298-d035-4f73-8adc-1bf50bb8b58f
+  uid: f99d3d20-ebae-4056-a563-3bd039b7e994
 spec:
   progressDeadlineSeconds: 600
   replicas: 2
@@ -245,7 +309,7 @@ status:
     type: Available
   - lastTransitionTime: "2026-06-01T11:54:59Z"
     lastUpdateTime: "2026-06-01T11:54:59Z"
-    message: 'pods "web-6fdb74c758-9lpt9" is forbidden: violates PodSecurity "restricted:latest":
+    message: 'pods "web-6fdb74c758-jrxkg" is forbidden: violates PodSecurity "restricted:latest":
       allowPrivilegeEscalation != false (containers "migrate", "web" must set securityContext.allowPrivilegeEscalation=false),
       unrestricted capabilities (containers "migrate", "web" must set securityContext.capabilities.drop=["ALL"]),
       runAsNonRoot != true (pod or containers "migrate", "web" must set securityContext.runAsNonRoot=true),
@@ -277,8 +341,8 @@ metadata:
     controller: true
     kind: Deployment
     name: web
-    uid: d225f298-d035-4f73-8adc-1bf50bb8b58f
-  uid: 65643688-3683-4817-86ed-29666a748511
+    uid: f99d3d20-ebae-4056-a563-3bd039b7e994
+  uid: ed9ef0b0-50a4-4bfe-b1f4-c04bf37b23b5
 spec:
   replicas: 2
   selector:
@@ -313,7 +377,7 @@ spec:
 status:
   conditions:
   - lastTransitionTime: "2026-06-01T11:54:59Z"
-    message: 'pods "web-6fdb74c758-9lpt9" is forbidden: violates PodSecurity "restricted:latest":
+    message: 'pods "web-6fdb74c758-jrxkg" is forbidden: violates PodSecurity "restricted:latest":
       allowPrivilegeEscalation != false (containers "migrate", "web" must set securityContext.allowPrivilegeEscalation=false),
       unrestricted capabilities (containers "migrate", "web" must set securityContext.capabilities.drop=["ALL"]),
       runAsNonRoot != true (pod or containers "migrate", "web" must set securityContext.runAsNonRoot=true),

@@ -3,11 +3,11 @@
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   labels:
     kubernetes.io/metadata.name: urgent
   name: urgent
-  uid: 34187533-2027-41e3-98bc-11125b019a53
+  uid: 283f94cb-2aa8-4fb0-bc93-b31e2b606295
 spec:
   finalizers:
   - kubernetes
@@ -15,7 +15,7 @@ status:
   phase: Active
 ---
 apiVersion: v1
-count: 5
+count: 7
 eventTime: null
 firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
@@ -23,17 +23,17 @@ involvedObject:
   kind: ReplicaSet
   name: web-768d74bb67
   namespace: urgent
-  resourceVersion: "564"
-  uid: a9dd550b-003a-466c-a0d5-5c4020b05759
+  resourceVersion: "644"
+  uid: 39dc10af-90f3-4d39-8d70-17afd8edea43
 kind: Event
-lastTimestamp: "2026-06-01T11:55:00Z"
+lastTimestamp: "2026-06-01T11:54:59Z"
 message: 'Error creating: pods "web-768d74bb67-" is forbidden: no PriorityClass with
   name urgent was found'
 metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
-  name: web-768d74bb67.18f777c65bf545fc
+  name: web-768d74bb67.18f7796aa48d2366
   namespace: urgent
-  uid: 0ec271f9-fc81-434b-a794-4ef86b0b36ad
+  uid: e1ce2a5f-3a75-44bf-9670-491fd7504818
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -44,21 +44,21 @@ type: Warning
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   name: default
   namespace: urgent
-  uid: 3c8dd384-a788-4b3f-90af-832cc11e75a9
+  uid: 31a14eac-b499-4473-a270-f615ecae8442
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   annotations:
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   generation: 1
   name: web
   namespace: urgent
-  uid: cd0ad9ef-d349-4418-bed8-3338163badcf
+  uid: e13d913e-5073-4ec6-a498-26008decc528
 spec:
   progressDeadlineSeconds: 600
   replicas: 1
@@ -91,14 +91,14 @@ spec:
       terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - lastTransitionTime: "2026-06-01T11:54:59Z"
-    lastUpdateTime: "2026-06-01T11:54:59Z"
+  - lastTransitionTime: "2026-06-01T11:54:58Z"
+    lastUpdateTime: "2026-06-01T11:54:58Z"
     message: Created new replica set "web-768d74bb67"
     reason: NewReplicaSetCreated
     status: "True"
     type: Progressing
-  - lastTransitionTime: "2026-06-01T11:55:00Z"
-    lastUpdateTime: "2026-06-01T11:55:00Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    lastUpdateTime: "2026-06-01T11:54:59Z"
     message: Deployment does not have minimum availability.
     reason: MinimumReplicasUnavailable
     status: "False"
@@ -120,7 +120,7 @@ metadata:
     deployment.kubernetes.io/desired-replicas: "1"
     deployment.kubernetes.io/max-replicas: "2"
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   generation: 1
   labels:
     app: web
@@ -133,8 +133,8 @@ metadata:
     controller: true
     kind: Deployment
     name: web
-    uid: cd0ad9ef-d349-4418-bed8-3338163badcf
-  uid: a9dd550b-003a-466c-a0d5-5c4020b05759
+    uid: e13d913e-5073-4ec6-a498-26008decc528
+  uid: 39dc10af-90f3-4d39-8d70-17afd8edea43
 spec:
   replicas: 1
   selector:

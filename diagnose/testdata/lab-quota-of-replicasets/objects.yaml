@@ -7,7 +7,7 @@ metadata:
   labels:
     kubernetes.io/metadata.name: counted
   name: counted
-  uid: 454121b9-8d23-47c4-9c43-7dbcc921b200
+  uid: 3d51ba46-b5d9-4782-9c01-e18d860c3606
 spec:
   finalizers:
   - kubernetes
@@ -23,18 +23,18 @@ involvedObject:
   kind: Deployment
   name: web
   namespace: counted
-  resourceVersion: "325"
-  uid: a12bb67e-eb0a-4a1d-9bc6-e4c0bd62db8b
+  resourceVersion: "315"
+  uid: 5d00e75d-1250-4f86-8938-bbc5e62f589e
 kind: Event
-lastTimestamp: "2026-06-01T11:55:00Z"
+lastTimestamp: "2026-06-01T11:54:59Z"
 message: 'Failed to create new replica set "web-7fc574699b": replicasets.apps "web-7fc574699b"
   is forbidden: exceeded quota: objects, requested: count/replicasets.apps=1, used:
   count/replicasets.apps=0, limited: count/replicasets.apps=0'
 metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
-  name: web.18f777c4690b3773
+  name: web.18f779672efd81ba
   namespace: counted
-  uid: 24c24ff9-d16f-4117-94d3-6bc726afde60
+  uid: f685652f-bfde-4b37-a76d-70a4437c1f0e
 reason: ReplicaSetCreateError
 reportingComponent: deployment-controller
 reportingInstance: ""
@@ -48,7 +48,7 @@ metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
   name: default
   namespace: counted
-  uid: 4f6dd22e-7580-4acd-9bc3-55a851d65b96
+  uid: 7db8b549-4bce-42f3-8bd9-028228618f93
 ---
 apiVersion: v1
 kind: ResourceQuota
@@ -56,7 +56,7 @@ metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
   name: objects
   namespace: counted
-  uid: a640d208-cf0e-4338-9afe-f087719e0413
+  uid: 7499f2b4-9cca-4c57-a2dd-6e3f70e0129a
 spec:
   hard:
     count/replicasets.apps: "0"
@@ -73,7 +73,7 @@ metadata:
   generation: 1
   name: web
   namespace: counted
-  uid: a12bb67e-eb0a-4a1d-9bc6-e4c0bd62db8b
+  uid: 5d00e75d-1250-4f86-8938-bbc5e62f589e
 spec:
   progressDeadlineSeconds: 600
   replicas: 1

@@ -3,11 +3,11 @@
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
+  creationTimestamp: "2026-06-01T11:54:59Z"
   labels:
     kubernetes.io/metadata.name: gvisor
   name: gvisor
-  uid: c4d3683d-1b61-42e4-aebb-076fe859b874
+  uid: 19cb12bc-7f13-402e-979d-7d8d83b98c82
 spec:
   finalizers:
   - kubernetes
@@ -15,25 +15,25 @@ status:
   phase: Active
 ---
 apiVersion: v1
-count: 6
+count: 8
 eventTime: null
-firstTimestamp: "2026-06-01T11:55:00Z"
+firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
   name: web-7f85d849c8
   namespace: gvisor
-  resourceVersion: "631"
-  uid: 5da0f52d-8867-4713-8eaf-b50fb08532e4
+  resourceVersion: "659"
+  uid: 512d3685-2532-4352-957f-c53900f57dbf
 kind: Event
 lastTimestamp: "2026-06-01T11:55:00Z"
 message: 'Error creating: pods "web-7f85d849c8-" is forbidden: pod rejected: RuntimeClass
   "gvisr" not found'
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
-  name: web-7f85d849c8.18f777c6ed59828d
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-7f85d849c8.18f7796ac58b6b11
   namespace: gvisor
-  uid: e02abaf5-a18b-4446-8157-5c2cba50bedd
+  uid: 71cbf2d6-d140-4f24-b501-76d3edc4cbeb
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -44,29 +44,29 @@ type: Warning
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
+  creationTimestamp: "2026-06-01T11:54:59Z"
   name: default
   namespace: gvisor
-  uid: 97fe548f-e990-4ac0-95db-bf4c99a0dfca
+  uid: 6d7c845c-d78e-4aeb-bb6e-1a78e4ffbfbe
 ---
 apiVersion: node.k8s.io/v1
 handler: runsc
 kind: RuntimeClass
 metadata:
-  creationTimestamp: "2026-06-01T11:55:00Z"
+  creationTimestamp: "2026-06-01T11:54:59Z"
   name: gvisor
-  uid: b302743b-a9cd-4a5a-b846-b4eb69bc0884
+  uid: 7842460f-88c9-4101-a3cf-ea098645dfbc
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   annotations:
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2026-06-01T11:55:00Z"
+  creationTimestamp: "2026-06-01T11:54:59Z"
   generation: 1
   name: web
   namespace: gvisor
-  uid: f21d20a3-446d-4692-8cc6-ee828e5acd42
+  uid: 0c60256e-2dbc-4976-ae47-c9ba55603284
 spec:
   progressDeadlineSeconds: 600
   replicas: 1
@@ -99,20 +99,20 @@ spec:
       terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - lastTransitionTime: "2026-06-01T11:55:00Z"
-    lastUpdateTime: "2026-06-01T11:55:00Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    lastUpdateTime: "2026-06-01T11:54:59Z"
     message: Created new replica set "web-7f85d849c8"
     reason: NewReplicaSetCreated
     status: "True"
     type: Progressing
-  - lastTransitionTime: "2026-06-01T11:55:00Z"
-    lastUpdateTime: "2026-06-01T11:55:00Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    lastUpdateTime: "2026-06-01T11:54:59Z"
     message: Deployment does not have minimum availability.
     reason: MinimumReplicasUnavailable
     status: "False"
     type: Available
-  - lastTransitionTime: "2026-06-01T11:55:00Z"
-    lastUpdateTime: "2026-06-01T11:55:00Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    lastUpdateTime: "2026-06-01T11:54:59Z"
     message: 'pods "web-7f85d849c8-" is forbidden: pod rejected: RuntimeClass "gvisr"
       not found'
     reason: FailedCreate
@@ -128,7 +128,7 @@ metadata:
     deployment.kubernetes.io/desired-replicas: "1"
     deployment.kubernetes.io/max-replicas: "2"
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2026-06-01T11:55:00Z"
+  creationTimestamp: "2026-06-01T11:54:59Z"
   generation: 1
   labels:
     app: web
@@ -141,8 +141,8 @@ metadata:
     controller: true
     kind: Deployment
     name: web
-    uid: f21d20a3-446d-4692-8cc6-ee828e5acd42
-  uid: 5da0f52d-8867-4713-8eaf-b50fb08532e4
+    uid: 0c60256e-2dbc-4976-ae47-c9ba55603284
+  uid: 512d3685-2532-4352-957f-c53900f57dbf
 spec:
   replicas: 1
   selector:
@@ -170,7 +170,7 @@ spec:
       terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - lastTransitionTime: "2026-06-01T11:55:00Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
     message: 'pods "web-7f85d849c8-" is forbidden: pod rejected: RuntimeClass "gvisr"
       not found'
     reason: FailedCreate

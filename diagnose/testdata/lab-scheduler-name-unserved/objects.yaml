@@ -9,7 +9,7 @@ metadata:
   labels:
     app: web
     pod-template-hash: 6565df967
-  name: web-6565df967-fnf2p
+  name: web-6565df967-nxqxb
   namespace: unserved
   ownerReferences:
   - apiVersion: apps/v1
@@ -17,8 +17,8 @@ metadata:
     controller: true
     kind: ReplicaSet
     name: web-6565df967
-    uid: 18fde17a-6a02-4dc4-9cc7-65acc22b6231
-  uid: 6c059663-fc11-494b-b051-1746513185e6
+    uid: e789e22e-1cb6-4782-b17a-b5412af08882
+  uid: 52560f44-29b6-4a13-bcb6-5fe53e2d3c23
 spec:
   containers:
   - image: web
@@ -29,7 +29,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-mlttq
+      name: kube-api-access-mm4vg
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -51,7 +51,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-mlttq
+  - name: kube-api-access-mm4vg
     projected:
       defaultMode: 420
       sources:
@@ -82,7 +82,7 @@ metadata:
   labels:
     app: web
     pod-template-hash: 6565df967
-  name: web-6565df967-pvss5
+  name: web-6565df967-qfd5m
   namespace: unserved
   ownerReferences:
   - apiVersion: apps/v1
@@ -90,8 +90,8 @@ metadata:
     controller: true
     kind: ReplicaSet
     name: web-6565df967
-    uid: 18fde17a-6a02-4dc4-9cc7-65acc22b6231
-  uid: 27568ab0-53bd-4560-aac7-bcf52de80ca8
+    uid: e789e22e-1cb6-4782-b17a-b5412af08882
+  uid: 901d9709-37a2-4d90-ae53-244751c66dff
 spec:
   containers:
   - image: web
@@ -102,7 +102,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-sdc47
+      name: kube-api-access-kdbvn
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -124,7 +124,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-sdc47
+  - name: kube-api-access-kdbvn
     projected:
       defaultMode: 420
       sources:
@@ -149,12 +149,12 @@ status:
 apiVersion: v1
 kind: Node
 metadata:
-  creationTimestamp: "2026-06-01T11:54:58Z"
+  creationTimestamp: "2026-06-01T11:54:54Z"
   labels:
     kubernetes.io/hostname: node-1
     kubernetes.io/os: linux
   name: node-1
-  uid: 0cc21c77-bf95-4d3c-92fd-82ee14493314
+  uid: f89a4f61-308e-4d06-81db-77be4927bfce
 spec: {}
 status:
   allocatable:
@@ -184,11 +184,11 @@ status:
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   labels:
     kubernetes.io/metadata.name: unserved
   name: unserved
-  uid: 0cb82e6d-2ba1-48d2-8606-640b234084be
+  uid: 3ad14e36-c650-44b6-b78f-b74a1cbdd8fa
 spec:
   finalizers:
   - kubernetes
@@ -201,7 +201,7 @@ metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
   name: default
   namespace: unserved
-  uid: 92012c2f-9885-4e7c-bbdb-ad4c93520d26
+  uid: daf0149f-da4c-4133-b274-889ce462dead
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -212,7 +212,7 @@ metadata:
   generation: 1
   name: web
   namespace: unserved
-  uid: 91461b2e-9370-4216-b627-c517d95654da
+  uid: 7d85cb30-d16c-483b-b6d6-051666831597
 spec:
   progressDeadlineSeconds: 600
   replicas: 2
@@ -281,8 +281,8 @@ metadata:
     controller: true
     kind: Deployment
     name: web
-    uid: 91461b2e-9370-4216-b627-c517d95654da
-  uid: 18fde17a-6a02-4dc4-9cc7-65acc22b6231
+    uid: 7d85cb30-d16c-483b-b6d6-051666831597
+  uid: e789e22e-1cb6-4782-b17a-b5412af08882
 spec:
   replicas: 2
   selector:

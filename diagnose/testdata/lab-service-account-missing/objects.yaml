@@ -7,7 +7,7 @@ metadata:
   labels:
     kubernetes.io/metadata.name: account
   name: account
-  uid: bf66c2a0-6aea-4001-9c5e-b30ff1f71189
+  uid: ca5c2729-356d-4af1-a690-6187af4e8201
 spec:
   finalizers:
   - kubernetes
@@ -15,25 +15,25 @@ status:
   phase: Active
 ---
 apiVersion: v1
-count: 5
+count: 6
 eventTime: null
-firstTimestamp: "2026-06-01T11:54:59Z"
+firstTimestamp: "2026-06-01T11:55:00Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
   name: web-6b88674996
   namespace: account
-  resourceVersion: "668"
-  uid: 15824fb8-140f-40ad-8f5e-8bb05e2d56f5
+  resourceVersion: "539"
+  uid: e25d7420-32f3-47bc-bfe0-e59142c57933
 kind: Event
-lastTimestamp: "2026-06-01T11:54:59Z"
+lastTimestamp: "2026-06-01T11:55:00Z"
 message: 'Error creating: pods "web-6b88674996-" is forbidden: error looking up service
   account account/billing: serviceaccount "billing" not found'
 metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
-  name: web-6b88674996.18f777c73efeae30
+  creationTimestamp: "2026-06-01T11:55:00Z"
+  name: web-6b88674996.18f7796943bbb219
   namespace: account
-  uid: f3db7332-625c-4de0-a24c-6f9a07c9cb36
+  uid: fabbcd4a-13d0-4ddc-a6f0-e4f4b4e24b82
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -47,7 +47,7 @@ metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
   name: default
   namespace: account
-  uid: 7f968675-193a-43ec-8ee0-899c09986e3e
+  uid: 10e1c31d-58ce-4078-9af8-18fcb0db9b5e
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -58,7 +58,7 @@ metadata:
   generation: 1
   name: web
   namespace: account
-  uid: 5d7f8bf1-d8dc-4421-b211-b2986370272e
+  uid: 6f777f73-29ad-445e-8d64-6cf011b06407
 spec:
   progressDeadlineSeconds: 600
   replicas: 1
@@ -98,14 +98,14 @@ status:
     reason: NewReplicaSetCreated
     status: "True"
     type: Progressing
-  - lastTransitionTime: "2026-06-01T11:54:59Z"
-    lastUpdateTime: "2026-06-01T11:54:59Z"
+  - lastTransitionTime: "2026-06-01T11:55:00Z"
+    lastUpdateTime: "2026-06-01T11:55:00Z"
     message: Deployment does not have minimum availability.
     reason: MinimumReplicasUnavailable
     status: "False"
     type: Available
-  - lastTransitionTime: "2026-06-01T11:54:59Z"
-    lastUpdateTime: "2026-06-01T11:54:59Z"
+  - lastTransitionTime: "2026-06-01T11:55:00Z"
+    lastUpdateTime: "2026-06-01T11:55:00Z"
     message: 'pods "web-6b88674996-" is forbidden: error looking up service account
       account/billing: serviceaccount "billing" not found'
     reason: FailedCreate
@@ -134,8 +134,8 @@ metadata:
     controller: true
     kind: Deployment
     name: web
-    uid: 5d7f8bf1-d8dc-4421-b211-b2986370272e
-  uid: 15824fb8-140f-40ad-8f5e-8bb05e2d56f5
+    uid: 6f777f73-29ad-445e-8d64-6cf011b06407
+  uid: e25d7420-32f3-47bc-bfe0-e59142c57933
 spec:
   replicas: 1
   selector:
@@ -164,7 +164,7 @@ spec:
       terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - lastTransitionTime: "2026-06-01T11:54:59Z"
+  - lastTransitionTime: "2026-06-01T11:55:00Z"
     message: 'pods "web-6b88674996-" is forbidden: error looking up service account
       account/billing: serviceaccount "billing" not found'
     reason: FailedCreate

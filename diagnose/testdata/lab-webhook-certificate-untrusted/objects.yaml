@@ -3,11 +3,11 @@
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-06-01T11:54:58Z"
+  creationTimestamp: "2026-06-01T11:54:59Z"
   labels:
     kubernetes.io/metadata.name: untrusted
   name: untrusted
-  uid: c975c741-c6b5-478e-8f2e-a513c804ccba
+  uid: a09b9289-3621-431b-a8af-d83a17565dbe
 spec:
   finalizers:
   - kubernetes
@@ -15,26 +15,26 @@ status:
   phase: Active
 ---
 apiVersion: v1
-count: 8
+count: 6
 eventTime: null
-firstTimestamp: "2026-06-01T11:54:58Z"
+firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
   name: web-7fc574699b
   namespace: untrusted
-  resourceVersion: "518"
-  uid: 4d294cec-9d50-4292-9583-dcb893b785dd
+  resourceVersion: "482"
+  uid: 65164e3f-da31-4dc1-8766-9b8a2aee7627
 kind: Event
-lastTimestamp: "2026-06-01T11:54:59Z"
+lastTimestamp: "2026-06-01T11:55:00Z"
 message: 'Error creating: Internal error occurred: failed calling webhook "pods.example.com":
-  failed to call webhook: Post "https://127.0.0.1:36751/?timeout=10s": tls: failed
+  failed to call webhook: Post "https://127.0.0.1:37807/?timeout=10s": tls: failed
   to verify certificate: x509: certificate signed by unknown authority'
 metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
-  name: web-7fc574699b.18f777c5dfb959a4
+  name: web-7fc574699b.18f77968b320cf35
   namespace: untrusted
-  uid: 8a4686e7-15e7-464b-a3d5-a02060d2aa12
+  uid: 77fa5287-9e1d-44ea-8b16-99b1a180d7fd
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -45,23 +45,23 @@ type: Warning
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  creationTimestamp: "2026-06-01T11:54:58Z"
+  creationTimestamp: "2026-06-01T11:54:59Z"
   name: default
   namespace: untrusted
-  uid: 073f7c3f-907a-4bc0-b1ea-d26875c60ea3
+  uid: 0f132775-cedf-4de1-b584-aed74467638b
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
-  creationTimestamp: "2026-06-01T11:54:58Z"
+  creationTimestamp: "2026-06-01T11:54:59Z"
   generation: 1
   name: untrusted
-  uid: b023a9c2-9b29-4494-a747-fe8c638cda4c
+  uid: ff189385-d6a9-413e-a0ca-e2f3083aaf74
 webhooks:
 - admissionReviewVersions:
   - v1
   clientConfig:
-    url: https://127.0.0.1:36751
+    url: https://127.0.0.1:37807
   failurePolicy: Fail
   matchPolicy: Equivalent
   name: pods.example.com
@@ -87,11 +87,11 @@ kind: Deployment
 metadata:
   annotations:
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2026-06-01T11:54:58Z"
+  creationTimestamp: "2026-06-01T11:54:59Z"
   generation: 1
   name: web
   namespace: untrusted
-  uid: 9fade58d-631e-442c-865e-0df4d0afdf20
+  uid: ad2c6144-994b-4c3c-becb-72db89cbec3e
 spec:
   progressDeadlineSeconds: 600
   replicas: 1
@@ -123,22 +123,22 @@ spec:
       terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - lastTransitionTime: "2026-06-01T11:54:58Z"
-    lastUpdateTime: "2026-06-01T11:54:58Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    lastUpdateTime: "2026-06-01T11:54:59Z"
     message: Created new replica set "web-7fc574699b"
     reason: NewReplicaSetCreated
     status: "True"
     type: Progressing
-  - lastTransitionTime: "2026-06-01T11:54:58Z"
-    lastUpdateTime: "2026-06-01T11:54:58Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    lastUpdateTime: "2026-06-01T11:54:59Z"
     message: Deployment does not have minimum availability.
     reason: MinimumReplicasUnavailable
     status: "False"
     type: Available
-  - lastTransitionTime: "2026-06-01T11:54:58Z"
-    lastUpdateTime: "2026-06-01T11:54:58Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    lastUpdateTime: "2026-06-01T11:54:59Z"
     message: 'Internal error occurred: failed calling webhook "pods.example.com":
-      failed to call webhook: Post "https://127.0.0.1:36751/?timeout=10s": tls: failed
+      failed to call webhook: Post "https://127.0.0.1:37807/?timeout=10s": tls: failed
       to verify certificate: x509: certificate signed by unknown authority'
     reason: FailedCreate
     status: "True"
@@ -153,7 +153,7 @@ metadata:
     deployment.kubernetes.io/desired-replicas: "1"
     deployment.kubernetes.io/max-replicas: "2"
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2026-06-01T11:54:58Z"
+  creationTimestamp: "2026-06-01T11:54:59Z"
   generation: 1
   labels:
     app: web
@@ -166,8 +166,8 @@ metadata:
     controller: true
     kind: Deployment
     name: web
-    uid: 9fade58d-631e-442c-865e-0df4d0afdf20
-  uid: 4d294cec-9d50-4292-9583-dcb893b785dd
+    uid: ad2c6144-994b-4c3c-becb-72db89cbec3e
+  uid: 65164e3f-da31-4dc1-8766-9b8a2aee7627
 spec:
   replicas: 1
   selector:
@@ -194,9 +194,9 @@ spec:
       terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - lastTransitionTime: "2026-06-01T11:54:58Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
     message: 'Internal error occurred: failed calling webhook "pods.example.com":
-      failed to call webhook: Post "https://127.0.0.1:36751/?timeout=10s": tls: failed
+      failed to call webhook: Post "https://127.0.0.1:37807/?timeout=10s": tls: failed
       to verify certificate: x509: certificate signed by unknown authority'
     reason: FailedCreate
     status: "True"

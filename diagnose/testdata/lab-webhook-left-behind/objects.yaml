@@ -3,44 +3,16 @@
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   labels:
     kubernetes.io/metadata.name: uninstalled
   name: uninstalled
-  uid: 9a9352d9-a36d-44fa-9343-004615505594
+  uid: 98cf20c6-a313-4b14-9191-f71977d994a5
 spec:
   finalizers:
   - kubernetes
 status:
   phase: Active
----
-apiVersion: v1
-count: 7
-eventTime: null
-firstTimestamp: "2026-06-01T11:54:59Z"
-involvedObject:
-  apiVersion: apps/v1
-  kind: ReplicaSet
-  name: api-7764b4dc9d
-  namespace: uninstalled
-  resourceVersion: "429"
-  uid: 1d52500f-cd5a-4553-b4e5-788592414bcc
-kind: Event
-lastTimestamp: "2026-06-01T11:54:59Z"
-message: 'Error creating: Internal error occurred: failed calling webhook "pods.example.com":
-  failed to call webhook: Post "https://hook.uninstalled.svc:443/?timeout=10s": service
-  "hook" not found'
-metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
-  name: api-7764b4dc9d.18f777c559b79b75
-  namespace: uninstalled
-  uid: ba715375-c13b-4bda-8673-64658c2340d5
-reason: FailedCreate
-reportingComponent: replicaset-controller
-reportingInstance: ""
-source:
-  component: replicaset-controller
-type: Warning
 ---
 apiVersion: v1
 count: 6
@@ -49,10 +21,10 @@ firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
-  name: web-7fc574699b
+  name: api-7764b4dc9d
   namespace: uninstalled
-  resourceVersion: "426"
-  uid: 89d5c1fa-b3de-48a2-a02f-ad05877d1e6b
+  resourceVersion: "430"
+  uid: 3a740647-8a27-446f-b32f-fc8bab405a68
 kind: Event
 lastTimestamp: "2026-06-01T11:54:59Z"
 message: 'Error creating: Internal error occurred: failed calling webhook "pods.example.com":
@@ -60,9 +32,37 @@ message: 'Error creating: Internal error occurred: failed calling webhook "pods.
   "hook" not found'
 metadata:
   creationTimestamp: "2026-06-01T11:54:59Z"
-  name: web-7fc574699b.18f777c554f08355
+  name: api-7764b4dc9d.18f7796852c9feef
   namespace: uninstalled
-  uid: 74c8e980-beed-437c-ae7e-5cf4b6224d33
+  uid: 66fd5015-6e5f-4045-93b8-a9287f715d25
+reason: FailedCreate
+reportingComponent: replicaset-controller
+reportingInstance: ""
+source:
+  component: replicaset-controller
+type: Warning
+---
+apiVersion: v1
+count: 5
+eventTime: null
+firstTimestamp: "2026-06-01T11:54:58Z"
+involvedObject:
+  apiVersion: apps/v1
+  kind: ReplicaSet
+  name: web-7fc574699b
+  namespace: uninstalled
+  resourceVersion: "429"
+  uid: 5ee9462f-149f-4081-bd68-7042550d0fa8
+kind: Event
+lastTimestamp: "2026-06-01T11:54:59Z"
+message: 'Error creating: Internal error occurred: failed calling webhook "pods.example.com":
+  failed to call webhook: Post "https://hook.uninstalled.svc:443/?timeout=10s": service
+  "hook" not found'
+metadata:
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-7fc574699b.18f779684a12fd74
+  namespace: uninstalled
+  uid: faa6682a-1c53-4e2a-b6d9-6d4f967959e4
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -73,18 +73,18 @@ type: Warning
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   name: default
   namespace: uninstalled
-  uid: 1ea51fc8-d670-4e85-b73e-d515104b023e
+  uid: 10b621f4-dfd7-43d5-b92d-15504878029c
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   generation: 1
   name: uninstalled
-  uid: f063982e-1ecd-4125-bbdb-d683445768a2
+  uid: 9414bc99-de52-4001-81db-d379694d5cd3
 webhooks:
 - admissionReviewVersions:
   - v1
@@ -118,11 +118,11 @@ kind: Deployment
 metadata:
   annotations:
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   generation: 1
   name: api
   namespace: uninstalled
-  uid: a939df3b-965e-4e46-bbb8-f03fd1475715
+  uid: 84ab437e-065f-4963-98f6-5ec90a82a9f3
 spec:
   progressDeadlineSeconds: 600
   replicas: 2
@@ -154,8 +154,8 @@ spec:
       terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - lastTransitionTime: "2026-06-01T11:54:59Z"
-    lastUpdateTime: "2026-06-01T11:54:59Z"
+  - lastTransitionTime: "2026-06-01T11:54:58Z"
+    lastUpdateTime: "2026-06-01T11:54:58Z"
     message: Created new replica set "api-7764b4dc9d"
     reason: NewReplicaSetCreated
     status: "True"
@@ -182,11 +182,11 @@ kind: Deployment
 metadata:
   annotations:
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   generation: 1
   name: web
   namespace: uninstalled
-  uid: fff4eb30-a849-46d6-aab8-2f26b3e86940
+  uid: dcbc883f-f364-4ce8-8456-2f099a818bd5
 spec:
   progressDeadlineSeconds: 600
   replicas: 1
@@ -218,8 +218,8 @@ spec:
       terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - lastTransitionTime: "2026-06-01T11:54:59Z"
-    lastUpdateTime: "2026-06-01T11:54:59Z"
+  - lastTransitionTime: "2026-06-01T11:54:58Z"
+    lastUpdateTime: "2026-06-01T11:54:58Z"
     message: Created new replica set "web-7fc574699b"
     reason: NewReplicaSetCreated
     status: "True"
@@ -230,8 +230,8 @@ status:
     reason: MinimumReplicasUnavailable
     status: "False"
     type: Available
-  - lastTransitionTime: "2026-06-01T11:54:59Z"
-    lastUpdateTime: "2026-06-01T11:54:59Z"
+  - lastTransitionTime: "2026-06-01T11:54:58Z"
+    lastUpdateTime: "2026-06-01T11:54:58Z"
     message: 'Internal error occurred: failed calling webhook "pods.example.com":
       failed to call webhook: Post "https://hook.uninstalled.svc:443/?timeout=10s":
       service "hook" not found'
@@ -248,7 +248,7 @@ metadata:
     deployment.kubernetes.io/desired-replicas: "2"
     deployment.kubernetes.io/max-replicas: "3"
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   generation: 1
   labels:
     app: api
@@ -261,8 +261,8 @@ metadata:
     controller: true
     kind: Deployment
     name: api
-    uid: a939df3b-965e-4e46-bbb8-f03fd1475715
-  uid: 1d52500f-cd5a-4553-b4e5-788592414bcc
+    uid: 84ab437e-065f-4963-98f6-5ec90a82a9f3
+  uid: 3a740647-8a27-446f-b32f-fc8bab405a68
 spec:
   replicas: 2
   selector:
@@ -306,7 +306,7 @@ metadata:
     deployment.kubernetes.io/desired-replicas: "1"
     deployment.kubernetes.io/max-replicas: "2"
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2026-06-01T11:54:59Z"
+  creationTimestamp: "2026-06-01T11:54:58Z"
   generation: 1
   labels:
     app: web
@@ -319,8 +319,8 @@ metadata:
     controller: true
     kind: Deployment
     name: web
-    uid: fff4eb30-a849-46d6-aab8-2f26b3e86940
-  uid: 89d5c1fa-b3de-48a2-a02f-ad05877d1e6b
+    uid: dcbc883f-f364-4ce8-8456-2f099a818bd5
+  uid: 5ee9462f-149f-4081-bd68-7042550d0fa8
 spec:
   replicas: 1
   selector:

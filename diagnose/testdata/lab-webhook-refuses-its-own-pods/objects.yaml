@@ -7,7 +7,7 @@ metadata:
   labels:
     kubernetes.io/metadata.name: circle
   name: circle
-  uid: c9e44b36-3f85-45a3-851c-88a2593cc445
+  uid: 63511559-44bb-451f-9642-7fcef29f5f12
 spec:
   finalizers:
   - kubernetes
@@ -15,26 +15,26 @@ status:
   phase: Active
 ---
 apiVersion: v1
-count: 5
+count: 8
 eventTime: null
-firstTimestamp: "2026-06-01T11:54:58Z"
+firstTimestamp: "2026-06-01T11:54:59Z"
 involvedObject:
   apiVersion: apps/v1
   kind: ReplicaSet
   name: hook-6799f77787
   namespace: circle
   resourceVersion: "384"
-  uid: da82fb11-d23d-4c7b-bb9f-59c69ad86717
+  uid: 90c46428-a873-4a14-b16b-56652f5ca35a
 kind: Event
-lastTimestamp: "2026-06-01T11:54:58Z"
+lastTimestamp: "2026-06-01T11:54:59Z"
 message: 'Error creating: Internal error occurred: failed calling webhook "pods.example.com":
   failed to call webhook: Post "https://hook.circle.svc:443/?timeout=10s": no endpoints
   available for service "hook"'
 metadata:
-  creationTimestamp: "2026-06-01T11:54:58Z"
-  name: hook-6799f77787.18f777c510a5829c
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: hook-6799f77787.18f77967dc6a7236
   namespace: circle
-  uid: f49dbdf3-9425-4383-8627-8836f033746e
+  uid: 7b1a94f0-48a9-4082-8233-1d182c276fc0
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -43,7 +43,7 @@ source:
 type: Warning
 ---
 apiVersion: v1
-count: 4
+count: 8
 eventTime: null
 firstTimestamp: "2026-06-01T11:54:58Z"
 involvedObject:
@@ -51,18 +51,18 @@ involvedObject:
   kind: ReplicaSet
   name: web-7fc574699b
   namespace: circle
-  resourceVersion: "380"
-  uid: 4bea1577-da28-4b43-9abc-b137f98b3ab1
+  resourceVersion: "379"
+  uid: dcd215ef-173a-4847-9ea4-d1775bf0661b
 kind: Event
-lastTimestamp: "2026-06-01T11:54:58Z"
+lastTimestamp: "2026-06-01T11:54:59Z"
 message: 'Error creating: Internal error occurred: failed calling webhook "pods.example.com":
   failed to call webhook: Post "https://hook.circle.svc:443/?timeout=10s": no endpoints
   available for service "hook"'
 metadata:
-  creationTimestamp: "2026-06-01T11:54:58Z"
-  name: web-7fc574699b.18f777c50d490823
+  creationTimestamp: "2026-06-01T11:54:59Z"
+  name: web-7fc574699b.18f77967d0bf627e
   namespace: circle
-  uid: 79ba7109-ef44-4184-8de5-c93e95002eaa
+  uid: 1f6b6185-45c7-42ee-9cd2-193ce7f31fc3
 reason: FailedCreate
 reportingComponent: replicaset-controller
 reportingInstance: ""
@@ -76,7 +76,7 @@ metadata:
   creationTimestamp: "2026-06-01T11:54:58Z"
   name: default
   namespace: circle
-  uid: e97ffc7a-205b-4e08-a2c6-0ee94c5c7fdc
+  uid: 983e93a3-20e6-4ccd-a508-51873ecfeb0c
 ---
 apiVersion: v1
 kind: Service
@@ -84,11 +84,11 @@ metadata:
   creationTimestamp: "2026-06-01T11:54:58Z"
   name: hook
   namespace: circle
-  uid: 8b5bf30f-caf4-457e-84ed-8110f874b5eb
+  uid: c8009197-fe82-43c3-9575-45dfa6ad4d0a
 spec:
-  clusterIP: 10.0.0.118
+  clusterIP: 10.0.0.168
   clusterIPs:
-  - 10.0.0.118
+  - 10.0.0.168
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -117,7 +117,7 @@ metadata:
   labels:
     endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
     kubernetes.io/service-name: hook
-  name: hook-ncwfn
+  name: hook-74cjd
   namespace: circle
   ownerReferences:
   - apiVersion: v1
@@ -125,8 +125,8 @@ metadata:
     controller: true
     kind: Service
     name: hook
-    uid: 8b5bf30f-caf4-457e-84ed-8110f874b5eb
-  uid: 168d4ebd-4a9d-427b-b89c-9f67f2a84b3b
+    uid: c8009197-fe82-43c3-9575-45dfa6ad4d0a
+  uid: 5a5289ca-cd7c-4166-8926-7c2e8d43bd71
 ports: null
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -135,7 +135,7 @@ metadata:
   creationTimestamp: "2026-06-01T11:54:58Z"
   generation: 1
   name: circle
-  uid: bb7a7fd6-be85-4385-a644-97f1d57aafc7
+  uid: eadd8923-43fc-4752-9869-98cb40b39f70
 webhooks:
 - admissionReviewVersions:
   - v1
@@ -173,7 +173,7 @@ metadata:
   generation: 1
   name: hook
   namespace: circle
-  uid: 391d4eda-7d27-48ee-97a3-bd06282cbf87
+  uid: 7ff755bf-0428-4a0d-accf-1f4b651b53f7
 spec:
   progressDeadlineSeconds: 600
   replicas: 1
@@ -207,20 +207,20 @@ spec:
       terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - lastTransitionTime: "2026-06-01T11:54:58Z"
-    lastUpdateTime: "2026-06-01T11:54:58Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    lastUpdateTime: "2026-06-01T11:54:59Z"
     message: Created new replica set "hook-6799f77787"
     reason: NewReplicaSetCreated
     status: "True"
     type: Progressing
-  - lastTransitionTime: "2026-06-01T11:54:58Z"
-    lastUpdateTime: "2026-06-01T11:54:58Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    lastUpdateTime: "2026-06-01T11:54:59Z"
     message: Deployment does not have minimum availability.
     reason: MinimumReplicasUnavailable
     status: "False"
     type: Available
-  - lastTransitionTime: "2026-06-01T11:54:58Z"
-    lastUpdateTime: "2026-06-01T11:54:58Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    lastUpdateTime: "2026-06-01T11:54:59Z"
     message: 'Internal error occurred: failed calling webhook "pods.example.com":
       failed to call webhook: Post "https://hook.circle.svc:443/?timeout=10s": no
       endpoints available for service "hook"'
@@ -239,7 +239,7 @@ metadata:
   generation: 1
   name: web
   namespace: circle
-  uid: ba2b960e-5b0f-4a99-a421-994ff6996f19
+  uid: 2b3ab3e1-9e12-4e57-af70-a115b4c2d7b7
 spec:
   progressDeadlineSeconds: 600
   replicas: 1
@@ -277,8 +277,8 @@ status:
     reason: NewReplicaSetCreated
     status: "True"
     type: Progressing
-  - lastTransitionTime: "2026-06-01T11:54:58Z"
-    lastUpdateTime: "2026-06-01T11:54:58Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
+    lastUpdateTime: "2026-06-01T11:54:59Z"
     message: Deployment does not have minimum availability.
     reason: MinimumReplicasUnavailable
     status: "False"
@@ -314,8 +314,8 @@ metadata:
     controller: true
     kind: Deployment
     name: hook
-    uid: 391d4eda-7d27-48ee-97a3-bd06282cbf87
-  uid: da82fb11-d23d-4c7b-bb9f-59c69ad86717
+    uid: 7ff755bf-0428-4a0d-accf-1f4b651b53f7
+  uid: 90c46428-a873-4a14-b16b-56652f5ca35a
 spec:
   replicas: 1
   selector:
@@ -344,7 +344,7 @@ spec:
       terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - lastTransitionTime: "2026-06-01T11:54:58Z"
+  - lastTransitionTime: "2026-06-01T11:54:59Z"
     message: 'Internal error occurred: failed calling webhook "pods.example.com":
       failed to call webhook: Post "https://hook.circle.svc:443/?timeout=10s": no
       endpoints available for service "hook"'
@@ -374,8 +374,8 @@ metadata:
     controller: true
     kind: Deployment
     name: web
-    uid: ba2b960e-5b0f-4a99-a421-994ff6996f19
-  uid: 4bea1577-da28-4b43-9abc-b137f98b3ab1
+    uid: 2b3ab3e1-9e12-4e57-af70-a115b4c2d7b7
+  uid: dcd215ef-173a-4847-9ea4-d1775bf0661b
 spec:
   replicas: 1
   selector:
