@@ -155,7 +155,7 @@ func (c *channel) join(digests *v1alpha1.Digests, g group, newcomers []member) {
 	now := c.now()
 	digests.Items = slices.DeleteFunc(digests.Items, func(digest v1alpha1.Digest) bool { return !anyRecent(c.membersOf(digest), now) })
 	i := slices.IndexFunc(digests.Items, func(digest v1alpha1.Digest) bool {
-		if digest.Card.Channel != c.channel.Name || digest.Kind != g.kind || digest.Route != g.route {
+		if digest.Card.Channel != c.channel.Name || digest.Kind != g.kind || !c.isOnlyFor(&digest, g.route) {
 			return false
 		}
 		return digest.Card.Content == "" || c.mayTakeIn(digest, newcomers, now)
@@ -167,6 +167,10 @@ func (c *channel) join(digests *v1alpha1.Digests, g group, newcomers []member) {
 		})
 	}
 	digest := &digests.Items[i]
+	if digest.Route != g.route {
+		digest.Route, digest.Told = g.route, toldAfter(nil, c.heldBy(digest, c.membersOf(*digest)))
+		digest.Told.Updates = digest.Card.Told
+	}
 	if digest.Told != nil {
 		// What has ended since it was told is news if it comes again.
 		stillOpen := sets.New(toldAfter(nil, c.heldBy(digest, c.membersOf(*digest))).Topics...)
@@ -184,6 +188,15 @@ func (c *channel) join(digests *v1alpha1.Digests, g group, newcomers []member) {
 	if unposted := digest.Card.Timestamp == "" && digest.Card.PostingSince == nil; unposted && g.kind == v1alpha1.StormDigest {
 		digest.Told = toldAfter(nil, c.heldBy(digest, c.membersOf(*digest)))
 	}
+}
+
+// isOnlyFor is also true for a digest with no configured route, such as an earlier release's, if all its members are the route's.
+func (c *channel) isOnlyFor(digest *v1alpha1.Digest, route string) bool {
+	if digest.Route == route || !c.serves(digest, route) {
+		return digest.Route == route
+	}
+	members := c.onRoutesOf(digest, c.membersOf(*digest))
+	return len(members) > 0 && !slices.ContainsFunc(members, func(m member) bool { return m.audience.Alert.Route != route })
 }
 
 // mayTakeIn reports whether the newcomers belong in a digest that has been posted.

@@ -273,3 +273,17 @@ func TestATeamHearsOfWhatItMissedThoughAnotherHadACard(t *testing.T) {
 	w.runFor(time.Minute)
 	w.mustSay(w.mustHave(w.Messages(teamChannel), 1)[0], "1 problem came and went")
 }
+
+func TestAnEarlierReleasesDigestTakesInMoreOfItsOwnRouteOnly(t *testing.T) {
+	w := newSharedChannel(t)
+	w.open("old", 6, routedTo("shop"), inStorm)
+	w.runFor(10 * time.Second)
+	w.digests.Items[0].Route, w.digests.Items[0].Told = "", nil
+	w.restart()
+	w.open("more", 6, routedTo("shop"), inStorm)
+	w.open("other", 5, routedTo("bank"), inStorm)
+	messages := w.mustHave(w.runFor(time.Minute), 2)
+	w.mustSay(messages[0], "12 problems")
+	w.mustHave(w.Thread(messages[0].TS), 0)
+	w.mustSay(messages[1], "5 problems", "S0BANK")
+}
