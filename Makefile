@@ -37,7 +37,7 @@ generate:
 
 agree:
 	@scripts/tools.sh $(LAB)
-	UNSTICK_AGREE_PODS=2000 go test ./test/agree -run TestAgree -count=1 -timeout 60m -v
+	UNSTICK_AGREE_PODS=2000 UNSTICK_AGREE_CLAIMS=500 go test ./test/agree -run TestAgree -count=1 -timeout 60m -v
 
 agree-pod-security:
 	@scripts/tools.sh $(LAB)

@@ -174,7 +174,7 @@ func statusOfQueue(facts *diagnose.Facts, object state.Ref) diagnose.Status {
 	case !meta.IsStatusConditionTrue(queue.Status.Conditions, "Active"):
 		return diagnose.Status{Health: diagnose.Unhealthy, Summary: "cannot admit anything, since the ClusterQueue is not active"}
 	case queue.Status.PendingWorkloads > 0:
-		return diagnose.Status{Health: diagnose.HealthUnknown, Summary: text.Sprintf("is active, and %s wait in the ClusterQueue",
+		return diagnose.Status{Health: diagnose.HealthUnknown, Summary: text.Sprintf("is active, with %s waiting in the ClusterQueue",
 			text.Count(int(queue.Status.PendingWorkloads), "job"))}
 	}
 	return diagnose.Status{Health: diagnose.Healthy, Summary: "is healthy: active, with nothing waiting"}

@@ -80,9 +80,9 @@ func (r *request) overQuota(facts *diagnose.Facts, queue *state.ClusterQueue, sh
 	if len(unsuited) > 0 {
 		finding.Evidence = append(finding.Evidence, text.Sprintf("The other flavors do not suit it: %s.", text.List(unsuited)))
 	}
-	finding.Advice = append([]diagnose.Advice{
+	finding.Advice = slices.Concat([]diagnose.Advice{
 		facts.EditAdvice(r.shown(), text.Sprintf("Ask for at most %s over all its pods", units.Amount(short.resource, details.Maximum))),
-	}, raiseAdvice(facts, queue, short)...)
+	}, raiseAdvice(facts, queue, short), unblockAdvice(facts, queue))
 	return finding
 }
 
@@ -229,6 +229,6 @@ func (r *request) quotaInUse(facts *diagnose.Facts, queue *state.ClusterQueue, s
 			Command: facts.KubectlOn("patch", finding.Subject, "--type=merge", "-p", `{"spec":{"preemption":{"reclaimWithinCohort":"Any"}}}`),
 		})
 	}
-	finding.Advice = append(finding.Advice, raiseAdvice(facts, queue, short)...)
+	finding.Advice = slices.Concat(finding.Advice, raiseAdvice(facts, queue, short), unblockAdvice(facts, queue))
 	return finding
 }

@@ -79,7 +79,8 @@ func (i *index) addWorkload(facts *diagnose.Facts, workload *state.QueuedWorkloa
 	if job != nil && (job.Terminating || job.Outcome == state.JobComplete || job.Outcome == state.JobFailed) {
 		return
 	}
-	if !isAdmitted(workload) || job != nil && isSuspended(job) {
+	held := !isAdmitted(workload) || job != nil && isSuspended(job)
+	if held && !runsElsewhere(workload) {
 		i.waiting = append(i.waiting, requestOf(facts, workload))
 	}
 }
@@ -94,6 +95,13 @@ func isFinished(workload *state.QueuedWorkload) bool {
 
 func isAdmitted(workload *state.QueuedWorkload) bool {
 	return meta.IsStatusConditionTrue(workload.Status.Conditions, "Admitted")
+}
+
+// runsElsewhere reports whether MultiKueue has sent the job to another cluster. Its copy here may stay suspended or gated.
+func runsElsewhere(workload *state.QueuedWorkload) bool {
+	return workload != nil && slices.ContainsFunc(workload.Status.AdmissionChecks, func(check state.AdmissionCheckState) bool {
+		return strings.HasPrefix(check.Message, "The workload got reservation on")
+	})
 }
 
 func isStopped(policy string) bool { return policy == "Hold" || policy == "HoldAndDrain" }
@@ -233,6 +241,10 @@ var rules = []diagnose.Rule[*request]{deactivated, notReleased, checksPending, q
 
 func (r *request) explain(facts *diagnose.Facts) []diagnose.Finding {
 	facts.Has(state.QueuedWorkloads)
+	if runsElsewhere(r.workload) {
+		sent := r.finding(r.shown(), AdmissionCheck, "")
+		return []diagnose.Finding{diagnose.AsWaiting(sent, text.Sprintf("%s has been sent to another cluster by MultiKueue.", r.shown()))}
+	}
 	if r.isPaused() {
 		if !r.job.Is(state.Pods) {
 			return nil

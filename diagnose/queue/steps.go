@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -205,42 +206,49 @@ func (r *request) lastAdmission(facts *diagnose.Facts) time.Time {
 	})
 }
 
-// behindHead finds a Workload in a StrictFIFO queue whose first one does not fit. Kueue tries no other until it does.
-func (r *request) behindHead(facts *diagnose.Facts) []diagnose.Finding {
-	queue := facts.Cluster.ClusterQueues.Named(r.clusterQueueName(facts))
+// strictLine returns the Workloads that wait for quota in a StrictFIFO queue, in their order. Kueue tries only the first.
+func strictLine(facts *diagnose.Facts, queue *state.ClusterQueue) []*request {
 	if queue == nil || queue.Spec.QueueingStrategy != "StrictFIFO" {
 		return nil
 	}
 	type key string
-	head := diagnose.Memo(facts, key(queue.Name), func() (head *request) {
-		for _, other := range indexOf(facts).waiting {
-			inLine := other.workload != nil && other.isActive() && other.workload.Status.Admission == nil && other.clusterQueueName(facts) == queue.Name
-			if inLine && (head == nil || other.workload.Spec.Priority > head.workload.Spec.Priority) {
-				head = other
+	return diagnose.Memo(facts, key(queue.Name), func() (line []*request) {
+		for _, r := range indexOf(facts).waiting {
+			if r.workload != nil && r.isActive() && r.workload.Status.Admission == nil && r.clusterQueueName(facts) == queue.Name {
+				line = append(line, r)
 			}
 		}
-		return head
+		slices.SortStableFunc(line, func(a, b *request) int { return cmp.Compare(b.workload.Spec.Priority, a.workload.Spec.Priority) })
+		return line
 	})
-	if head == nil || head.workload == r.workload {
+}
+
+// behindHead finds a Workload that fits, in a StrictFIFO queue whose first one does not.
+func (r *request) behindHead(facts *diagnose.Facts) []diagnose.Finding {
+	queue := facts.Cluster.ClusterQueues.Named(r.clusterQueueName(facts))
+	line := strictLine(facts, queue)
+	if len(line) == 0 || line[0].workload == r.workload {
 		return nil
 	}
+	head := line[0]
 	findings := quotaShort(facts, head)
 	for i := range findings {
 		finding := &findings[i]
 		finding.Evidence = slices.Concat([]text.Text{text.Capitalize(finding.Summary).In(head.job.Namespace)}, finding.Evidence)
 		finding.Summary = text.Sprintf("%s waits behind %s, which does not fit ClusterQueue %s. That queue admits strictly in order.", r.shown(), head.shown(), queue.Name)
-		if finding.State != diagnose.Waiting {
-			finding.Advice = append(finding.Advice, unblockAdvice(facts, queue))
-		}
 	}
 	return findings
 }
 
-func unblockAdvice(facts *diagnose.Facts, queue *state.ClusterQueue) diagnose.Advice {
-	return diagnose.Advice{
-		Text:    "Or let the jobs that fit go first. A large one may then wait longer:",
-		Command: facts.KubectlOn("patch", state.ClusterQueues.RefTo(queue), "--type=merge", "-p", `{"spec":{"queueingStrategy":"BestEffortFIFO"}}`),
+// unblockAdvice is for a queue in which others wait behind a job that does not fit.
+func unblockAdvice(facts *diagnose.Facts, queue *state.ClusterQueue) []diagnose.Advice {
+	if len(strictLine(facts, queue)) < 2 {
+		return nil
 	}
+	return []diagnose.Advice{{
+		Text:    "The queue admits strictly in order. To let the jobs that fit go first, at the risk that large ones wait longer:",
+		Command: facts.KubectlOn("patch", state.ClusterQueues.RefTo(queue), "--type=merge", "-p", `{"spec":{"queueingStrategy":"BestEffortFIFO"}}`),
+	}}
 }
 
 // behindUnready explains a Kueue that admits one job at a time, and waits for the pods of the last.

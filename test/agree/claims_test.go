@@ -1,8 +1,10 @@
 package agree
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -140,4 +142,25 @@ func (w *world) deviceRequest(name string) resourcev1.DeviceSubRequest {
 func (p prediction) deviceCauseHolds(details *device.Details) bool {
 	hasAll := func(node *corev1.Node) bool { return p.Obstacles(node) == 0 && !p.lacksDevices(node) }
 	return details.Reason != device.Reported && slices.ContainsFunc(p.nodes, p.lacksDevices) && !slices.ContainsFunc(p.nodes, hasAll)
+}
+
+// devices gives the slices, the allocations and the pod's own claims.
+func (p prediction) devices() string {
+	var out strings.Builder
+	show := func(name string, part any) {
+		encoded, _ := json.Marshal(part) // API types always marshal.
+		fmt.Fprintf(&out, "%s: %s\n", name, encoded)
+	}
+	for _, slice := range p.cluster.ResourceSlices.Sorted() {
+		show("Slice "+slice.Name, slice.Spec)
+	}
+	for _, claim := range p.cluster.ResourceClaims.Sorted() {
+		own := func(used corev1.PodResourceClaim) bool { return *used.ResourceClaimName == claim.Name }
+		if claim.Status.Allocation != nil {
+			show("Allocation "+claim.Name, claim.Status.Allocation.Devices)
+		} else if slices.ContainsFunc(p.Pod.Spec.ResourceClaims, own) {
+			show("Claim "+claim.Name, claim.Spec)
+		}
+	}
+	return out.String()
 }

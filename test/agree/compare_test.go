@@ -131,6 +131,9 @@ func (p prediction) String() string {
 	for _, attachment := range p.cluster.VolumeAttachments.Sorted() {
 		fmt.Fprintf(&out, "Volume %s is attached to %s\n", *attachment.Spec.Source.PersistentVolumeName, attachment.Spec.NodeName)
 	}
+	if p.allocatable != nil {
+		fmt.Fprintf(&out, "Unstick can allocate its claims on %v\n%s", sets.List(p.allocatable), p.devices())
+	}
 	spec, _ := yaml.Marshal(p.Pod.Spec) // API types always marshal.
 	fmt.Fprintf(&out, "Pod in %s with %v:\n%s", p.Namespace, p.Labels, spec)
 	return out.String()

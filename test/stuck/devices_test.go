@@ -41,7 +41,7 @@ func claimTemplate(selector string) string {
 }
 
 func TestDevices(t *testing.T) {
-	l := oncall.StartLab(t, "resourceclaim", "daemonset")
+	l := oncall.StartLab(t, "resource-claim-controller", "daemonset")
 	open := func(t *testing.T, name string) *oncall.Case {
 		t.Parallel()
 		c := oncall.Open(t, l, name)
