@@ -197,7 +197,8 @@ type allocation struct {
 	key string
 	// offered holds the nodes that could serve the claims if no device were in use, and free those that can now.
 	offered, free sets.Set[string]
-	// failures holds the nodes on which a selector fails. The scheduler gives up on the pod when it comes to one.
+	// failures holds the nodes on which a selector fails, or a request for all devices breaks a constraint.
+	// The scheduler gives up on the pod when it comes to one.
 	failures map[string]error
 }
 
@@ -252,7 +253,7 @@ func (i *inventory) tryEachNode(nodes []*corev1.Node, claims []*resourcev1.Resou
 			if results, err = empty.Allocate(ctx, node, claims); err == nil && len(results) == len(claims) {
 				answer.offered.Insert(node.Name)
 			}
-		case strings.Contains(err.Error(), "CEL runtime error"):
+		case strings.Contains(err.Error(), "CEL runtime error"), breaksConstraint(err):
 			answer.failures[node.Name] = err
 		case !errors.Is(err, structured.ErrFailedAllocationOnNode):
 			return nil
@@ -262,4 +263,9 @@ func (i *inventory) tryEachNode(nodes []*corev1.Node, claims []*resourcev1.Resou
 		}
 	}
 	return answer
+}
+
+// breaksConstraint recognises the allocator's error on a request for all of a node's devices, where they do not meet a constraint.
+func breaksConstraint(err error) bool {
+	return strings.Contains(err.Error(), "claim constraint would not be satisfied")
 }

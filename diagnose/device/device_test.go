@@ -82,6 +82,11 @@ func TestAClaimThatCannotBeAllocated(t *testing.T) {
 			Objects: with(gpuNode, twoGPUs, pending, claim("gpu", asking("count: 2")+", constraints: [{matchAttribute: gpu.nvidia.com/numa}]", "")),
 			Want:    stuck, Says: []string{"the same gpu.nvidia.com/numa"},
 		},
+		"all devices under a constraint": {
+			Objects: with(gpuNode, twoGPUs, pending,
+				claim("gpu", strings.Replace(asking(""), "ExactCount,", "All", 1)+", constraints: [{matchAttribute: gpu.nvidia.com/numa}]", "")),
+			Want: stuck, Says: []string{"all of a node's devices"},
+		},
 		"a tainted device": {
 			Objects: with(gpuNode, slice(`{name: gpu-0, taints: [{key: xid, effect: NoSchedule}]}`), pending, one), Want: stuck, Says: []string{"tainted them xid"},
 		},

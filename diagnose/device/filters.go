@@ -35,7 +35,7 @@ func Offered(facts *diagnose.Facts, u *scheduling.Unschedulable, nodes fit.Filte
 	if failing := nodes.Having(among("fails "+answer.key, sets.KeySet(answer.failures))); len(failing) > 0 {
 		facts.Has(state.Pods)
 		if reached := failing.Exactly(0); len(reached) > 0 || len(offering) == 0 {
-			return nil, p.relate(p.selectorFails(facts, answer.failures[append(reached, failing...).First().Name]))
+			return nil, p.relate(p.allocatorFails(facts, answer.failures[append(reached, failing...).First().Name]))
 		}
 	}
 	if len(offering) == 0 {
@@ -133,7 +133,15 @@ func (p *podClaims) allocatedElsewhere(facts *diagnose.Facts, u *scheduling.Unsc
 	return finding
 }
 
-func (p *podClaims) selectorFails(facts *diagnose.Facts, failure error) diagnose.Finding {
+func (p *podClaims) allocatorFails(facts *diagnose.Facts, failure error) diagnose.Finding {
+	if breaksConstraint(failure) {
+		return diagnose.Finding{
+			Cause: Unavailable, Subject: p.workload, Key: "constraint-fails", Details: &Details{Reason: NoMatch},
+			Summary:  text.Sprintf("%s asks for all of a node's devices under a constraint that they do not meet, so the scheduler gives up on its pods.", p.workload),
+			Evidence: []text.Text{diagnose.Quote("Allocator", failure.Error())},
+			Advice:   []diagnose.Advice{p.changeClaimAdvice(facts, "Drop the constraint, or ask for a count")},
+		}
+	}
 	return diagnose.Finding{
 		Cause: Unavailable, Subject: p.workload, Key: "selector-fails", Details: &Details{Reason: NoMatch},
 		Summary:  text.Sprintf("A device selector of %s ends in an error, so the scheduler gives up on its pods.", p.workload),

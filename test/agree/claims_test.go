@@ -108,16 +108,22 @@ func (w *world) resourceSlices() (all []*resourcev1.ResourceSlice) {
 
 func (w *world) resourceClaim(name string) *resourcev1.ResourceClaim {
 	claim := &resourcev1.ResourceClaim{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	var asksForAll bool
 	for _, request := range some(w, pick(w, 1, 1, 1, 2), "a", "b") {
 		one := w.deviceRequest("preferred")
+		asksForAll = asksForAll || one.AllocationMode == resourcev1.DeviceAllocationModeAll
 		exactly := &resourcev1.ExactDeviceRequest{DeviceClassName: one.DeviceClassName, Selectors: one.Selectors, AllocationMode: one.AllocationMode, Count: one.Count}
 		wanted := resourcev1.DeviceRequest{Name: request, Exactly: exactly}
 		if w.percent(15) {
-			wanted = resourcev1.DeviceRequest{Name: request, FirstAvailable: []resourcev1.DeviceSubRequest{one, w.deviceRequest("fallback")}}
+			// The 1.34 scheduler can refuse a fallback that asks for all devices, where the newer allocator grants it.
+			fallback := w.deviceRequest("fallback")
+			fallback.AllocationMode, fallback.Count = resourcev1.DeviceAllocationModeExactCount, max(fallback.Count, 1)
+			wanted = resourcev1.DeviceRequest{Name: request, FirstAvailable: []resourcev1.DeviceSubRequest{one, fallback}}
 		}
 		claim.Spec.Devices.Requests = append(claim.Spec.Devices.Requests, wanted)
 	}
-	if w.percent(20) {
+	// With all devices, a constraint can end the scheduler's attempt in an error, which has no counts to compare.
+	if w.percent(20) && !asksForAll {
 		claim.Spec.Devices.Constraints = []resourcev1.DeviceConstraint{{MatchAttribute: new(resourcev1.FullyQualifiedName("example.com/numa"))}}
 	}
 	return claim
