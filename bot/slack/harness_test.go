@@ -70,8 +70,9 @@ const needsLabel = "cloud.google.com/compute-class: gcs-to-hdml-compute-class"
 
 func pendingPod(namespace, name, selector string, cpu int) string {
 	return fmt.Sprintf(`---
-{apiVersion: v1, kind: Pod, metadata: {name: %s, namespace: %s}, spec: {nodeSelector: {%s}, containers: [{name: main, resources: {requests: {cpu: "%d"}}}]},
- status: {phase: Pending, conditions: [{type: PodScheduled, status: "False", lastTransitionTime: %q}]}}
+{apiVersion: v1, kind: Pod, metadata: {name: %[1]s, namespace: %[2]s, creationTimestamp: %[5]q},
+ spec: {nodeSelector: {%[3]s}, containers: [{name: main, resources: {requests: {cpu: "%[4]d"}}}]},
+ status: {phase: Pending, conditions: [{type: PodScheduled, status: "False", lastTransitionTime: %[5]q}]}}
 `, name, namespace, selector, cpu, time.Now().Add(-time.Hour).Format(time.RFC3339))
 }
 

@@ -15,7 +15,7 @@ import (
 )
 
 func alerting(_ *harness, options *bot.Options) {
-	options.Alerting = watcher.Alerting{GracePeriod: time.Minute, ResolveAfter: time.Hour}
+	options.Alerting = watcher.Alerting{GracePeriod: time.Minute, ResolveAfter: time.Hour, QuietCauses: watcher.QuietCauses{}}
 }
 
 // posted waits for a message in the channel that has every phrase.
