@@ -34,6 +34,7 @@ func TestOOMKilledAtCreationIsTheMemoryLimit(t *testing.T) {
   type: Warning, reason: %s, message: %q, lastTimestamp: "2026-06-01T11:59:00Z"}`, reason, said)
 	}
 	sandbox := event("FailedCreatePodSandBox", "Failed to create pod sandbox: rpc error: code = Unknown desc = "+killed)
+	noCgroup := event("FailedCreatePodSandBox", runc+"unable to apply cgroup configuration: mkdir /sys/fs/cgroup/kubepods/x: cannot allocate memory")
 	looping := func(says string, objects ...string) scenario.AdviceCase {
 		return scenario.AdviceCase{Objects: append(objects, scenario.ReadyNode("a", "", "")), Want: "stuck crash-loop", Says: []string{says}}
 	}
@@ -59,6 +60,11 @@ func TestOOMKilledAtCreationIsTheMemoryLimit(t *testing.T) {
 		"no limit":             looping("node runs out of memory", pod("{name: app}", "{name: app, "+waits("RunContainerError", killed)+"}")),
 		"a missing command":    looping("command is not in the image", app(waits("RunContainerError", notFound)), event("Failed", "Error: "+killed)),
 		"a program's own log":  looping("exit code 128", app(backOff+"lastState: "+ended("Error", killed)), event("Failed", "Error: "+killed)),
+		"no room for a cgroup": looping("Did you mean 128Mi?", pod(limited("app", "128m"), ""), noCgroup),
+		"a node that has leaked cgroups": {
+			Objects: []string{scenario.ReadyNode("a", "", ""), pod(limited("app", "128Mi"), ""), noCgroup},
+			Want:    "stuck runtime-refused", Never: []string{"128Mi"},
+		},
 		"another container's event": {
 			Objects: []string{scenario.ReadyNode("a", "", ""), event("Failed", "Error: "+killed), pod(limited("app", "2Mi")+", "+limited("proxy", "1Gi"),
 				"{name: app, "+backOff+"lastState: "+ended("StartError", killed)+"}, {name: proxy, "+backOff+"lastState: "+ended("StartError", notFound)+"}")},
