@@ -44,10 +44,11 @@ var endings = []failure{
 	},
 	{
 		// The container leaves a mount in its volume, so the kubelet cannot remove the volume.
-		name: "volume-busy",
+		name: "volume-busy", short: true,
 		manifests: pod("", `volumes: [{name: data, emptyDir: {}}], `+busybox(script("mkdir /data/cache; mount -t tmpfs cache /data/cache; sleep 86400")+
 			`, securityContext: {privileged: true}, volumeMounts: [{name: data, mountPath: /data, mountPropagation: Bidirectional}]`)),
 		deleteAt: ready, sign: stopped, later: longAfter,
-		want: "stuck deletion-stuck", says: []string{"past its grace period", "has not cleaned up"}, fix: follow("--force"), goes: true,
+		// Seen from later, any pod that another case has just deleted shares this finding, and the advice may name that pod.
+		want: "stuck deletion-stuck", says: []string{"volume-busy/web is", "has not cleaned up"}, fix: follow("--force"), goes: true,
 	},
 }
