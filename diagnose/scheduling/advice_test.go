@@ -147,7 +147,7 @@ func TestPodsThatDoRunOnTheControlPlane(t *testing.T) {
 		"a schedulable server that workloads have filled": {
 			Objects: []string{scenario.ReadyNode("cp", role, ""), fillerPod("shop", "cp"), gpuWorker, pendingPod("")}, Want: "stuck insufficient-resources",
 		},
-		"a schedulable server with room": {Objects: []string{scenario.ReadyNode("cp", role, ""), gpuWorker, pendingPod("")}, Want: "stuck unknown", Says: []string{"no answer from scheduler"}},
+		"a schedulable server with room": {Objects: []string{scenario.ReadyNode("cp", role, ""), gpuWorker, pendingPod("")}, Want: "stuck scheduler-down", Says: []string{"no answer from scheduler"}},
 		"its taint stays where there are workers": {
 			Objects: []string{scenario.ReadyNode("cp", role, taintSpec("node-role.kubernetes.io/control-plane", "")), worker, pendingPod("nodeSelector: {" + role + "}")},
 			Want:    "stuck taint", Says: []string{"kubectl patch"}, Never: []string{"kubectl taint"},

@@ -2,9 +2,11 @@ package state
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 func TestAChangeReachesNoClone(t *testing.T) {
@@ -36,7 +38,9 @@ func TestEachTableOfAClusterHasOneKindInTheSameOrder(t *testing.T) {
 	for _, kind := range Kinds {
 		cluster, object := &Cluster{}, kind.New()
 		object.SetNamespace(kind.Namespace)
-		object.SetName(AutoscalerStatusName)
+		// Of some kinds only one name, or one kind of owner, is kept.
+		object.SetName(strings.TrimPrefix(kind.FieldSelector, "metadata.name="))
+		object.SetOwnerReferences([]metav1.OwnerReference{{Kind: "StatefulSet", Controller: new(true)}})
 		kind.Put(cluster, object)
 		for _, table := range tables {
 			if reflect.ValueOf(cluster).Elem().FieldByName(table).Len() > 0 {

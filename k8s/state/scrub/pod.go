@@ -1,8 +1,6 @@
 package scrub
 
 import (
-	"strings"
-
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/unstick-bot/unstick/k8s/state/errtext"
@@ -68,23 +66,6 @@ func podContainer(container *corev1.Container) corev1.Container {
 		}
 	}
 	return scrubbed
-}
-
-// Probe keeps the timing and the target. It drops the command, the headers and the query, which may hold a credential.
-func Probe(probe *corev1.Probe) *corev1.Probe {
-	if probe == nil {
-		return nil
-	}
-	scrubbed := *probe
-	scrubbed.ProbeHandler = corev1.ProbeHandler{TCPSocket: probe.TCPSocket, GRPC: probe.GRPC}
-	if probe.Exec != nil {
-		scrubbed.Exec = &corev1.ExecAction{}
-	}
-	if get := probe.HTTPGet; get != nil {
-		path, _, _ := strings.Cut(get.Path, "?")
-		scrubbed.HTTPGet = &corev1.HTTPGetAction{Path: Text(path), Port: get.Port, Host: get.Host, Scheme: get.Scheme}
-	}
-	return &scrubbed
 }
 
 // podSecurity keeps what a kubelet can refuse.

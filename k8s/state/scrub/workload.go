@@ -4,7 +4,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
 )
 
 // Deployment keeps the replicas, the strategy, the template and the status.
@@ -73,16 +72,4 @@ func CronJob(c *batchv1.CronJob) *batchv1.CronJob {
 		ConcurrencyPolicy: c.Spec.ConcurrencyPolicy, Suspend: c.Spec.Suspend,
 		JobTemplate: batchv1.JobTemplateSpec{Spec: jobSpec(&c.Spec.JobTemplate.Spec)},
 	}}
-}
-
-// PDB keeps the selector and the counts.
-func PDB(budget *policyv1.PodDisruptionBudget) *policyv1.PodDisruptionBudget {
-	spec, status := budget.Spec, budget.Status
-	return &policyv1.PodDisruptionBudget{
-		ObjectMeta: MetaWithoutLabels(&budget.ObjectMeta),
-		Spec:       policyv1.PodDisruptionBudgetSpec{Selector: spec.Selector, UnhealthyPodEvictionPolicy: spec.UnhealthyPodEvictionPolicy},
-		Status: policyv1.PodDisruptionBudgetStatus{
-			DisruptionsAllowed: status.DisruptionsAllowed, CurrentHealthy: status.CurrentHealthy, DesiredHealthy: status.DesiredHealthy,
-		},
-	}
 }
