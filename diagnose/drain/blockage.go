@@ -226,6 +226,13 @@ func (b *blockage) follow(facts *diagnose.Facts, symptom diagnose.Symptom, step 
 		symptom.Since, symptom.Related = facts.Now, append(symptom.Related, b.subject)
 		b.symptoms = []diagnose.Symptom{symptom}
 	}
+	// The node's team gets these findings too, and must not read what was said of another team's pod.
+	for i := range roots {
+		roots[i].Evidence = slices.Clone(roots[i].Evidence)
+		for line, evidence := range roots[i].Evidence {
+			roots[i].Evidence[line] = evidence.In(symptom.Object.Namespace)
+		}
+	}
 	return roots
 }
 

@@ -34,7 +34,7 @@ exit 1`, paths.etcd)
 	if err := os.WriteFile(paths.etcd, []byte(script), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if running := len(startControlPlane(t, paths, "").processes); running != 4 {
+	if running := len(startControlPlane(t, paths, Options{}).processes); running != 4 {
 		t.Errorf("%d programs run, want 4", running)
 	}
 }
