@@ -4,10 +4,13 @@ package hpa
 import (
 	"cmp"
 	"iter"
+	"slices"
+	"strings"
 	"time"
 
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/control"
@@ -102,6 +105,25 @@ func (Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Find
 		return nil
 	}
 	a := inactiveOf(facts, hpa)
+	return a.atOwner(a.explain())
+}
+
+// atOwner sends a person to the object that the autoscaler is made from, such as KEDA's ScaledObject.
+func (a inactive) atOwner(findings []diagnose.Finding) []diagnose.Finding {
+	owner := metav1.GetControllerOfNoCopy(a.hpa)
+	if owner == nil || len(findings) != 1 || findings[0].Subject != a.ref || findings[0].State == diagnose.Waiting {
+		return findings
+	}
+	group, _, _ := strings.Cut(owner.APIVersion, "/")
+	ref := state.Ref{Group: group, Kind: owner.Kind, Namespace: a.ref.Namespace, Name: owner.Name}
+	findings[0].Advice = slices.Insert(findings[0].Advice, 0, diagnose.Advice{
+		Text:    text.Sprintf("The autoscaler is made from %s, which would undo a change to it, so make any change there. See what it reports:", ref),
+		Command: a.facts.KubectlOn("describe", ref),
+	})
+	return findings
+}
+
+func (a inactive) explain() []diagnose.Finding {
 	switch {
 	case a.failure.Reason == "FailedGetScale":
 		return a.explainTarget()
@@ -110,7 +132,7 @@ func (Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Find
 	case a.failure.Type == autoscalingv2.ScalingActive && a.failure.Reason != "InvalidSelector":
 		return a.explainMetric()
 	}
-	if down := control.WebhookFailed(facts, a.failure.Message, a.ref.Namespace, a.since()); down != nil {
+	if down := control.WebhookFailed(a.facts, a.failure.Message, a.ref.Namespace, a.since()); down != nil {
 		return diagnose.Behind(text.Sprintf("%s cannot scale %s", a.ref, a.target), down)
 	}
 	return a.finding(text.Sprintf("it cannot scale %s, and reports %s", a.target, a.failure.Reason), a.describe("Read its error in full:"))

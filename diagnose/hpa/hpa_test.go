@@ -74,6 +74,15 @@ func TestAnAutoscalerWithNoMetric(t *testing.T) {
 			},
 			Want: inactive, Says: []string{"no value for queue-length", "/apis/external.metrics.k8s.io/v1beta1"}, Never: []string{"Install"},
 		},
+		"is one finding for all that lack samples": {
+			Objects: []string{web(withCPU), served, failing(noSamples), autoscaler("api", onCPU, 60, cpuFailure, noSamples)},
+			Want:    inactive, Says: []string{"blocks 2 HorizontalPodAutoscalers"},
+		},
+		"is changed through its owner": {
+			Objects: []string{web(withCPU), strings.Replace(autoscaler("web", onQueue, 60, "FailedGetExternalMetric", "the scaler has failed"),
+				"uid: web", "uid: web, ownerReferences: [{apiVersion: keda.sh/v1alpha1, kind: ScaledObject, name: web, uid: o, controller: true}]", 1)},
+			Want: inactive, Says: []string{"describe scaledobject.keda.sh/web"},
+		},
 		"because its pods crash": {
 			Objects: []string{scenario.CrashingDeployment("web", "app: web"), served, failing(noSamples)}, Want: "stuck crash-loop",
 		},

@@ -142,9 +142,10 @@ func (a inactive) explainAPI(m metric) []diagnose.Finding {
 
 func (a inactive) explainSamples(m metric) []diagnose.Finding {
 	if m.api == resourceMetrics {
-		return a.finding(text.Sprintf("the metrics server has no %s samples for the ready pods of %s", m.name, a.target), a.ask(m), diagnose.Advice{
-			Text: "A node that has no figures either is one whose kubelet the metrics server cannot reach:", Command: a.facts.Kubectl("top", "nodes"),
-		})
+		why := text.Sprintf("the metrics server has no %s samples for the ready pods of %s", m.name, a.target)
+		return about(m.api.ref(), "no-samples", a.finding(why, a.ask(m), diagnose.Advice{
+			Text: "If a node has no figures either, the metrics server cannot reach its kubelet, or does not trust its certificate:", Command: a.facts.Kubectl("top", "nodes"),
+		}))
 	}
 	return a.finding(text.Sprintf("the metrics adapter has no value for %s", text.Of(a.ref.Namespace, m.name)), a.ask(m))
 }

@@ -132,3 +132,23 @@ func providerOfNodes(facts *diagnose.Facts) string {
 		return ""
 	})
 }
+
+// serviceLBDown follows a Service to the DaemonSet that k3s makes for it. Its address is that of a node where such a pod is ready.
+func (p pending) serviceLBDown() []diagnose.Finding {
+	if p.service == nil {
+		return nil
+	}
+	p.facts.Has(state.DaemonSets)
+	type key struct{}
+	serves := func(set *state.Workload) state.Ref {
+		if set.Pods == nil {
+			return state.Ref{}
+		}
+		return state.Services.Ref(set.Pods.Labels["svccontroller.k3s.cattle.io/svcnamespace"], set.Pods.Labels["svccontroller.k3s.cattle.io/svcname"])
+	}
+	sets := diagnose.Lookup(p.facts, key{}, p.facts.Cluster.DaemonSets, serves, p.ref)
+	if len(sets) == 0 || sets[0].Ready > 0 {
+		return nil
+	}
+	return p.behindWorkload(sets[0])
+}

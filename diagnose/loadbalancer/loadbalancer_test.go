@@ -46,6 +46,8 @@ func TestAServiceThatItsControllerRefuses(t *testing.T) {
 		"Multiple tagged security groups found for instance i-01":                                          {pending, "exactly one security group"},
 		"InvalidSubnet: Not enough IP space available in subnet-01. ELB requires at least 8":               {pending, "too few free addresses"},
 		`requested ip "203.0.113.9" is neither static nor assigned to the LB`:                              {pending, "203.0.113.9, is not reserved"},
+		"count of EIP allocations (2) and subnets (3) must match":                                          {pending, "one Elastic IP for each"},
+		"neither load-balancer.hetzner.cloud/location nor load-balancer.hetzner.cloud/network-zone set":    {pending, "names no location"},
 		"mixed protocol is not supported for LoadBalancer":                                                 {pending, "protocols of its ports"},
 		"googleapi: Error 412: Constraint constraints/compute.restrictLoadBalancerCreationForTypes":        {pending, "a policy of the cloud account"},
 		"AccessDenied: User: arn:aws:sts::111122223333:assumed-role/masters/i-01 is not authorized to perform: ec2:DescribeInternetGateways": {
@@ -153,4 +155,10 @@ func TestAnIngressWithNoAddress(t *testing.T) {
 		},
 		"whose controller runs and publishes none": {Objects: []string{nginxClass, nginx, backend, ingress("web", "nginx", 8080)}, Want: "nothing"},
 	})
+}
+
+func TestAServiceWaitsForItsPodsOfServiceLB(t *testing.T) {
+	const set = `{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: svclb-front-1, namespace: kube-system, uid: set}, spec: {template: {
+  metadata: {labels: {svccontroller.k3s.cattle.io/svcname: front, svccontroller.k3s.cattle.io/svcnamespace: shop}}, spec: {containers: [{name: lb}]}}}}`
+	scenario.AdviceCase{Objects: []string{service(60, "", ""), set}, Want: pending, Says: []string{"svclb-front-1, runs no pods"}}.Run(t)
 }

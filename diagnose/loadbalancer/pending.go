@@ -145,6 +145,9 @@ func (p pending) explainSilence() []diagnose.Finding {
 		if findings := p.controllerDown(); findings != nil {
 			return findings
 		}
+		if findings := p.serviceLBDown(); findings != nil {
+			return findings
+		}
 	}
 	if p.provisioning() {
 		return p.waiting("a load balancer takes a few minutes")

@@ -42,6 +42,12 @@ func (p pending) explainFailure(failed failure) []diagnose.Finding {
 			why = text.Sprintf("the address that it asks for, %s, is not reserved where it is needed, or is in use", text.Of(p.ref.Namespace, asked))
 		}
 		return p.finding(fault, why, p.edit("Reserve that address or free it. Or ask for another, which DNS must then point to:"))
+	case message.AddressCount:
+		return p.finding(fault, "it needs one Elastic IP for each of its subnets, and names another number of them",
+			p.edit("List as many EIPs in aws-load-balancer-eip-allocations as subnets in aws-load-balancer-subnets:"))
+	case message.NoLocation:
+		return p.finding(fault, "it names no location for its load balancer",
+			p.edit("Add the annotation load-balancer.hetzner.cloud/location, with the location of the nodes:"))
 	case message.MixedProtocols:
 		return p.finding(fault, "its type of load balancer does not support the protocols of its ports",
 			p.edit("Keep the ports of one protocol, and give the others a Service of their own. On AWS, UDP needs a Network Load Balancer:"))

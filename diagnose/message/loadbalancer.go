@@ -18,6 +18,8 @@ const (
 	SecurityGroupTags  LoadBalancerFault = "security-group-tags"
 	NoCertificate      LoadBalancerFault = "no-certificate"
 	BadAddress         LoadBalancerFault = "bad-address"
+	AddressCount       LoadBalancerFault = "address-count"
+	NoLocation         LoadBalancerFault = "no-location"
 	AddressPoolEmpty   LoadBalancerFault = "address-pool-empty"
 	BadBackend         LoadBalancerFault = "bad-backend"
 	NeedsNodePort      LoadBalancerFault = "needs-node-port"
@@ -40,8 +42,10 @@ var (
 		means(SecurityGroupTags, `tagged security groups found|expected? exactly one securityGroup`),
 		means(NoCertificate, `no(?:ne)? certificate found|CertificateNotFound|Certificate ARN .* is not valid|secrets? "?[\w./-]+"? (?:not found|does not exist)|sslCertificates/\S+ was not found`),
 		means(AddressPoolEmpty, `no available IPs|out_of_ips|no_pool|no more IPs|All enabled CiliumLoadBalancerIPPools|no enabled CiliumLoadBalancerIPPools`),
+		means(AddressCount, `count of EIP allocations|same number of EIP AllocationIDs`),
+		means(NoLocation, `neither \S+/location nor \S+/network-zone set`),
 		means(BadAddress, `neither static nor assigned|static IP name .* doesn't translate|IP address is (?:in-use|not allocated)|cannot find public IP|`+
-			`is not allowed in config|address also in use|can't change sharing key|AllocationIdNotFound|count of EIP allocations|resource\.IPAddress`),
+			`is not allowed in config|address also in use|can't change sharing key|AllocationIdNotFound|resource\.IPAddress`),
 		means(NeedsNodePort, `CreateTargetGroupInput\.Port|TargetGroup port is empty|expected "NodePort" or "LoadBalancer"`),
 		means(BadBackend, `could not find (?:service|port)|unable to find port|Services? "[^"]*" not found`),
 		means(MixedProtocols, `mixed protocol|multiple protocols|Only TCP LoadBalancer is supported|Protocol \w+ not supported`),

@@ -8,6 +8,8 @@ const (
 	NeedsDetach Fault = "needs-detach"
 	// CannotExpand means that the driver or the type of volume cannot grow at all.
 	CannotExpand Fault = "cannot-expand"
+	// NoExpandSecret means that the driver needs a Secret to grow the volume, and the PersistentVolume names none.
+	NoExpandSecret Fault = "no-expand-secret"
 )
 
 var (
@@ -22,6 +24,7 @@ var (
 		means(BadSize, `code = OutOfRange|too large|cannot be larger|(?:exceeds|greater than|larger than) (?:the )?max|maximum (?:\w+ )?size`),
 		// resize2fs says "Permission denied" of a filesystem that has errors.
 		means(Filesystem, `resize2fs|xfs_growfs|e2fsck|resize of device|bad magic number|Structure needs cleaning`),
+		means(NoExpandSecret, `provided secret is empty|secrets cannot be nil or empty`),
 		denied, keyRefused,
 		means(NoSpace, `not enough|no enough space|insufficient (?:free )?(?:space|storage|capacity)|no space left|out of space|cannot schedule \d+ more bytes`),
 		slow,

@@ -5,6 +5,7 @@ package resize
 
 import (
 	"iter"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -97,6 +98,16 @@ func (d Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Fi
 	findings[0].Since = r.since
 	findings[0].Evidence = append(findings[0].Evidence, diagnose.Quote(r.failure.speaker, r.failure.said))
 	return findings
+}
+
+var _ diagnose.StableNamer = Detector{}
+
+// StableName lets the PVCs of a StatefulSet share a finding, since they are grown together. They differ in their ordinal.
+func (Detector) StableName(_ *diagnose.Facts, cause diagnose.Cause, subject, _ state.Ref) string {
+	if stem := strings.TrimRight(subject.Name, "0123456789"); cause == Stuck && strings.HasSuffix(stem, "-") {
+		return stem + "*"
+	}
+	return subject.Name
 }
 
 // Status denies "healthy" to a PVC that has less than it asks for.

@@ -119,6 +119,12 @@ func (r resize) refused() (text.Text, []diagnose.Advice) {
 		return text.Sprintf("%s can grow the volume only while no pod uses it", driver), r.detachAdvice()
 	case message.CannotExpand:
 		return text.Sprintf("%s cannot grow this volume", driver), []diagnose.Advice{r.copyAdvice()}
+	case message.NoExpandSecret:
+		return text.Sprintf("%s needs a Secret to grow it, and the volume names none", driver), []diagnose.Advice{{
+			Text: "Set spec.csi.controllerExpandSecretRef on the volume, to the Secret that the class provisions with. " +
+				"The class's csi.storage.k8s.io/controller-expand-secret-name reaches only new volumes:",
+			Command: r.facts.KubectlOn("edit", state.PVs.Ref("", r.claim.Spec.VolumeName)),
+		}}
 	case message.BadSize:
 		return text.Sprintf("%s refuses that size", driver), []diagnose.Advice{r.lowerAdvice("Ask for a size that this type of volume allows")}
 	case message.NoSpace:

@@ -50,6 +50,7 @@ func TestAResizeThatIsRefused(t *testing.T) {
 		"UnauthorizedOperation: not authorized to perform: ec2:ModifyVolume":                                    "is denied ec2:ModifyVolume",
 		"rpc error: code = ResourceExhausted desc = not enough space in the volume group":                       "is too full",
 		"rpc error: code = DeadlineExceeded desc = context deadline exceeded":                                   "timing out or throttled for 40 min",
+		"rpc error: code = InvalidArgument desc = provided secret is empty":                                     "controllerExpandSecretRef",
 		"the array is on fire": "does not recognise",
 	} {
 		cases[message] = scenario.AdviceCase{Objects: refused(message), Want: stuck, Says: []string{"has 100Gi of the 200Gi", says}, Never: []string{"kubectl delete", "kubectl scale"}}
@@ -89,4 +90,15 @@ func TestAResizeWithNoErrorOfItsVolume(t *testing.T) {
 			Objects: []string{strings.Replace(refused("too large")[0], "storage: 200Gi", "storage: 100Gi", 1), refused("too large")[2]}, Want: "nothing",
 		},
 	})
+}
+
+func TestTheClaimsOfAStatefulSetShareAFinding(t *testing.T) {
+	named := func(name string) string {
+		claim, _, _ := strings.Cut(growing("100Gi", csi, condition("Resizing", 90)), "\n---")
+		return strings.Replace(claim, "name: data,", "name: "+name+",", 1)
+	}
+	scenario.AdviceCase{
+		Objects: []string{named("data-db-0"), named("data-db-1"), named("data-cache-0")},
+		Want:    stuck + ", " + stuck, Says: []string{"blocks 2 PVCs", "blocks 1 PVC"},
+	}.Run(t)
 }

@@ -65,7 +65,8 @@ func declaredPorts(workload *state.Workload) (ports []state.ContainerPort) {
 // portsMissed explains the first of a Service's ports that reaches none of the workloads that it selects.
 //
 // A name that the pods lack is certain to miss. A number is not, since a container may listen on a port that it does not declare.
-// So a number counts only if none of the Service's ports reaches the pods, and they declare one that no Service uses.
+// So a number counts only if none of the Service's ports reaches the pods, and they declare one that no Service uses;
+// or if a port that no Service uses is evidently its twin.
 func portsMissed(facts *diagnose.Facts, service *corev1.Service, selected []*state.Workload) []diagnose.Finding {
 	workloads := wantingPods(selected)
 	// A headless Service's clients connect to the pods themselves.
@@ -78,16 +79,20 @@ func portsMissed(facts *diagnose.Facts, service *corev1.Service, selected []*sta
 			continue
 		}
 		missed := missedPort{service: service, index: i, target: targetOf(port), workload: workloads[0]}
-		missed.unused = unusedPorts(facts, missed.workload)
-		if missed.isNamed() && missed.endpointsLackIt(facts) ||
-			!missed.isNamed() && !slices.ContainsFunc(service.Spec.Ports, reaches) && missed.hasEvidentPort(workloads) {
+		unused := unusedPorts(facts, missed.workload)
+		if at := slices.IndexFunc(unused, missed.isTwin); at >= 0 && !missed.isNamed() {
+			missed.twin = unused[at].Port
+		}
+		missed.unused = slices.DeleteFunc(unused, func(declared state.ContainerPort) bool { return isSidePort(declared.Name) })
+		byNumber := missed.twin != 0 || !slices.ContainsFunc(service.Spec.Ports, reaches) && missed.hasEvidentPort(workloads)
+		if missed.isNamed() && missed.endpointsLackIt(facts) || !missed.isNamed() && byNumber {
 			return []diagnose.Finding{missed.finding(facts)}
 		}
 	}
 	return nil
 }
 
-// unusedPorts returns the ports that the workload declares for traffic, and that no Service sends any to.
+// unusedPorts returns the ports that the workload declares, and that no Service sends traffic to.
 func unusedPorts(facts *diagnose.Facts, workload *state.Workload) []state.ContainerPort {
 	services := servicesOf(facts, workload)
 	return slices.DeleteFunc(declaredPorts(workload), func(declared state.ContainerPort) bool {
@@ -95,7 +100,7 @@ func unusedPorts(facts *diagnose.Facts, workload *state.Workload) []state.Contai
 			return service.Spec.ClusterIP != corev1.ClusterIPNone &&
 				slices.ContainsFunc(service.Spec.Ports, func(port corev1.ServicePort) bool { return targetOf(port).hits(declared) })
 		}
-		return isSidePort(declared.Name) || slices.ContainsFunc(services, uses)
+		return slices.ContainsFunc(services, uses)
 	})
 }
 
@@ -141,7 +146,18 @@ type missedPort struct {
 	service  *corev1.Service
 	index    int
 	workload *state.Workload
-	unused   []state.ContainerPort
+	// unused are the ports for traffic that no Service uses, and twin is the number of the one that is evidently meant, or 0.
+	unused []state.ContainerPort
+	twin   int32
+}
+
+// isTwin reports whether the declared port has the name of the Service's, or its number under another protocol.
+// A declared TCP proves nothing, since that is the default.
+func (m missedPort) isTwin(declared state.ContainerPort) bool {
+	if m.names(declared) {
+		return declared.Protocol != corev1.ProtocolTCP
+	}
+	return declared.Name != "" && declared.Name == m.service.Spec.Ports[m.index].Name && declared.Protocol == m.protocol
 }
 
 // endpointsLackIt checks with the running pods, to which a webhook may have added a container that has the port.
@@ -208,8 +224,11 @@ func (m missedPort) finding(facts *diagnose.Facts) diagnose.Finding {
 	return finding
 }
 
-// portMeant returns the unused port whose name is nearly the target's, or the only one, or 0.
+// portMeant returns the twin, the unused port whose name is nearly the target's, or the only one, or 0.
 func (m missedPort) portMeant() int32 {
+	if m.twin != 0 {
+		return m.twin
+	}
 	candidates := slices.DeleteFunc(slices.Clone(m.unused), func(port state.ContainerPort) bool { return port.Protocol != m.protocol })
 	for _, port := range candidates {
 		if m.isNamed() && port.Name != "" && typo.Nearest(m.port.StrVal, []string{port.Name}) != "" {

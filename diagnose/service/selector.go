@@ -147,7 +147,7 @@ func evidentWorkload(facts *diagnose.Facts, service *corev1.Service, workloads [
 		switch own := workload.Pods.Labels; {
 		case len(unmatchedKeys(service.Spec.Selector, own)) == 0:
 			return nil
-		case stem(service.Name) == stem(workload.Name):
+		case stem(service.Name) == stem(workload.Name), isSecondServiceOf(service, workload):
 			named = append(named, workload)
 		case nearlyMatches(service.Spec.Selector, workload) && len(servicesOf(facts, workload)) == 0:
 			near = append(near, workload)
@@ -160,6 +160,17 @@ func evidentWorkload(facts *diagnose.Facts, service *corev1.Service, workloads [
 		return nil
 	}
 	return named[0]
+}
+
+// accessWords end the name of a further Service for the same pods, as "canary" or "ui" would not.
+var accessWords = []string{"metrics", "headless", "external", "internal", "public", "lb", "nodeport"}
+
+// isSecondServiceOf reports whether the Service is named as another way into the workload, and selects its program.
+func isSecondServiceOf(service *corev1.Service, workload *state.Workload) bool {
+	word, found := strings.CutPrefix(stem(service.Name), stem(workload.Name)+"-")
+	return found && slices.Contains(accessWords, word) && slices.ContainsFunc(nameLabels, func(key string) bool {
+		return service.Spec.Selector[key] != "" && service.Spec.Selector[key] == workload.Pods.Labels[key]
+	})
 }
 
 // stem drops the word for an object's kind from its name.
@@ -199,7 +210,8 @@ func isTypo(wanted, actual string) bool {
 // awaitsElection reports whether the selector only lacks a label that a pod gets as it runs. Without it, writes would reach a replica.
 func awaitsElection(selector, own map[string]string) bool {
 	return slices.ContainsFunc(unmatchedKeys(selector, own), func(key string) bool {
-		return slices.ContainsFunc(electedWords, func(word string) bool { return strings.Contains(strings.ToLower(key), word) })
+		elected := slices.ContainsFunc(electedWords, func(word string) bool { return strings.Contains(strings.ToLower(key), word) })
+		return elected && !isTypo(selector[key], own[key])
 	})
 }
 
@@ -220,8 +232,9 @@ func keyMeant(key string, selector, own map[string]string) string {
 		return key
 	}
 	keys := slices.Sorted(maps.Keys(own))
-	for _, other := range keys {
-		if _, taken := selector[other]; !taken && own[other] == selector[key] {
+	// A release often has its program's name, and its label would select the release's other programs too.
+	for _, other := range slices.Concat(nameLabels, keys) {
+		if _, taken := selector[other]; !taken && own[other] == selector[key] && slices.Contains(keys, other) {
 			return other
 		}
 	}

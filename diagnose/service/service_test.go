@@ -36,6 +36,18 @@ func TestASelectorThatMisses(t *testing.T) {
 			Objects: []string{web("app.kubernetes.io/name: web"), service("shop-front", "selector: {app: web}, "+to8080)},
 			Want:    unbacked, Says: []string{"has app.kubernetes.io/name=web", `"value":{"app.kubernetes.io/name":"web"}`},
 		},
+		"by another key, in a release of the same name": {
+			Objects: []string{web("app.kubernetes.io/instance: web, app.kubernetes.io/name: web"), service("web", "selector: {app: web}, "+to8080)},
+			Want:    unbacked, Says: []string{`"value":{"app.kubernetes.io/name":"web"}`},
+		},
+		"on a second Service for the same pods": {
+			Objects: []string{web("app: web"), service("web", "selector: {app: web}, "+to8080), service("web-public", "selector: {app: web, tier: front}, "+to8080)},
+			Want:    unbacked, Says: []string{"patch service/web-public"},
+		},
+		"by a mistyped role": {
+			Objects: []string{web("app: web, role: backend"), service("web", "selector: {app: web, role: backnd}, "+to8080)},
+			Want:    unbacked, Says: []string{"selects role=backnd"},
+		},
 		"by a version that no pod has": {
 			Objects: []string{web("app: shop, version: v1"), service("front", "selector: {app: shop, version: v2}, "+to8080)},
 			Want:    unbacked, Says: []string{"selects version=v2", `{"app":"shop","version":"v1"}`},
@@ -74,6 +86,15 @@ func TestAPortThatMisses(t *testing.T) {
 		"by name, on a pod with no controller": {
 			Objects: []string{pod("web-0", "app: web"), slice("web", ""), service("web", "selector: {app: web}, ports: [{port: 80, targetPort: http}]")},
 			Want:    unbacked, Says: []string{"pod shop/web-0 has no TCP port named http"},
+		},
+		"by number or protocol, beside one that works": {
+			Objects: []string{
+				scenario.ReadyDeployment("web", 1, "app: web",
+					"{name: web, ports: [{containerPort: 80}, {name: rpc, containerPort: 7001}, {containerPort: 8125, protocol: UDP}]}"),
+				service("rpc", "selector: {app: web}, ports: [{name: http, port: 80}, {name: rpc, port: 7000}]"),
+				service("stats", "selector: {app: web}, ports: [{name: http, port: 80}, {name: stats, port: 8125}]"),
+			},
+			Want: unbacked + ", " + unbacked, Says: []string{`"value":7001`, `"value":"UDP"`},
 		},
 		"by the default protocol": {
 			Objects: []string{
