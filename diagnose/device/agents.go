@@ -269,7 +269,7 @@ func (f fault) describe(facts *diagnose.Facts) (why text.Text, advice []diagnose
 		return text.Sprintf("its %s, %s, has no pod there", f.role, f.set),
 			[]diagnose.Advice{{Text: "See why the DaemonSet has no pod:", Command: facts.KubectlOn("describe", f.set)}}
 	case running:
-		return text.Sprintf("its %s, %s, runs all the same", f.role, f.set), []diagnose.Advice{
+		return text.Sprintf("its %s, %s, runs and reports no device", f.role, f.set), []diagnose.Advice{
 			logs, {Text: "The usual causes are a driver that is not loaded, a container runtime that is not set up for the device, and a fault in the hardware."},
 		}
 	case keptOff:

@@ -3,6 +3,7 @@ package device
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	resourcev1 "k8s.io/api/resource/v1"
@@ -290,4 +291,21 @@ func holdersOf(claim *resourcev1.ResourceClaim) (holders []state.Ref) {
 		return []state.Ref{state.ResourceClaims.RefTo(claim)}
 	}
 	return holders
+}
+
+// selectorsText gives the requests' expressions in brackets, after a space. It is "" if they have none.
+func (p *podClaims) selectorsText(requests ...resourcev1.DeviceSubRequest) text.Text {
+	var expressions []string
+	for _, request := range requests {
+		for _, selector := range request.Selectors {
+			if selector.CEL != nil {
+				expressions = append(expressions, selector.CEL.Expression)
+			}
+		}
+	}
+	if len(expressions) == 0 {
+		return ""
+	}
+	const longest = 300
+	return " (" + text.Shorten(text.Plain(strings.Join(expressions, "; ")).OneLine(), longest).In(p.pod.Namespace) + ")"
 }

@@ -168,7 +168,7 @@ func TestANodeThatDoesNotOfferItsGPUs(t *testing.T) {
 		},
 		"another maker's plugin and a storage driver crash": {
 			Objects: []string{gpuNode, asks("1"), plugin, runs, agentPod("amd-gpu-device-plugin", crashing), agentPod("gpu-csi-driver", crashing)},
-			Want:    stuck + ", stuck crash-loop, stuck crash-loop", Says: []string{"runs all the same"},
+			Want:    stuck + ", stuck crash-loop, stuck crash-loop", Says: []string{"runs and reports no device"},
 		},
 		"one of four is unhealthy": {
 			Objects: []string{node("gpu", old, "", "nvidia.com/gpu: 4", "nvidia.com/gpu: 3"), asks("4"), plugin, runs}, Want: stuck, Says: []string{"offers 3 of its 4"},
@@ -185,7 +185,12 @@ func TestANodeThatDoesNotOfferItsGPUs(t *testing.T) {
 			Want:    "stuck crash-loop, " + waiting,
 		},
 		"the plugin crashes on a node with no GPU": {
-			Objects: []string{node("gpu", old, "", "", ""), asks("1"), plugin, agentPod(name, crashing)}, Want: "stuck insufficient-resources, stuck crash-loop",
+			Objects: []string{node("gpu", old+", labels: {node.kubernetes.io/instance-type: m5.large}", "", "", ""), asks("1"), plugin, agentPod(name, crashing)},
+			Want:    "stuck insufficient-resources, stuck crash-loop",
 		},
+		"the plugin runs on a machine that no label describes": {
+			Objects: []string{node("gpu", old, "", "", ""), asks("1"), plugin, runs}, Want: stuck, Says: []string{"reports no device", "No label shows"},
+		},
+		"such a machine has no plugin": {Objects: []string{node("gpu", old, "", "", ""), asks("1")}, Want: "stuck insufficient-resources"},
 	})
 }

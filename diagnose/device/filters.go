@@ -148,7 +148,7 @@ func (p *podClaims) allocatorFails(facts *diagnose.Facts, failure error) diagnos
 		Evidence: []text.Text{diagnose.Quote("Allocator", failure.Error())},
 		Advice: []diagnose.Advice{
 			{Text: "A selector may read only attributes that every device it meets has, or must test for them with has(). See the attributes:", Command: slicesCommand(facts)},
-			p.changeClaimAdvice(facts, "Correct the selector, unless it is the class's"),
+			p.changeClaimAdvice(facts, "Unless the fault is in the class's, correct the selector"+p.selectorsText(p.requests()...)),
 		},
 	}
 }

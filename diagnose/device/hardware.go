@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 )
 
@@ -63,3 +64,14 @@ func shouldOffer(node *corev1.Node, resource corev1.ResourceName) bool {
 var countLabels = []string{
 	"nvidia.com/gpu.count", "cloud.google.com/gke-accelerator-count", "karpenter.k8s.aws/instance-gpu-count", "eks.amazonaws.com/instance-gpu-count",
 }
+
+// unknownHardware is the trait of a node that neither a cloud nor Node Feature Discovery has described.
+var unknownHardware = fit.Trait{Name: "unknown hardware", Has: func(node *corev1.Node) bool {
+	for key := range node.Labels {
+		if strings.HasPrefix(key, "feature.node.kubernetes.io/") {
+			return false
+		}
+	}
+	// These two distributions put their own name in place of a machine type.
+	return slices.Contains([]string{"", "k3s", "rke2"}, scheduling.MachineTypeOf(node))
+}}

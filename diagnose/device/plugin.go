@@ -27,6 +27,11 @@ func NotAdvertised(facts *diagnose.Facts, u *scheduling.Unschedulable) []diagnos
 			continue
 		}
 		candidates := u.Nodes.Without(fit.Selector).Having(withholding(name))
+		if len(candidates) == 0 {
+			if findings := notAdvertisedAnywhere(facts, u, name); findings != nil {
+				return findings
+			}
+		}
 		if len(candidates) == 0 || servedByClaims(facts, name) {
 			continue
 		}
@@ -51,6 +56,33 @@ func NotAdvertised(facts *diagnose.Facts, u *scheduling.Unschedulable) []diagnos
 		// Nodes that are replaced before they are old must not keep the pods waiting for ever, so other rules then have their say.
 		if waiting != nil && (facts.Age(u.Pod.Created) < diagnose.RetryTime || len(facts.Cluster.NodeClaims) == 0) {
 			return waiting
+		}
+	}
+	return nil
+}
+
+// notAdvertisedAnywhere is for machines whose labels say nothing of their hardware. If no node offers the resource although its
+// plugin has a pod on one that suits the pod, the plugin is the place to look.
+func notAdvertisedAnywhere(facts *diagnose.Facts, u *scheduling.Unschedulable, name corev1.ResourceName) []diagnose.Finding {
+	if len(u.Nodes.Without(fit.LacksDevice)) > 0 {
+		return nil
+	}
+	offers := fit.Trait{Name: "offers " + string(name), Has: func(node *corev1.Node) bool { return scheduling.Allocatable(node, name) > 0 }}
+	candidates := u.Nodes.Without(fit.Selector).Having(unknownHardware)
+	if len(candidates) == 0 || len(u.Nodes.Having(offers)) > 0 || servedByClaims(facts, name) {
+		return nil
+	}
+	plugins := agentsFor(facts, string(name), devicePlugin)
+	for node := range candidates.Nodes() {
+		if f := plugins.faultOn(facts, node); f.pod != nil && wouldFit(facts, u, node, name) {
+			finding := notAdvertised(facts, u, f, name)
+			if finding.State == diagnose.Waiting {
+				return []diagnose.Finding{finding}
+			}
+			finding.Advice = append(finding.Advice, diagnose.Advice{
+				Text: text.Sprintf("No label shows that node %s has such a device. If it has none, look at the node that does, or add one.", node.Name),
+			})
+			return u.ExplainedBy(finding)
 		}
 	}
 	return nil

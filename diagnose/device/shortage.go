@@ -154,11 +154,11 @@ func (p *podClaims) tooFew(facts *diagnose.Facts, d demand, best supply, nodes f
 		return p.nonePublished(facts, d, nodes)
 	case len(best.matching) == 0:
 		finding.Summary = text.Sprintf("The selector of %s matches no device of class %s, of which node %s has %d.", p.workload, class, node, len(best.inClass))
-		for _, selector := range d.Selectors {
-			finding.Evidence = append(finding.Evidence, diagnose.Quote("Selector", selector.CEL.Expression).In(p.pod.Namespace))
-		}
 		finding.Evidence = append(finding.Evidence, d.valuesRead(facts, nodes)...)
-		finding.Advice = []diagnose.Advice{p.changeClaimAdvice(facts, "Correct the selector"), {Text: "Or add a node with such a device. See what this one has:", Command: onNode}}
+		finding.Advice = []diagnose.Advice{
+			p.changeClaimAdvice(facts, "Correct the selector"+p.selectorsText(d.DeviceSubRequest)),
+			{Text: "Or add a node with such a device. See what this one has:", Command: onNode},
+		}
 	case int64(len(best.matching)) < d.needed:
 		finding.Summary = text.Sprintf("%s needs %s on one node; the largest, %s, has %d, short by %d.",
 			p.workload, wants, node, len(best.matching), d.needed-int64(len(best.matching)))

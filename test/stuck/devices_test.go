@@ -110,7 +110,7 @@ func TestDevices(t *testing.T) {
 		finding := c.Await("stuck device-unavailable", "does not tolerate nvidia.com/gpu:NoSchedule")
 		c.Record("device-plugin-does-not-tolerate-the-node")
 		c.Edit(finding, `s|key: gpu$|key: nvidia.com/gpu|`)
-		c.Await("stuck device-unavailable", "runs all the same")
+		c.Await("stuck device-unavailable", "runs and reports no device")
 		// The kubelet would do this once the plugin has registered.
 		c.Create(gpuNode(", nvidia.com/gpu: 1"))
 		c.AwaitHealthy("deploy/web")
