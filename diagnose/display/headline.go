@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/drain"
 	"github.com/unstick-bot/unstick/diagnose/rules"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -48,6 +49,10 @@ func HeadlineOf(cause diagnose.Cause, title string, affected []state.Ref, count,
 	}
 	if count > 0 || transfers == 0 {
 		parts = append(parts, text.Count(count, NounOf(affected)))
+	}
+	// The pods that hold a drain run well, and only cannot leave.
+	if cause == drain.Blocked && len(affected) > 0 && affected[0].Is(state.Pods) {
+		parts = []string{"the eviction of " + text.Count(count, "pod")}
 	}
 	return Headline{cmp.Or(title, rules.Detectors.Title(cause), string(cause)), text.List(parts)}
 }

@@ -177,7 +177,7 @@ func (b *blockage) explainRefusal(facts *diagnose.Facts) []diagnose.Finding {
 
 	finding := b.finding(facts, r.details, since)
 	name := "PDB " + b.subject.PathText()
-	finding.Chain = append(finding.Chain, name)
+	finding.Title, finding.Chain = "Disruption budget", append(finding.Chain, name)
 	finding.Summary = text.Sprintf("%s %s: %s.", name, b.blocks(facts, since), r.why)
 	finding.Evidence, finding.Advice = append(r.evidence, b.drains[0].outlook(facts)), r.advice
 	if waiting {
@@ -205,7 +205,8 @@ func (b *blockage) followReplicas(facts *diagnose.Facts, r *refusal) (roots []di
 			candidates = append(candidates, diagnose.Symptom{Object: top, Workload: top, Source: workload.Ref})
 		}
 	}
-	step := text.Sprintf("PDB %s has %d healthy and needs more than %d", b.subject.PathText(), r.details.Counts.Healthy, r.details.Counts.Needed)
+	step := text.Sprintf("PDB %s needs %s to allow an eviction, and has %d",
+		b.subject.PathText(), text.Count(int(r.details.Counts.Needed)+1, "healthy pod"), r.details.Counts.Healthy)
 	for _, candidate := range candidates[:min(len(candidates), diagnose.MaxPerPod)] {
 		if roots := b.follow(facts, candidate, step); len(roots) > 0 {
 			return roots, false
@@ -250,7 +251,7 @@ func (b *blockage) explainAnnotation(facts *diagnose.Facts) []diagnose.Finding {
 	drain, pod := b.drains[0], b.verdicts[0].Pod
 	since := b.blockedSince(pod.Created)
 	finding := b.finding(facts, Details{Reason: Annotated, Annotation: b.key}, since)
-	finding.Key, finding.Chain = b.key, append(finding.Chain, text.Sprintf("annotation %s", b.key))
+	finding.Title, finding.Key, finding.Chain = "Pod annotation", b.key, append(finding.Chain, text.Sprintf("annotation %s", b.key))
 	finding.Summary = text.Sprintf("%s %s: %s evicts no pod with the annotation %s.", b.subject, b.blocks(facts, since), drain.by, b.key)
 	finding.Evidence = []text.Text{drain.outlook(facts)}
 	for _, verdict := range b.verdicts[:min(len(b.verdicts), diagnose.FewFindings)] {
@@ -334,8 +335,8 @@ func (r *removal) outlook(facts *diagnose.Facts) text.Text {
 		return text.Sprintf("Karpenter drains node %s. Its NodeClaim has no terminationGracePeriod, so it waits for ever.", name)
 	case known:
 		return text.Sprintf("Karpenter drains node %s, and deletes what is left on it by %s.", name, forced.UTC().Format("2006-01-02 15:04 MST"))
-	case r.by == UnknownDrainer:
-		return text.Sprintf("Node %s is cordoned and runs no pod that a drain could evict, so it seems to be in one.", name)
+	case r.by == UnknownDrainer && r.onlyHeldPodsLeft(facts):
+		return text.Sprintf("Node %s seems to be in a drain: it is cordoned, and every pod that could be evicted has left.", name)
 	}
 	return text.Sprintf("Node %s is being drained by %s.", name, r.by)
 }

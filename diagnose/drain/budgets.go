@@ -2,6 +2,7 @@ package drain
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/eviction"
@@ -73,4 +74,10 @@ func statusOfBudget(facts *diagnose.Facts, budget *eviction.Budget) diagnose.Sta
 		return diagnose.Status{Health: diagnose.Gone, Summary: "selects no pod"}
 	}
 	return diagnose.Status{Health: diagnose.Unhealthy, Summary: "lets no ready pod be evicted: " + counts}
+}
+
+// WaitsFor reports whether the eviction would be allowed once the pod, and any other replica that is down, is ready.
+func (e BlockedEviction) WaitsFor(facts *diagnose.Facts, pod *state.Pod) bool {
+	r := analyse(facts, []eviction.Verdict{e.Verdict})
+	return r.details.Reason == ReplicasUnhealthy && slices.Contains(r.members, pod)
 }

@@ -90,6 +90,22 @@ func TestWhatHoldsADrain(t *testing.T) {
 			Objects: []string{node(cordonedAtTen), openNode, needsItAll, with(lastPod, "apps/v1, kind: ReplicaSet", "postgresql.cnpg.io/v1, kind: Cluster")},
 			Want:    stuck, Says: []string{"An operator runs this"}, Never: []string{"patch", "--replicas"},
 		},
+		"the drainer warns on the node, and has yet to reach another pod": {
+			Objects: []string{node(cordonedAtTen), openNode, lastPod, pod("other", "1", "a", ""), web(1), needsItAll,
+				`{apiVersion: v1, kind: Event, metadata: {name: e, namespace: default}, involvedObject: {kind: Node, name: a},
+  type: Warning, reason: Drain, lastTimestamp: "2026-06-01T11:58:00Z"}`},
+			Want: stuck,
+		},
+		"Longhorn keeps the budget": {
+			Objects: []string{node(cordonedAtTen), openNode, needsItAll, with(lastPod, "apps/v1, kind: ReplicaSet", "longhorn.io/v1beta2, kind: InstanceManager")},
+			Want:    stuck, Says: []string{"Disruption budget blocks the eviction of 1 pod", "last healthy replica"}, Never: []string{"patch"},
+		},
+		"only the drained node suits the replacement": {
+			Objects: []string{node(cordonedAtTen), openNode, lastPod, web(2), budget("maxUnavailable: 1", 2, 1, 1, "10:00"),
+				with(pod("web", "2", "b", ""), "nodeName: b", "nodeSelector: {kubernetes.io/hostname: a}", "Running", "Pending", "08:00", "10:00",
+					`Ready, status: "True"`, `PodScheduled, status: "False", reason: Unschedulable`)},
+			Want: "stuck node-cordoned", Says: []string{"waiting will not help"}, Never: []string{"will be back"},
+		},
 		"one budget on two nodes is one finding": {
 			Objects: []string{node(cordonedAtTen), scenario.ReadyNode("c", "", cordonedAtTen), lastPod, pod("web", "2", "c", ""), web(2),
 				budget("maxUnavailable: 0", 2, 2, 2, "08:00")},

@@ -207,6 +207,13 @@ func (r *refusal) operatorAdvice(facts *diagnose.Facts) []diagnose.Advice {
 	if keeper == (state.Ref{}) {
 		return nil
 	}
+	if keeper.Group == "longhorn.io" {
+		return []diagnose.Advice{{
+			Text: "Longhorn keeps this budget while a volume is attached to the node, or has its last healthy replica there. Deleting the budget " +
+				"may lose that data. Detach the volume, or give it a replica on another node. See the volumes and their replicas:",
+			Command: facts.Kubectl("get", "volumes.longhorn.io,replicas.longhorn.io", "-n", keeper.Namespace).In(keeper.Namespace),
+		}}
+	}
 	return []diagnose.Advice{{
 		Text: text.Sprintf("An operator runs this through %s. It would undo an edit of the budget, which may guard the last copy of "+
 			"some data. Add a replica or set the budget there, and see what it waits for:", keeper),
@@ -239,7 +246,7 @@ func (r *refusal) loosen(facts *diagnose.Facts, byScale bool) []diagnose.Advice 
 		words = "if it may be down until its pod has started elsewhere, " + words
 	}
 	if r.details.Scale != nil {
-		words = "or, " + words
+		words = "or " + words
 	}
 	return []diagnose.Advice{{Text: text.Capitalize(words), Command: facts.KubectlOn("patch", r.budget.Ref(), "--type=merge", "-p", patch)}}
 }

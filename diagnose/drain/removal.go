@@ -27,6 +27,8 @@ const (
 const (
 	// blockedTime is how long a drain may stand still. An EKS node group update fails after 15 minutes of it.
 	blockedTime = 5 * time.Minute
+	// reportTime is how long a drainer's warning shows that it is still trying.
+	reportTime = 30 * time.Minute
 	// driftTime is how long Karpenter gets to come round to a drifted node, since it replaces only a few at a time.
 	driftTime = 4 * time.Hour
 )
@@ -208,6 +210,19 @@ func cordonEventTime(facts *diagnose.Facts, node *corev1.Node) time.Time {
 // hasBegun tells a drain from a plain cordon, and from a node that waits its turn in an upgrade.
 // A drain evicts at once every pod that it may, so one such pod that is still there speaks against it.
 func (r *removal) hasBegun(facts *diagnose.Facts) bool {
+	return r.onlyHeldPodsLeft(facts) || r.isReportedBlocked(facts)
+}
+
+// isReportedBlocked is for a drainer that evicts pod by pod, and so leaves others behind the one that it cannot. AKS warns on the node.
+func (r *removal) isReportedBlocked(facts *diagnose.Facts) bool {
+	if len(blockedEvictions(facts, r.pods)) == 0 || !facts.HasIfReadable(state.Events) {
+		return false
+	}
+	event := facts.EventsOf(state.Nodes.RefTo(r.node), "").Latest("Drain", "FailedDraining")
+	return event != nil && event.Warning && event.Last.After(r.since) && facts.Age(event.Last) < reportTime
+}
+
+func (r *removal) onlyHeldPodsLeft(facts *diagnose.Facts) bool {
 	return !slices.ContainsFunc(r.pods, func(pod *state.Pod) bool {
 		// A pod that is newer than the cordon tolerates it, and may have been evicted and have come back.
 		returned := !r.since.IsZero() && pod.Created.After(r.since)

@@ -32,6 +32,12 @@ func cordoned(facts *diagnose.Facts, u *Unschedulable, nodes fit.FilterResults) 
 		if underWay.Blocked != nil {
 			finding.Evidence = []text.Text{underWay.Blocked.Evidence()}
 			finding.Advice = append(finding.Advice, underWay.Blocked.Advice(facts))
+			if underWay.Blocked.WaitsFor(facts, u.Pod) {
+				finding.Advice = []diagnose.Advice{{
+					Text:    "The drain waits for this pod, and the pod for a node, so waiting will not help. Add a node like this one, with its size, zone and labels:",
+					Command: facts.Kubectl("describe", "node", node.Name),
+				}}
+			}
 		}
 		return finding
 	}
