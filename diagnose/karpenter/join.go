@@ -23,6 +23,8 @@ import (
 // registrationTime is how long Karpenter waits for an instance to join, before it replaces the NodeClaim.
 const registrationTime = 15 * time.Minute
 
+const unregisteredTaint = "karpenter.sh/unregistered"
+
 // NodeOnItsWay finds pods for which Karpenter has recently asked for a node that is still to come.
 func NodeOnItsWay(facts *diagnose.Facts, u *scheduling.Unschedulable) []diagnose.Finding {
 	report := reportOn(facts, u)
@@ -170,7 +172,7 @@ func notJoined(facts *diagnose.Facts, purpose text.Text, pool string, launched t
 	if claim != nil {
 		details.MachineType, find = claim.Labels[corev1.LabelInstanceTypeStable], facts.KubectlOn("describe", state.NodeClaims.RefTo(claim))
 	}
-	return diagnose.Finding{
+	finding := diagnose.Finding{
 		Cause: nodehealth.NotJoining, Subject: state.NodePools.Ref("", pool), Key: nodehealth.JoinKey, Details: details,
 		Summary: text.Sprintf("NodePool %s launched an instance%s%s %s ago, and it has not joined the cluster.",
 			pool, as, purpose, text.Duration(facts.Age(launched))),
@@ -180,6 +182,13 @@ func notJoined(facts *diagnose.Facts, purpose text.Text, pool string, launched t
 			Command: find,
 		}},
 	}
+	if claim != nil && reasonOf(claim, "Registered") == "UnregisteredTaintNotFound" {
+		finding.Summary = text.Sprintf("NodePool %s launched an instance%s, and Karpenter refuses its node: it joined without the taint %s.",
+			pool, purpose, unregisteredTaint)
+		finding.Advice[0].Text = text.Sprintf("In the node class's user data, start the kubelet with --register-with-taints=%s:NoExecute. "+
+			"See the class that the NodeClaim names:", unregisteredTaint)
+	}
+	return finding
 }
 
 // podENI is the network interface of a pod that has security groups of its own.

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/aws"
+	"github.com/unstick-bot/unstick/diagnose/message"
+	"github.com/unstick-bot/unstick/diagnose/nodehealth"
 	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -32,6 +36,47 @@ func poolOfClaim(claim *state.NodeClaim) string {
 // hasNotJoined reports whether the NodeClaim's instance runs and has no Node.
 func hasNotJoined(claim *state.NodeClaim) bool {
 	return claim.DeletionTimestamp == nil && has(claim, "Launched") && !has(claim, "Registered")
+}
+
+func reasonOf(claim *state.NodeClaim, kind string) string {
+	if condition := meta.FindStatusCondition(claim.Status.Conditions, kind); condition != nil {
+		return condition.Reason
+	}
+	return ""
+}
+
+// lacksResource reports whether the NodeClaim's node does not offer a device that it was launched for.
+func lacksResource(claim *state.NodeClaim) bool {
+	return claim.DeletionTimestamp == nil && reasonOf(claim, "Initialized") == "ResourceNotRegistered"
+}
+
+// driverTime is how long a new node gets to build and load a device's driver.
+const driverTime = 30 * time.Minute
+
+// idleWithoutResource explains a node that never offered its device, after the pods have gone. While one waits, the finding is that pod's.
+func idleWithoutResource(facts *diagnose.Facts, claim *state.NodeClaim) []diagnose.Finding {
+	if !lacksResource(claim) || facts.Age(claim.CreationTimestamp.Time) < driverTime {
+		return nil
+	}
+	said := meta.FindStatusCondition(claim.Status.Conditions, "Initialized").Message
+	device := message.UnregisteredResource(said)
+	type key string
+	wanted := diagnose.Memo(facts, key(device), func() bool {
+		return slices.ContainsFunc(facts.Suspects(), func(pod *state.Pod) bool { return pod.Node == "" && pod.Requests[corev1.ResourceName(device)] > 0 })
+	})
+	if device == "" || wanted {
+		return nil
+	}
+	pool := state.NodePools.Ref("", poolOfClaim(claim))
+	return []diagnose.Finding{{
+		Cause: nodehealth.NotJoining, Subject: pool, Key: "device", Details: nodehealth.NewDetails([]string{claim.Status.NodeName}, nil),
+		Summary: text.Sprintf("%s launched node %s %s ago, and it has never offered its %s.",
+			pool, claim.Status.NodeName, text.Duration(facts.Age(claim.CreationTimestamp.Time)), device),
+		Evidence: []text.Text{diagnose.Quote("Karpenter", said), "Karpenter does not consolidate a node that has not finished starting, so it is still billed."},
+		Advice: []diagnose.Advice{
+			diagnose.NodePodsAdvice(facts, claim.Status.NodeName, "Check that the device plugin runs on that node, and that its image has the driver:"),
+		},
+	}}
 }
 
 // isOverdue holds at once in a pool whose earlier instances did not join either.
@@ -62,7 +107,7 @@ func (JoinDetector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 		if facts.Scope != (diagnose.Scope{}) || !mayRunKarpenter(facts) || !seesNodeClaims(facts) {
 			return
 		}
-		for _, claim := range facts.Cluster.NodeClaims.Where(hasNotJoined) {
+		for _, claim := range facts.Cluster.NodeClaims.Where(func(claim *state.NodeClaim) bool { return hasNotJoined(claim) || lacksResource(claim) }) {
 			pool := state.NodePools.Ref("", poolOfClaim(claim))
 			symptom := diagnose.Symptom{Object: state.NodeClaims.RefTo(claim), Workload: pool, Since: claim.CreationTimestamp.Time, Fallback: true}
 			if !yield(symptom) {
@@ -75,8 +120,11 @@ func (JoinDetector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 // Explain implements [diagnose.Detector].
 func (JoinDetector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Finding {
 	claim := facts.Cluster.NodeClaims.Named(object.Name)
-	if !object.Is(state.NodeClaims) || claim == nil || !hasNotJoined(claim) {
+	if !object.Is(state.NodeClaims) || claim == nil {
 		return nil
+	}
+	if !hasNotJoined(claim) {
+		return idleWithoutResource(facts, claim)
 	}
 	if facts.HasIfReadable(state.NodePools); !isOverdue(facts, claim) {
 		return nil

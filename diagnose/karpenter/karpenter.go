@@ -6,6 +6,7 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/fit"
+	"github.com/unstick-bot/unstick/diagnose/nodehealth"
 	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -96,7 +97,7 @@ func poolShouldLaunch(facts *diagnose.Facts, u *scheduling.Unschedulable, t *poo
 		return u.Waiting(text.Sprintf("%s waits for Karpenter to launch a node from %s.", u.Workload, t.Ref()))
 	}
 	could := text.Sprintf("%s is meant for it", t.Ref())
-	if t.stage == poolCanLaunch {
+	if t.stage == poolCanLaunch && t.Affordable[0].Type.Name != "" {
 		could = text.Sprintf("%s could launch a node for it (%s)", t.Ref(), t.Affordable[0].Type.Name)
 	}
 	advice := diagnose.Advice{Text: could + ". Check that Karpenter runs, and read its log:", Command: showKarpenter(facts, t.Pool)}
@@ -108,6 +109,10 @@ func poolShouldLaunch(facts *diagnose.Facts, u *scheduling.Unschedulable, t *poo
 		}
 	}
 	for i := range u.Blockers {
+		// Karpenter has launched that node, and waits for it.
+		if u.Blockers[i].Cause == nodehealth.NotJoining {
+			continue
+		}
 		u.Blockers[i].Advice = append([]diagnose.Advice{advice}, u.Blockers[i].Advice...)
 		u.Blockers[i].Evidence = append(u.Blockers[i].Evidence, quoteKarpenter(report.refused))
 	}

@@ -12,7 +12,7 @@ func FuzzLoadBalancerResizeAndMetricErrors(f *testing.F) {
 			t.Error("an error has no fault")
 		}
 		resource, container := MissingRequest(text)
-		mustQuote(t, text, SubnetRoleTag(text), AWSLoadBalancerLimit(text), resource, container)
+		mustQuote(t, text, SubnetRoleTag(text), AWSLoadBalancerLimit(text), UnregisteredResource(text), resource, container)
 		if hours := ModificationWait(text); hours < 0 || hours > 999 {
 			t.Errorf("a wait of %d hours", hours)
 		}

@@ -11,7 +11,7 @@ const (
 
 var causes = []diagnose.CauseInfo{
 	{Cause: NotReady, Title: "Unready node", AtLeast: diagnose.Warning},
-	{Cause: NotJoining, Title: "Failure of new nodes to join", AtLeast: diagnose.Warning},
+	{Cause: NotJoining, Title: "Failed node start", AtLeast: diagnose.Warning},
 }
 
 // The keys of a pool's NotJoining findings.

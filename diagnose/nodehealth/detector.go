@@ -22,7 +22,7 @@ type Detector struct {
 var kinds = diagnose.Kinds{
 	Targets:  []diagnose.Target{{Kind: state.Nodes, Word: "node", Aliases: []string{"no"}}},
 	Prefetch: []*state.Kind{state.Nodes},
-	OnDemand: []*state.Kind{state.NodeClaims},
+	OnDemand: []*state.Kind{state.NodeClaims, state.NodePools},
 }
 
 // Kinds implements [diagnose.Detector].
@@ -100,6 +100,7 @@ func (Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Find
 		}
 		return facts.ExplainOnce(object, func() []diagnose.Finding {
 			finding := ExplainUnready(facts, node)
+			finding.Title = titleOf(node)
 			if finding.State != diagnose.Waiting {
 				if roots := agentStuck(facts, node); len(roots) > 0 {
 					return roots

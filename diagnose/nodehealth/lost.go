@@ -20,8 +20,6 @@ const (
 	lostTime = 5 * time.Minute
 	// maintenanceTime replaces lostTime for a node that was drained before it went down.
 	maintenanceTime = time.Hour
-	// togetherTime is how far apart nodes may fall silent for one reason.
-	togetherTime = 2 * time.Minute
 
 	shutdownTaint = "node.cloudprovider.kubernetes.io/shutdown"
 )
@@ -94,37 +92,13 @@ func addLosses(facts *diagnose.Facts, node *corev1.Node, finding *diagnose.Findi
 	if hasTaint(node, shutdownTaint) {
 		finding.Evidence = append(finding.Evidence, "The cloud reports that its machine is shut down.")
 	}
-	finding.Evidence = append(finding.Evidence, lostTogether(facts, node))
 	switch {
 	case len(held) > 0 && !hasTaint(node, corev1.TaintNodeOutOfService):
 		finding.Advice = append(finding.Advice, OutOfServiceAdvice(facts, node.Name))
-	case node.DeletionTimestamp == nil && !state.IsControlPlane(node):
+	case node.DeletionTimestamp == nil && !state.IsControlPlane(node) && outageOf(facts, node) == nil:
 		finding.Advice = append(finding.Advice, diagnose.Advice{
 			Text:    "Only if the machine is powered off for good, remove its Node, which also deletes the pods that it still has:",
 			Command: facts.Kubectl("delete", "node", node.Name),
 		})
 	}
-}
-
-// lostTogether points to a shared cause where other nodes fell silent at the same time.
-func lostTogether(facts *diagnose.Facts, node *corev1.Node) text.Text {
-	type key struct{}
-	var count int
-	zone := state.ZoneOf(node)
-	for _, other := range diagnose.Memo(facts, key{}, func() []*corev1.Node { return facts.Cluster.Nodes.Where(drain.IsSilent) }) {
-		if downSince(other).Sub(downSince(node)).Abs() > togetherTime {
-			continue
-		}
-		if count++; state.ZoneOf(other) != zone {
-			zone = ""
-		}
-	}
-	if count < 2 {
-		return ""
-	}
-	if zone != "" {
-		zone = ", all in " + zone
-	}
-	return text.Sprintf("%d of %d nodes fell silent together%s, so look first at what they share, such as their network.",
-		count, len(facts.Cluster.Nodes), zone)
 }

@@ -31,6 +31,7 @@ const pending = `{apiVersion: v1, kind: Pod, metadata: {name: web-1, namespace: 
 
 func TestLostNodes(t *testing.T) {
 	const stuck = "stuck node-not-ready"
+	const noCloud = "taints: [{key: node.cloudprovider.kubernetes.io/uninitialized, effect: NoSchedule}]"
 	const shutDown = "taints: [{key: node.cloudprovider.kubernetes.io/shutdown, effect: NoSchedule}]"
 	scenario.RunAdviceCases(t, map[string]scenario.AdviceCase{
 		"its terminating pods are in its finding": {
@@ -42,7 +43,28 @@ func TestLostNodes(t *testing.T) {
 		"nor is one that was drained for an upgrade": {Objects: []string{lost("unschedulable: true", "11:30")}, Want: "nothing"},
 		"unless it does not come back":               {Objects: []string{lost("unschedulable: true", "09:00")}, Want: stuck},
 		"or was not empty":                           {Objects: []string{lost("unschedulable: true", "11:30"), terminating}, Want: stuck},
-		"AKS stops nodes on purpose":                 {Objects: []string{lost(`providerID: "azure:///a", `+shutDown, "02:00")}, Want: "nothing"},
+		"nodes that fall silent together share a finding": {
+			Objects: []string{lost("", "11:00"), node("b", "01:00", "", "", silent, "11:01"), node("c", "01:00", "", "", silent, "11:02")},
+			Want:    stuck, Says: []string{"Silent kubelet blocks 3 nodes", "3 of 3 nodes fell silent together"}, Never: []string{"delete node"},
+		},
+		"those that do so hours apart do not": {
+			Objects: []string{lost("", "11:00"), node("b", "01:00", "", "", silent, "09:00"), node("c", "01:00", "", "", silent, "07:00")},
+			Want:    stuck + ", " + stuck + ", " + stuck,
+		},
+		"nodes without a network plugin share one too": {
+			Objects: []string{node("a", "11:00", "", "", noNetwork, "11:00"), node("b", "11:10", "", "", noNetwork, "11:10"), pending},
+			Want:    stuck, Says: []string{"2 of 2 nodes have no working network plugin"},
+		},
+		"and so do nodes that keep the same start-up taint": {
+			Objects: []string{node("a", "11:00", "", noCloud, `status: "True"`, "11:00"), node("b", "11:10", "", noCloud, `status: "True"`, "11:10")},
+			Want:    stuck, Says: []string{"2 of 2 nodes report Ready but still carry"},
+		},
+		"a ready node never gets its route": {
+			Objects: []string{node("a", "11:00", "", "taints: [{key: node.kubernetes.io/network-unavailable, effect: NoSchedule}]",
+				`status: "True"}, {type: NetworkUnavailable, status: "True"`, "11:00")},
+			Want: stuck, Says: []string{"network-unavailable"},
+		},
+		"AKS stops nodes on purpose": {Objects: []string{lost(`providerID: "azure:///a", `+shutDown, "02:00")}, Want: "nothing"},
 		"a control plane's Node is not to be deleted": {
 			Objects: []string{node("a", "01:00", `node-role.kubernetes.io/control-plane: ""`, "", silent, "11:00")}, Want: stuck, Never: []string{"delete node"},
 		},
@@ -84,6 +106,26 @@ func TestNodesThatNeverStart(t *testing.T) {
   source: {component: karpenter}, message: "Pod should schedule on: nodeclaim/apps-a, node/a", firstTimestamp: "2026-06-01T11:00:00Z", lastTimestamp: "2026-06-01T11:59:00Z"}`,
 			},
 			Want: notJoining, Says: []string{"start-up taint example.com/warming"},
+		},
+		"two start-up taints stay, and the events have expired": {
+			Objects: []string{
+				node("a", "11:00", ofPool, "taints: [{key: example.com/hold, effect: NoSchedule}, {key: example.com/logs, effect: NoSchedule}]", `status: "True"`, "11:01"), pending,
+				`{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: apps}}`,
+				strings.Replace(claim("11:00", `{type: Registered, status: "True"},
+  {type: Initialized, status: Unknown, reason: StartupTaintsExist, message: 'StartupTaint "example.com/hold:NoSchedule" still exists'}`),
+					"status: {", "status: {nodeName: a, ", 1),
+			},
+			Want: notJoining, Says: []string{"example.com/hold and example.com/logs"}, Never: []string{"tolerat", "Check that Karpenter runs"},
+		},
+		"a node joins without Karpenter's taint": {
+			Objects: []string{claim("11:48", `{type: Registered, status: "False", reason: UnregisteredTaintNotFound}`)},
+			Want:    notJoining, Says: []string{"--register-with-taints"}, Never: []string{"security groups"},
+		},
+		"a node never offers its device, and no pod waits any more": {
+			Objects: []string{strings.Replace(claim("10:00", `{type: Registered, status: "True"},
+  {type: Initialized, status: Unknown, reason: ResourceNotRegistered, message: 'Resource "amd.com/gpu" was requested but not registered'}`),
+				"status: {", "status: {nodeName: a, ", 1)},
+			Want: notJoining, Says: []string{"never offered its amd.com/gpu"},
 		},
 		"a node that is still starting":      {Objects: []string{node("a", "11:55", ofPool, "", noNetwork, "11:55")}, Want: "nothing"},
 		"an instance that no pod waits for":  {Objects: []string{claim("11:48", "")}, Want: notJoining, Says: []string{"has not joined"}},

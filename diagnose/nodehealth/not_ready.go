@@ -87,6 +87,9 @@ func ExplainUnready(facts *diagnose.Facts, node *corev1.Node) diagnose.Finding {
 	default:
 		finding.Summary = text.Sprintf("Node %s has not been ready for %s.", node.Name, lasted)
 	}
+	if shared := outageOf(facts, node); shared != nil {
+		shared.share(facts, node, &finding)
+	}
 	if agent := failingAgent(facts, node); agent != nil {
 		finding.Advice = slices.Insert(finding.Advice, 0, diagnose.Advice{
 			Text:    text.Sprintf("The node waits for %s, which is not ready. See why:", agent.Ref()),
@@ -158,4 +161,19 @@ func OutOfServiceAdvice(facts *diagnose.Facts, node string) diagnose.Advice {
 		Text:    "Make sure that the machine is powered off, or two writers may corrupt the disk. Then have its pods and volumes released:",
 		Command: facts.Kubectl("taint", "node", node, corev1.TaintNodeOutOfService+"=nodeshutdown:NoExecute"),
 	}
+}
+
+// titleOf names what keeps a node out of use, for a headline that would otherwise say that a node blocks a node.
+func titleOf(node *corev1.Node) string {
+	switch {
+	case state.IsReady(node):
+		return "Start-up taint"
+	case state.ReadyCondition(node).Status == corev1.ConditionUnknown:
+		return "Silent kubelet"
+	case readinessFault(node) == message.NetworkPlugin:
+		return "Unready network plugin"
+	case readinessFault(node) == message.Runtime:
+		return "Unready container runtime"
+	}
+	return "Unready kubelet"
 }

@@ -29,21 +29,32 @@ func neverInitialized(node *corev1.Node) bool {
 		state.ReadyCondition(node).Status != corev1.ConditionUnknown
 }
 
-// StartupTaints returns the keys of the taints that an agent has yet to remove, with those that only the NodeClaim calls so.
+// StartupTaints returns the keys of the taints that an agent has yet to remove, with those that only Karpenter's objects call so.
 func StartupTaints(facts *diagnose.Facts, node *corev1.Node) []string {
 	keys := fit.StartupTaints(node)
 	if !neverInitialized(node) || !facts.HasIfReadable(state.NodeClaims) || facts.NodeClaimOf(node.Name) == nil {
 		return keys
 	}
 	initialized := meta.FindStatusCondition(facts.NodeClaimOf(node.Name).Status.Conditions, "Initialized")
-	if initialized != nil && initialized.Reason == "StartupTaintsExist" {
-		for _, taint := range node.Spec.Taints {
-			if strings.Contains(initialized.Message, `"`+taint.Key+":") || strings.Contains(initialized.Message, `"`+taint.Key+"=") {
-				keys = append(keys, taint.Key)
-			}
+	if initialized == nil || initialized.Reason != "StartupTaintsExist" {
+		return keys
+	}
+	// The NodeClaim names only the first that is left. The others are those that the pool does not keep on its nodes.
+	facts.HasIfReadable(state.NodePools)
+	pool := facts.Cluster.NodePools.Named(node.Labels[nodepool.PoolLabel])
+	for _, taint := range fit.PersistentTaints(node) {
+		passing := pool != nil && !slices.ContainsFunc(pool.Spec.Template.Spec.Taints, func(kept corev1.Taint) bool { return kept.Key == taint.Key })
+		if passing || strings.Contains(initialized.Message, `"`+taint.Key+":") || strings.Contains(initialized.Message, `"`+taint.Key+"=") {
+			keys = append(keys, taint.Key)
 		}
 	}
 	return diagnose.Distinct(keys)
+}
+
+// StillStarting reports whether the node is one of Karpenter's, and the taints all go once it has started.
+func StillStarting(facts *diagnose.Facts, node *corev1.Node, taints []corev1.Taint) bool {
+	keys := StartupTaints(facts, node)
+	return neverInitialized(node) && !slices.ContainsFunc(taints, func(taint corev1.Taint) bool { return !slices.Contains(keys, taint.Key) })
 }
 
 // keepsStartupTaint is for a node that is ready. Other start-up taints than these are also left on for good, to keep pods away.
@@ -52,7 +63,15 @@ func keepsStartupTaint(facts *diagnose.Facts, node *corev1.Node) bool {
 		return false
 	}
 	return slices.ContainsFunc(StartupTaints(facts, node), func(key string) bool {
-		return neverInitialized(node) || strings.HasSuffix(key, "/uninitialized") || strings.HasSuffix(key, "/agent-not-ready")
+		return neverInitialized(node) || strings.HasSuffix(key, "/uninitialized") || strings.HasSuffix(key, "/agent-not-ready") ||
+			key == corev1.TaintNodeNetworkUnavailable && longWithoutRoute(facts, node)
+	})
+}
+
+func longWithoutRoute(facts *diagnose.Facts, node *corev1.Node) bool {
+	return slices.ContainsFunc(node.Status.Conditions, func(condition corev1.NodeCondition) bool {
+		unavailable := condition.Type == corev1.NodeNetworkUnavailable && condition.Status == corev1.ConditionTrue
+		return unavailable && facts.Age(condition.LastTransitionTime.Time) > lostTime
 	})
 }
 

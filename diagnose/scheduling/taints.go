@@ -21,6 +21,9 @@ func untoleratedTaint(facts *diagnose.Facts, u *Unschedulable, nodes fit.FilterR
 	offered = preferring(offered.Lacking(fit.ControlPlane), offered)
 	closest := preferring(offered.Lacking(fit.Drained), offered).Closest().First
 	taints := u.Info.Untolerated(closest, fit.Taint)
+	if nodehealth.StillStarting(facts, closest, taints) {
+		return nodehealth.ExplainUnready(facts, closest)
+	}
 	named := nodehealth.NewDetails([]string{closest.Name}, taints)
 	finding := diagnose.Finding{
 		Cause: Taint, Subject: u.Workload, Key: taints[0].Key, Details: named,
