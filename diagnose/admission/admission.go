@@ -50,7 +50,7 @@ func (r Request) Quote() text.Text {
 func Refused(facts *diagnose.Facts, r Request) []diagnose.Finding {
 	rules := []diagnose.Rule[Request]{webhookFailed, policyDenied}
 	if r.Template != nil {
-		rules = append(rules, referenceMissing, securityViolated, outsideLimitRange)
+		rules = append(rules, referenceMissing, securityViolated, outsideLimitRange, podInvalid, patchUnusable, timedOut, podForbidden)
 	}
 	return r.complete(diagnose.FirstAnswer(rules, facts, r))
 }
@@ -77,7 +77,7 @@ func webhookFailed(facts *diagnose.Facts, r Request) []diagnose.Finding {
 }
 
 func webhookWouldFail(facts *diagnose.Facts, r Request) []diagnose.Finding {
-	return control.WebhooksBlocking(facts, control.CreatePod(r.Object.Namespace, r.Template.Labels))
+	return control.WebhooksBlocking(facts, r.write())
 }
 
 // cleared is the finding for a refusal whose reason has gone. what is a clause, such as "ServiceAccount shop/web exists now".

@@ -246,3 +246,17 @@ func TestNamespaces(t *testing.T) {
 		},
 	})
 }
+
+func TestADeadWebhookKeepsAFinalizerOnANamespacesContent(t *testing.T) {
+	scenario.AdviceCase{
+		Objects: []string{
+			object("v1", "Namespace", "name: shop, "+deleted(anHourAgo, ""), `status: {conditions: [
+  {type: NamespaceContentRemaining, status: "True", message: "Some resources are remaining: caches.example.com has 1 resource instances"},
+  {type: NamespaceFinalizersRemaining, status: "True", message: "Some content in the namespace has finalizers remaining: example.com/flush in 1 resource instances"}]}`),
+			object("apiregistration.k8s.io/v1", "APIService", "name: v1.example.com", "spec: {group: example.com, version: v1}"),
+			object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "name: caches", `webhooks: [{name: caches.example.com, failurePolicy: Fail,
+  clientConfig: {service: {namespace: shop, name: operator}}, rules: [{operations: [UPDATE], apiGroups: [example.com], resources: [caches]}]}]`),
+		},
+		Want: "stuck webhook-down, stuck deletion-stuck", Says: []string{"Nobody can remove the finalizer while a webhook of caches.example.com is down"},
+	}.Run(t)
+}

@@ -204,14 +204,21 @@ func explainWorkload(facts *diagnose.Facts, d deleted) []diagnose.Finding {
 	if facts.Age(d.Since) < cleanupTime || len(d.Finalizers) == 0 {
 		return nil
 	}
-	var roots []diagnose.Finding
-	waits := false
-	for _, pod := range terminatingIn(facts, d.Namespace) {
-		if slices.Contains(facts.Owners(pod), d.Ref) {
-			waits, roots = true, append(roots, facts.Explain(pod.Ref())...)
+	type key struct{}
+	pods := diagnose.Memo(facts, key{}, func() map[state.Ref][]*state.Pod {
+		byOwner := map[state.Ref][]*state.Pod{}
+		for _, pod := range facts.TerminatingPods() {
+			for _, owner := range facts.Owners(pod) {
+				byOwner[owner] = append(byOwner[owner], pod)
+			}
 		}
+		return byOwner
+	})[d.Ref]
+	var roots []diagnose.Finding
+	for _, pod := range pods {
+		roots = append(roots, facts.Explain(pod.Ref())...)
 	}
-	if waits {
+	if len(pods) > 0 {
 		return d.behind(roots)
 	}
 	return d.firstHold(facts).explain(facts)

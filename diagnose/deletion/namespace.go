@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -206,7 +207,22 @@ func (e *emptying) contentHeld(facts *diagnose.Facts) []diagnose.Finding {
 	details := finding.Details.(*Details)
 	details.Finalizers, details.Remaining = diagnose.Distinct(append([]string{finalizer}, e.finalizers...)), e.resources
 	finding.Evidence, finding.Advice = append(finding.Evidence, e.quotes()...), slices.Insert(finding.Advice, 0, list)
+	finding.Advice = slices.Insert(finding.Advice, 1, e.webhookFirst(facts, left)...)
 	return one(finding)
+}
+
+// webhookFirst warns of a dead webhook that refuses updates of what is left, since a finalizer is removed by an update.
+func (e *emptying) webhookFirst(facts *diagnose.Facts, left []Remaining) []diagnose.Advice {
+	for _, remaining := range left {
+		resource, group, _ := strings.Cut(remaining.Name, ".")
+		write := control.Write{Operation: admissionv1.Update, Group: group, Resource: resource, Namespace: e.Name}
+		if down := control.WebhooksBlocking(facts, write); len(down) > 0 && len(down[0].Advice) > 0 {
+			first := down[0].Advice[0]
+			first.Text = text.Sprintf("Nobody can remove the finalizer while a webhook of %s is down. %s", remaining.Name, first.Text)
+			return []diagnose.Advice{first}
+		}
+	}
+	return nil
 }
 
 // firstFinalizer returns one that is left on the content and waits for more than pods, or "".

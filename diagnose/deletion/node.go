@@ -18,15 +18,25 @@ func explainNode(facts *diagnose.Facts, node *corev1.Node) []diagnose.Finding {
 	if facts.Age(d.Since) < shutdownTime || len(d.Finalizers) == 0 {
 		return nil
 	}
-	if mayRunPods := !facts.Has(state.Pods) && state.IsReady(node); mayRunPods || len(drain.Remaining(facts, node)) > 0 {
+	if !facts.Has(state.Pods) && state.IsReady(node) {
+		return podsUnseen(facts, d)
+	}
+	if len(drain.Remaining(facts, node)) > 0 {
 		return nil
 	}
 	h := d.firstHold(facts)
 	steps := []time.Time{state.ReadyCondition(node).LastTransitionTime.Time}
+	var look []diagnose.Advice
 	facts.HasIfReadable(state.NodeClaims)
 	if claim := facts.NodeClaimOf(node.Name); claim != nil {
 		for _, condition := range claim.Status.Conditions {
 			steps = append(steps, condition.LastTransitionTime.Time)
+			if condition.Reason == "AwaitingVolumeDetachment" {
+				h.owner.waitsFor = "the node's volumes to be detached"
+				look = []diagnose.Advice{{
+					Text: "Its NodeClaim waits for volumes to be detached. See which ones the node still has:", Command: facts.Kubectl("get", "volumeattachments"),
+				}}
+			}
 		}
 		h.failures = append(h.failures, failuresSince(facts, state.NodeClaims.RefTo(claim), d)...).NewestFirst()
 	}
@@ -46,5 +56,23 @@ func explainNode(facts *diagnose.Facts, node *corev1.Node) []diagnose.Finding {
 	if len(detaching) > 0 {
 		return one(stillAttached(facts, d, detaching[0]))
 	}
-	return one(h.report(facts))
+	finding := h.report(facts)
+	finding.Advice = slices.Concat(look, finding.Advice)
+	return one(finding)
+}
+
+// podsUnseen covers a deleted node that may still be draining, where nothing else explains it. Its finalizer must stay.
+func podsUnseen(facts *diagnose.Facts, d deleted) []diagnose.Finding {
+	if facts.Age(d.Since) < time.Hour {
+		return nil
+	}
+	return facts.ExplainOnce(state.Ref{Kind: finalizerKind, Name: d.Name}, func() []diagnose.Finding {
+		if len(facts.Explain(d.Ref)) > 0 {
+			return nil
+		}
+		finding := d.firstHold(facts).report(facts)
+		look := diagnose.NodePodsAdvice(facts, d.Name, "Its pods were not read. First see whether any is left that cannot be evicted:")
+		finding.Advice = slices.Concat([]diagnose.Advice{look}, finding.Advice[:len(finding.Advice)-1])
+		return one(finding)
+	})
 }

@@ -67,6 +67,7 @@ func explainPodFinalizer(facts *diagnose.Facts, pod *state.Pod, d deleted) []dia
 	}
 	finding := h.report(facts)
 	finding.Evidence = append(finding.Evidence, awaitedBy(facts, pod))
+	finding.Summary += preemptedBy(facts, pod)
 	return one(finding)
 }
 
@@ -95,6 +96,25 @@ func awaitedBy(facts *diagnose.Facts, pod *state.Pod) text.Text {
 		return text.Sprintf("%s has the Recreate strategy, and starts no new pod until this one has gone.", top)
 	}
 	return ""
+}
+
+// preemptedBy is a sentence, after a space, on a pod that has been promised the victim's room. It may be "".
+func preemptedBy(facts *diagnose.Facts, victim *state.Pod) text.Text {
+	type key struct{}
+	highest := diagnose.Memo(facts, key{}, func() map[string]*state.Pod {
+		byNode := map[string]*state.Pod{}
+		for _, pod := range facts.Suspects() {
+			node := pod.Suspect.Status.NominatedNodeName
+			if pod.Node == "" && node != "" && (byNode[node] == nil || priorityOf(pod) > priorityOf(byNode[node])) {
+				byNode[node] = pod
+			}
+		}
+		return byNode
+	})[victim.Node]
+	if highest == nil || victim.Finished() || priorityOf(victim) >= priorityOf(highest) {
+		return ""
+	}
+	return text.Sprintf(" It was preempted, and %s waits for its room.", facts.WorkloadOf(highest))
 }
 
 // missingDriver names a CSI driver that one of the pod's volumes needs and that is not registered on its node, or returns "".
@@ -196,7 +216,7 @@ func (s *stopping) report(facts *diagnose.Facts, nodeIsReady bool) diagnose.Find
 		why, details.WaitsFor = text.Sprintf("no container runs, but the kubelet on node %s has not cleaned up after it", node), "its volumes to be unmounted"
 		look.Text = "Look in the kubelet's log on that node for a volume that it cannot unmount, such as a busy or unreachable one. See the pod's volumes:"
 	}
-	finding.Summary = text.Sprintf("%s is %s past its grace period: %s.", s.Ref, text.Duration(facts.Age(s.Since)), why)
+	finding.Summary = text.Sprintf("%s is %s past its grace period: %s.", s.Ref, text.Duration(facts.Age(s.Since)), why) + preemptedBy(facts, s.pod)
 	finding.Evidence = []text.Text{awaitedBy(facts, s.pod), diagnose.QuoteEvent(s.failure)}
 	if len(s.Finalizers) > 0 {
 		finding.Evidence = append(finding.Evidence, text.Sprintf("Once it has stopped, it also waits for finalizer %s.", text.List(s.Finalizers)).In(s.Namespace))

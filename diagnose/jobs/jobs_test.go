@@ -194,3 +194,58 @@ func FuzzSchedules(f *testing.F) {
 		}
 	})
 }
+
+func TestSidecarsThatTheirNamesDoNotGiveAway(t *testing.T) {
+	objects := func(first, second string, took, endedAgo time.Duration) []string {
+		both := fmt.Sprintf(`containers: [%s, %s]`, first, second)
+		return []string{node, job("run", "", "", both, "active: 1"), pod("run-a", "nodeName: node-a, "+both, fmt.Sprintf(`phase: Running,
+  conditions: [{type: Ready, status: "False"}], containerStatuses: [
+    {name: app, state: {terminated: {startedAt: %s, finishedAt: %s}}}, {name: other, ready: true, state: {running: {}}}]`, ago(endedAgo+took), ago(endedAgo)))}
+	}
+	const app = "{name: app, image: app}"
+	other := func(image string) string { return fmt.Sprintf("{name: other, image: %q}", image) }
+	scenario.RunAdviceCases(t, map[string]scenario.AdviceCase{
+		"known by its image":          {Objects: objects(app, other("example.com:5000/a/cloud-sql-proxy:2"), time.Hour, 10*time.Minute), Want: stuck},
+		"a server is listed first":    {Objects: objects(other("redis@sha256:00"), app, time.Minute, time.Hour), Want: stuck},
+		"the work is listed first":    {Objects: objects(other("trainer"), app, time.Minute, 9*time.Hour), Want: "nothing"},
+		"longer again than long work": {Objects: objects(app, other("board"), 5*time.Hour, 6*time.Hour), Want: stuck},
+		"shorter than long work":      {Objects: objects(app, other("board"), 5*time.Hour, 4*time.Hour), Want: "waiting job-stuck"},
+	})
+}
+
+// hungryPod takes the whole node, or waits for it.
+func hungryPod(name, owner, nodeName string, age time.Duration) string {
+	status := `phase: Running, conditions: [{type: Ready, status: "True"}]`
+	if nodeName == "" {
+		status = `phase: Pending, conditions: [{type: PodScheduled, status: "False", reason: Unschedulable}]`
+	}
+	return fmt.Sprintf(`{apiVersion: v1, kind: Pod, metadata: {namespace: shop, name: %s, creationTimestamp: %s, ownerReferences: [{%s, controller: true}]},
+  spec: {nodeName: %q, containers: [{name: app, resources: {requests: {cpu: 3}}}]}, status: {%s}}`, name, ago(age), owner, nodeName, status)
+}
+
+func TestDriversThatLeaveNoRoomForWorkers(t *testing.T) {
+	objects := []string{node, scenario.ReadyNode("node-b", "", "")}
+	for _, name := range []string{"a", "b"} {
+		objects = append(objects, hungryPod(name, "apiVersion: example.com/v1, kind: Application, name: "+name, "node-"+name, time.Hour),
+			hungryPod(name+"-worker", "apiVersion: v1, kind: Pod, name: "+name, "", time.Hour))
+	}
+	scenario.AdviceCase{Objects: objects, Want: stuck, Says: []string{"2 driver pods", "6 CPU", "kubectl delete pod/b"}}.Run(t)
+	objects = append(objects, scenario.ReadyNode("node-c", "", ""), hungryPod("a-first", "apiVersion: v1, kind: Pod, name: a", "node-c", time.Hour))
+	for _, finding := range scenario.Diagnose(t, objects...) {
+		if finding.Cause == jobs.Stuck {
+			t.Errorf("a worker runs, and yet: %s", finding.Summary)
+		}
+	}
+}
+
+func TestAJobThatRunsItsPodsInTurn(t *testing.T) {
+	objects := func(age time.Duration) []string {
+		const owner = "apiVersion: batch/v1, kind: Job, name: run"
+		return []string{node, job("run", "", "parallelism: 2, completions: 50,", onlyApp, "active: 2, succeeded: 20"),
+			hungryPod("run-a", owner, "node-a", age), hungryPod("run-b", owner, "", age)}
+	}
+	scenario.RunAdviceCases(t, map[string]scenario.AdviceCase{
+		"it makes progress": {Objects: objects(5 * time.Minute), Want: "waiting insufficient-resources", Says: []string{"in turn"}},
+		"it has stopped":    {Objects: objects(5 * time.Hour), Want: "stuck insufficient-resources"},
+	})
+}

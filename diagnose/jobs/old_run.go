@@ -62,7 +62,12 @@ func asOldRun(facts *diagnose.Facts, job *state.Workload, placement bool, own []
 	amended := slices.Clone(own)
 	for i := range amended {
 		finding := &amended[i]
-		if c.missed(facts) > 0 {
+		switch {
+		case c.missed(facts) == 0:
+		case finding.Cause == Stuck && len(finding.Advice) > 0:
+			finding.Advice = slices.Clone(finding.Advice)
+			finding.Advice[0].Text = text.Sprintf("%s %s", c.cost(facts, job.Ref), finding.Advice[0].Text)
+		default:
 			finding.Evidence = slices.Concat(finding.Evidence, []text.Text{c.cost(facts, job.Ref)})
 		}
 		if isStuck(*finding) && finding.Subject == c.ref && finding.Cause != Stuck {

@@ -16,26 +16,33 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-// gang is the pods of one Job, or of a custom resource such as a PyTorchJob, while none of them has succeeded.
+// gang is the pods of one Job, or of a custom resource such as a PyTorchJob.
 type gang struct {
 	// job is nil for a custom resource.
 	job     *state.Workload
 	owner   state.Ref
 	running []*state.Pod
 	wanted  int
+	// takesTurns is set for a Job that gets through its pods a few at a time.
+	takesTurns bool
 }
 
-// gangOf returns nil for a Job that gets through its pods in turn, or whose pods have only just started.
+// gangOf returns nil for a Job whose pods have only just started, or that has had a success and made no progress since.
 func gangOf(facts *diagnose.Facts, owner state.Ref) *gang {
 	g := &gang{job: facts.Cluster.Workload(owner), owner: owner}
-	severalAtOnce := owner.Is(state.Jobs) && g.job != nil && g.job.Job.Parallelism > 1 && g.job.Job.Succeeded == 0
+	severalAtOnce := owner.Is(state.Jobs) && g.job != nil && g.job.Job.Parallelism > 1
 	if isCustom := owner.Group != "" && strings.HasSuffix(owner.Kind, "Job"); !severalAtOnce && !isCustom || !facts.Has(state.Pods) {
 		return nil
 	}
 	type key state.Ref
 	return diagnose.Memo(facts, key(owner), func() *gang {
+		if severalAtOnce && g.job.Job.Succeeded > 0 {
+			if g.takesTurns = makesProgress(facts, g.job); !g.takesTurns {
+				return nil
+			}
+		}
 		for _, pod := range podsOf(facts, owner) {
-			if pod.Phase == corev1.PodSucceeded {
+			if pod.Phase == corev1.PodSucceeded && !g.takesTurns {
 				return nil
 			}
 			if pod.Finished() || pod.Terminating {
@@ -45,7 +52,7 @@ func gangOf(facts *diagnose.Facts, owner state.Ref) *gang {
 				g.running = append(g.running, pod)
 			}
 		}
-		if !slices.ContainsFunc(g.running, func(pod *state.Pod) bool { return facts.Age(pod.Created) > diagnose.StartTime }) {
+		if !g.takesTurns && !slices.ContainsFunc(g.running, func(pod *state.Pod) bool { return facts.Age(pod.Created) > diagnose.StartTime }) {
 			return nil
 		}
 		return g
@@ -56,6 +63,9 @@ func gangOf(facts *diagnose.Facts, owner state.Ref) *gang {
 func heldByOwnPods(facts *diagnose.Facts, pod *state.Pod, findings []diagnose.Finding) []diagnose.Finding {
 	if len(findings) != 1 || !isStuck(findings[0]) || pod.Phase != corev1.PodPending {
 		return findings
+	}
+	if held := heldByDrivers(facts, pod, findings[0]); held != nil {
+		return held
 	}
 	switch findings[0].Details.(type) {
 	case *scheduling.ResourceDetails, *scheduling.PortDetails, *scheduling.AffinityDetails, *volume.HolderDetails:
@@ -101,8 +111,11 @@ func (g *gang) holds(facts *diagnose.Facts, pod *state.Pod, details diagnose.Det
 // leavesRoom reports whether some node would take the pod if the running pods left it.
 func (g *gang) leavesRoom(facts *diagnose.Facts, pod *state.Pod) bool {
 	class := scheduling.ClassOf(facts, pod)
-	type key struct{ class *scheduling.PodClass }
-	return diagnose.Memo(facts, key{class}, func() bool {
+	type key struct {
+		class *scheduling.PodClass
+		owner state.Ref
+	}
+	return diagnose.Memo(facts, key{class, g.owner}, func() bool {
 		freed := map[string]state.Amounts{}
 		for _, sibling := range g.running {
 			if freed[sibling.Node] == nil {
@@ -126,10 +139,13 @@ func (g *gang) leavesRoom(facts *diagnose.Facts, pod *state.Pod) bool {
 func (g *gang) finding(facts *diagnose.Facts, pod *state.Pod, held text.Text, obstacle diagnose.Finding) diagnose.Finding {
 	details := &Details{Reason: OwnPodsHold, Placed: len(g.running), Wanted: g.wanted, PodCause: obstacle.Cause}
 	holding := text.Sprintf("%s runs %d of its %d pods, and those hold what the rest need: %s.", g.owner, details.Placed, details.Wanted, held)
+	if g.takesTurns {
+		return diagnose.AsWaiting(obstacle, text.Sprintf("%s has room for %d of its %d pods, and gets through them in turn.", g.owner, details.Placed, details.Wanted))
+	}
 	if g.job != nil {
 		details.Run = &Run{Job: g.job.Ref, UID: g.job.UID}
 		obstacle.Advice = slices.Concat(obstacle.Advice, []diagnose.Advice{{
-			Text:    "If its pods work independently, let it run only as many at a time as fit:",
+			Text:    "Its own pods hold what the rest need. If they work independently, let it run only as many at a time as fit:",
 			Command: facts.KubectlOn("patch", g.job.Ref, "-p", `{"spec":{"parallelism":`+strconv.Itoa(details.Placed)+`}}`),
 		}})
 	}

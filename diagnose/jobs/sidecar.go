@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -17,8 +18,10 @@ const (
 	// flushTime is how long a sidecar may take to notice that the work has ended, and to send what it holds.
 	flushTime = 5 * time.Minute
 	// A container that is not known as a sidecar may have work of its own. It gets doubtTime, and doubtFactor times as long as the first took.
-	doubtTime   = 30 * time.Minute
-	doubtFactor = 10
+	// Beyond longestDoubt, it gets only as long again as the first took.
+	doubtTime    = 30 * time.Minute
+	doubtFactor  = 10
+	longestDoubt = 2 * time.Hour
 
 	defaultContainer = "kubectl.kubernetes.io/default-container"
 )
@@ -28,6 +31,15 @@ var sidecarWords = []string{
 	"sidecar", "proxy", "cloudsql", "sqlproxy", "envoy", "istio", "linkerd", "daprd", "dataplane", "otel", "datadog", "jaeger", "statsd",
 	"fluent", "fluentd", "fluentbit", "filebeat", "promtail", "shipper", "forwarder", "logger", "pgbouncer", "tunnel", "dind",
 }
+
+// sidecarImages are never the work, whatever their container is called. serverImages seldom are, but hold clients too, such as pg_dump.
+var (
+	sidecarImages = []string{
+		"cloud-sql-proxy", "gce-proxy", "alloydb-auth-proxy", "proxyv2", "envoy", "daprd", "pgbouncer", "oauth2-proxy", "cloudflared",
+		"fluent-bit", "aws-for-fluent-bit", "fluentd", "filebeat", "promtail", "opentelemetry-collector", "opentelemetry-collector-contrib",
+	}
+	serverImages = []string{"redis", "valkey", "memcached", "postgres", "mysql", "mariadb", "mongo", "rabbitmq", "nginx", "standalone-chrome"}
+)
 
 // injectors say how to have a sidecar that a webhook adds end with the work, by the container's name.
 var injectors = map[string]string{
@@ -74,10 +86,14 @@ func sidecarOutlivesWork(facts *diagnose.Facts, pod *state.Pod) []diagnose.Findi
 	patience := flushTime
 	certain := !slices.ContainsFunc(o.running, func(status corev1.ContainerStatus) bool { return !o.isSidecar(status) })
 	if !certain {
-		if !pod.Owner.Is(state.Jobs) || !slices.ContainsFunc(o.ended, o.isMain) {
+		mayWork := func(status corev1.ContainerStatus) bool {
+			return !o.isSidecar(status) && !slices.Contains(serverImages, o.imageOf(status))
+		}
+		if !pod.Owner.Is(state.Jobs) || !slices.ContainsFunc(o.ended, o.isMain) && slices.ContainsFunc(o.running, mayWork) {
 			return nil
 		}
-		patience = max(doubtTime, doubtFactor*last.FinishedAt.Sub(last.StartedAt.Time))
+		took := last.FinishedAt.Sub(last.StartedAt.Time)
+		patience = max(doubtTime, took, min(doubtFactor*took, longestDoubt))
 	}
 	finding := o.finding(facts, last.FinishedAt.Time, certain)
 	if facts.Age(finding.Since) < patience {
@@ -91,6 +107,18 @@ func (o *outlived) isMain(status corev1.ContainerStatus) bool {
 	return len(object.Spec.Containers) > 0 && status.Name == cmp.Or(object.Annotations[defaultContainer], object.Spec.Containers[0].Name)
 }
 
+// imageOf gives the last part of the image's path, without its tag or digest.
+func (o *outlived) imageOf(status corev1.ContainerStatus) string {
+	for _, container := range o.pod.Suspect.Spec.Containers {
+		if container.Name == status.Name {
+			name, _, _ := strings.Cut(path.Base(container.Image), "@")
+			name, _, _ = strings.Cut(name, ":")
+			return name
+		}
+	}
+	return ""
+}
+
 func (o *outlived) isInjected(status corev1.ContainerStatus) bool {
 	return o.job != nil && len(o.job.Job.Containers) > 0 && !slices.Contains(o.job.Job.Containers, status.Name)
 }
@@ -102,7 +130,8 @@ func (o *outlived) isSidecar(status corev1.ContainerStatus) bool {
 		return false
 	}
 	marks := func(word string) bool { return slices.Contains(sidecarWords, word) }
-	return o.isInjected(status) || injectors[status.Name] != "" || slices.ContainsFunc(strings.Split(status.Name, "-"), marks)
+	return o.isInjected(status) || injectors[status.Name] != "" || slices.ContainsFunc(strings.Split(status.Name, "-"), marks) ||
+		slices.Contains(sidecarImages, o.imageOf(status))
 }
 
 func (o *outlived) finding(facts *diagnose.Facts, since time.Time, certain bool) diagnose.Finding {
@@ -115,6 +144,10 @@ func (o *outlived) finding(facts *diagnose.Facts, since time.Time, certain bool)
 	}
 	for _, status := range o.running {
 		details.Running = append(details.Running, status.Name)
+	}
+	run := workload
+	if o.pod.Owner.Is(state.Jobs) {
+		run = o.pod.Owner
 	}
 	if o.job != nil {
 		details.Run = &Run{Job: o.job.Ref, UID: o.job.UID}
@@ -135,7 +168,7 @@ func (o *outlived) finding(facts *diagnose.Facts, since time.Time, certain bool)
 	return diagnose.Finding{
 		Cause: Stuck, Subject: workload, Key: string(SidecarRuns), Since: since, Details: details,
 		Summary: text.Sprintf("%s has not ended: container %s %s %s ago, and %s %s keeps its pod running.",
-			workload, work.Name, how, text.Duration(facts.Age(since)), role, sidecar.Name),
+			run, work.Name, how, text.Duration(facts.Age(since)), role, sidecar.Name),
 		Advice: slices.Concat(advice, o.endNow(facts, sidecar), []diagnose.Advice{o.endInFuture(facts, workload, sidecar)}),
 	}
 }

@@ -148,3 +148,32 @@ func OutsideLimitRange(text string) string {
 // RequestAboveLimit returns the resource of which a refused pod requests more than its limit, or "".
 // A template is checked for that when it is written, so the limit was added later.
 func RequestAboveLimit(text string) string { return group(aboveLimit, text) }
+
+var (
+	invalidField = compile(`Pod \\*"[^"]*" is invalid: \[?([\w.\[\]/-]{1,200}): (Invalid value|Required value|Duplicate value|Not found|Forbidden|Unsupported value|Too long)`)
+	forbiddenPod = compile(`pods (?:\\*"[^"]*" )?is forbidden: (.+)`)
+	unusedPatch  = compile(`operation does not apply|[jJ]son[pP]atch|Internal error occurred: (?:v1\.Pod\.|json: cannot unmarshal)`)
+	slowRequest  = compile(`Timeout: request did not complete within|(?:^|: )Internal error occurred: (?:admission plugin .* failed to complete|context deadline exceeded)`)
+)
+
+// InvalidField returns the field for which a pod failed validation, and the kind of error, such as "Duplicate value". Both may be "".
+func InvalidField(text string) (field, problem string) {
+	if match := invalidField.FindStringSubmatch(text); match != nil {
+		return match[1], match[2]
+	}
+	return "", ""
+}
+
+// WhyForbidden returns the words in which an admission plugin refuses a pod, or "". A lack of rights is not admission's refusal.
+func WhyForbidden(text string) string {
+	if why := group(forbiddenPod, text); !strings.HasPrefix(why, "User ") {
+		return why
+	}
+	return ""
+}
+
+// IsUnusablePatch recognises the error for a mutating webhook's answer that cannot be applied. It does not name the webhook.
+func IsUnusablePatch(text string) bool { return unusedPatch.MatchString(text) }
+
+// IsRequestTimeout recognises a write that ran out of time as a whole.
+func IsRequestTimeout(text string) bool { return slowRequest.MatchString(text) }

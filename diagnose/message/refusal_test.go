@@ -99,6 +99,8 @@ func FuzzRefusals(f *testing.F) {
 			mustQuote(t, text, slices.Concat(violation.Parts(), violation.Capabilities(), []string{violation.Reason, violation.Detail})...)
 		}
 		mustQuote(t, text, MissingServiceAccount(text), MissingPriorityClass(text), MissingRuntimeClass(text),
-			OutsideLimitRange(text), RequestAboveLimit(text), RefusedResource(text))
+			OutsideLimitRange(text), RequestAboveLimit(text), RefusedResource(text), WhyForbidden(text))
+		field, problem := InvalidField(text)
+		mustQuote(t, text, field, problem)
 	})
 }

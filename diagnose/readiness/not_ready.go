@@ -163,6 +163,11 @@ func probeWait(facts *diagnose.Facts, pod *state.Pod, role string, spec *corev1.
 		Evidence: []text.Text{diagnose.QuoteEvent(probe.Failed)},
 		Advice:   []diagnose.Advice{{Text: "See what the program waits for:", Command: facts.KubectlOn("logs", pod.Ref(), "-c", spec.Name)}},
 	}
+	if killer := killedWhileStarting(facts, pod, spec, status); killer != nil {
+		fault = killer.TooEarly()
+		w.details.Probe, w.details.Target, w.details.Fault = killer.Kind, text.Of(pod.Namespace, killer.Target()), fault.Name
+		w.finding.Summary = text.Sprintf("%s %s of %s %s.", role, spec.Name, workload, fault.What)
+	}
 	if fault.Change != "" {
 		w.finding.Advice = slices.Insert(w.finding.Advice, 0, facts.EditAdvice(workload, fault.Change))
 	}
@@ -170,6 +175,20 @@ func probeWait(facts *diagnose.Facts, pod *state.Pod, role string, spec *corev1.
 		w.finding.Evidence = append(w.finding.Evidence, text.Sprintf("It has had %s.", text.Count(int(status.RestartCount), "restart")))
 	}
 	return w
+}
+
+// killedWhileStarting returns the probe that ended the last run, where the runs are too long to make a crash loop. It may return nil.
+func killedWhileStarting(facts *diagnose.Facts, pod *state.Pod, spec *corev1.Container, status *corev1.ContainerStatus) *Probe {
+	last := status.LastTerminationState.Terminated
+	if last == nil || last.Reason == "OOMKilled" || unreadySince(pod, status).After(last.FinishedAt.Time) {
+		return nil
+	}
+	for _, kind := range []ProbeKind{Startup, Liveness} {
+		if probe := ProbeOf(facts, pod, spec, kind); probe.NeverPassed(last) && probe.Fault().MayBeSlowStart() {
+			return &probe
+		}
+	}
+	return nil
 }
 
 // unreadySince counts from the container's start, unless it was as unready through a long run before that.

@@ -80,3 +80,34 @@ func TestWhoIsGivenTime(t *testing.T) {
 		},
 	})
 }
+
+func TestAProbeEndsEachRun(t *testing.T) {
+	restarted := func(probe, now, lastBegan string, exitCode int) []string {
+		return []string{node, fmt.Sprintf(`{apiVersion: v1, kind: Pod, metadata: {name: web, namespace: shop, creationTimestamp: "2026-06-01T09:00:00Z"},
+  spec: {nodeName: node-a, containers: [{name: app, ports: [{containerPort: 80}], %s}]},
+  status: {phase: Running, conditions: [{type: Ready, status: "False", lastTransitionTime: "2026-06-01T09:00:00Z"}],
+    containerStatuses: [{name: app, restartCount: 8, started: false, state: {%s},
+      lastState: {terminated: {exitCode: %d, startedAt: "2026-06-01T%sZ", finishedAt: "2026-06-01T11:58:00Z"}}}]}}`, probe, now, exitCode, lastBegan)}
+	}
+	const (
+		running, backingOff = `running: {startedAt: "2026-06-01T11:58:00Z"}`, "waiting: {reason: CrashLoopBackOff}"
+		patient, misplaced  = "startupProbe: {tcpSocket: {port: 80}, failureThreshold: 90}", "livenessProbe: {httpGet: {port: 81}}"
+	)
+	scenario.RunAdviceCases(t, map[string]scenario.AdviceCase{
+		"runs too long to be a crash loop": {
+			Objects: restarted(patient, running, "11:43:00", 137), Want: "stuck not-ready", Says: []string{"allows it only 15 min", "failureThreshold"},
+		},
+		"a long run that ended for another reason": {
+			Objects: restarted(patient, running, "10:00:00", 1), Want: "stuck not-ready", Never: []string{"is killed"},
+		},
+		"a server that shuts down in good order": {
+			Objects: restarted(misplaced, backingOff, "11:57:30", 0), Want: "stuck crash-loop", Says: []string{"liveness probe"}, Never: []string{"foreground"},
+		},
+		"a command that ends at once": {
+			Objects: restarted(misplaced, backingOff, "11:57:59", 0), Want: "stuck crash-loop", Says: []string{"foreground"}, Never: []string{"probe"},
+		},
+		"a code of the program's own": {
+			Objects: restarted(misplaced, backingOff, "11:57:30", 1), Want: "stuck crash-loop", Says: []string{"exit code 1", "as long as one that fails"},
+		},
+	})
+}

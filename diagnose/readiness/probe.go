@@ -1,6 +1,7 @@
 package readiness
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/message"
@@ -84,6 +86,21 @@ func (p Probe) Allows() (least, most time.Duration) {
 	return seconds(timing.Failures-1, timing.Period), seconds(timing.Failures, max(timing.Period, timing.Timeout))
 }
 
+// NeverPassed reports whether the run lasted as long as one does that fails the probe from the start.
+func (p Probe) NeverPassed(ended *corev1.ContainerStateTerminated) bool {
+	const slack, exitKilled = 15 * time.Second, 137
+	if p.Spec == nil || p.Kind == Liveness && p.container.StartupProbe != nil {
+		return false
+	}
+	least, most := p.Allows()
+	if ended.ExitCode == exitKilled {
+		grace := cmp.Or(p.Spec.TerminationGracePeriodSeconds, p.pod.Spec.TerminationGracePeriodSeconds)
+		most += time.Duration(ptr.Deref(grace, corev1.DefaultTerminationGracePeriodSeconds)) * time.Second
+	}
+	ran := ended.FinishedAt.Sub(ended.StartedAt.Time)
+	return ran >= least && ran <= most+slack
+}
+
 // Fault is what is wrong with a probe, or with the program's answer to it.
 type Fault struct {
 	// Name is stable, and is "" where nothing is known.
@@ -94,6 +111,27 @@ type Fault struct {
 	Change text.Text
 	// Certain is set where no amount of waiting can make the probe pass.
 	Certain bool
+}
+
+// MayBeSlowStart reports whether a sound probe fails like this on a program that is still starting.
+func (f Fault) MayBeSlowStart() bool {
+	return f.Change == "" || f.Name == string(message.ProbeTimedOut)
+}
+
+// TooEarly names the fault of a probe that has the container killed before its start can finish.
+const TooEarly = "too-early"
+
+// TooEarly describes that fault. Its What follows the name of the container.
+func (p Probe) TooEarly() Fault {
+	_, allowed := p.Allows()
+	fault := Fault{
+		Name: TooEarly, What: fmt.Sprintf("is killed before it has started: %s allows it only %s", p.Name(), text.Duration(allowed)),
+		Change: "If it needs longer to start, add a startupProbe, which holds the liveness probe back",
+	}
+	if p.Kind == Startup {
+		fault.Change = "If it needs longer to start, raise the startup probe's failureThreshold"
+	}
+	return fault
 }
 
 // Fault compares the probe with the container's ports, and with how it fails.

@@ -90,7 +90,7 @@ func (r *run) last() failure { return r.failures[len(r.failures)-1] }
 // runOf returns nil unless the controller's pods fail one after another, and that has not ended.
 func runOf(facts *diagnose.Facts, controller state.Ref) *run {
 	failures := failuresOf(facts, controller)
-	if len(failures) < minRounds {
+	if len(failures) == 0 {
 		return nil
 	}
 	r := &run{controller: controller, workload: controller}
@@ -110,7 +110,7 @@ func runOf(facts *diagnose.Facts, controller state.Ref) *run {
 		}
 		r.failures = append(r.failures, failed)
 	}
-	if rounds := r.rounds(facts); rounds < minRounds || !r.goesOn(facts, rounds) {
+	if rounds := r.rounds(facts); rounds == 0 || rounds < minRounds && !r.isKnownToRepeat(facts) || !r.goesOn(facts, rounds) {
 		return nil
 	}
 	return r
@@ -133,6 +133,29 @@ func (r *run) rounds(facts *diagnose.Facts) (count int) {
 		return max(count, atOnce/int(controller.Desired))
 	}
 	return count
+}
+
+// isKnownToRepeat finds proof of a pattern where too few pods are left to show it. A StatefulSet or DaemonSet keeps only the last.
+func (r *run) isKnownToRepeat(facts *diagnose.Facts) bool {
+	controller, last := facts.Cluster.Workload(r.controller), r.last()
+	if controller == nil || last.ran {
+		return false
+	}
+	// The next pod gets the same answer, unless the template has changed.
+	byTemplate := slices.Contains(templateReasons, last.reason) || controller.Settings.Value(state.NodeNameField) != ""
+	if byTemplate && controller.IsUpdated() && facts.Age(controller.Created) > diagnose.ScheduleTime && facts.Age(last.created) < diagnose.StartTime {
+		return true
+	}
+	if !r.controller.Is(state.StatefulSets) && !r.controller.Is(state.DaemonSets) {
+		return false
+	}
+	keepsReplacing := func(event *state.Event) bool {
+		return event.Last.Sub(event.First) > diagnose.ScheduleTime && facts.Age(event.Last) < diagnose.StartTime
+	}
+	// A DaemonSet deletes a node's first failed pod at once, and waits twice as long each time after that.
+	backsOff := r.controller.Is(state.DaemonSets) && facts.Age(last.at) > time.Minute && last.at.Sub(last.created) < time.Minute &&
+		slices.ContainsFunc(failedPodsByOwner(facts)[r.controller], func(pod *state.Pod) bool { return pod.Ref() == last.pod })
+	return backsOff || slices.ContainsFunc(replacementsBy(facts, controller), keepsReplacing)
 }
 
 // goesOn reports whether another failure is to be expected. Failed pods stay long after their cause has gone.

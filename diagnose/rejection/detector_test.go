@@ -3,6 +3,7 @@ package rejection_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/unstick-bot/unstick/test/scenario"
@@ -77,4 +78,27 @@ func TestADaemonSetsFailedPodsAreKnownByTheirEvents(t *testing.T) {
 	scenario.AdviceCase{Objects: objects, Want: "nothing"}.Run(t)
 	objects = append(objects, event("DaemonSet", "agent", "FailedDaemonPod", "Found failed daemon pod shop/agent-c on node node-a, will try to kill it"))
 	scenario.AdviceCase{Objects: objects, Want: "stuck kubelet-rejected", Says: []string{"Node node-a", "DiskPressure"}, Never: []string{"cordon"}}.Run(t)
+}
+
+func TestTheOnlyFailedPodThatIsLeft(t *testing.T) {
+	const pressure, sysctl = "Pod was rejected: The node had condition: [DiskPressure]. ", `Pod was rejected: forbidden sysctl: "kernel.msgmax" not allowlisted`
+	objects := func(kind, reason, message, at string, more ...string) []string {
+		return append(more, scenario.ReadyNode("node-a", "", ""),
+			fmt.Sprintf(`{apiVersion: apps/v1, kind: %s, metadata: {name: web, namespace: shop, creationTimestamp: "2026-06-01T09:00:00Z"},
+  status: {replicas: 1, desiredNumberScheduled: 1, currentNumberScheduled: 1}}`, kind),
+			strings.Replace(failed(reason, message, at, at)[0], "kind: ReplicaSet", "apiVersion: apps/v1, kind: "+kind, 1))
+	}
+	replaced := `{apiVersion: v1, kind: Event, metadata: {name: e, namespace: shop}, involvedObject: {kind: StatefulSet, namespace: shop, name: web},
+  type: Warning, reason: RecreatingFailedPod, firstTimestamp: "2026-06-01T11:30:00Z", lastTimestamp: "2026-06-01T11:59:00Z"}`
+	scenario.RunAdviceCases(t, map[string]scenario.AdviceCase{
+		"a DaemonSet backs off": {
+			Objects: objects("DaemonSet", "Evicted", pressure, "11:55"), Want: "stuck kubelet-rejected", Says: []string{"will reject the next", "DiskPressure"},
+		},
+		"a DaemonSet's first failure": {Objects: objects("DaemonSet", "Evicted", pressure, "12:00"), Want: "nothing"},
+		"the template is to blame": {
+			Objects: objects("StatefulSet", "SysctlForbidden", sysctl, "12:00"), Want: "stuck kubelet-rejected", Says: []string{"kernel.msgmax"},
+		},
+		"a StatefulSet keeps replacing it": {Objects: objects("StatefulSet", "Evicted", pressure, "12:00", replaced), Want: "stuck kubelet-rejected"},
+		"a StatefulSet's first failure":    {Objects: objects("StatefulSet", "Evicted", pressure, "12:00"), Want: "nothing"},
+	})
 }

@@ -44,6 +44,9 @@ var knownReasons = []string{
 	"MatchNodeSelector", "NodePorts", "TaintToleration", "PodOSSelectorNodeLabelDoesNotMatch", "VolumeAttachmentLimitExceeded",
 }
 
+// templateReasons are those for which the pod's own spec is to blame.
+var templateReasons = []string{sysctlForbidden, appArmor, smtError}
+
 // isKubelets leaves out a node's shutdown, which ends by itself.
 func isKubelets(reason, said string) bool {
 	return slices.Contains(knownReasons, reason) || strings.HasPrefix(reason, outOf) || message.IsRejection(said) && reason != "NodeShutdown"
@@ -79,10 +82,15 @@ func failuresOf(facts *diagnose.Facts, ref state.Ref) (failures []failure) {
 		}
 	}
 	// Such a controller says when it replaces a failed pod. Without that, the events may be of another's pods with a similar name.
-	if len(failures) > len(stillThere) && facts.EventsOf(ref, controller.UID).Latest("RecreatingFailedPod", "FailedDaemonPod") == nil {
+	if len(failures) > len(stillThere) && len(replacementsBy(facts, controller)) == 0 {
 		return stillThere
 	}
 	return failures
+}
+
+// replacementsBy returns the events in which a StatefulSet or DaemonSet says that it replaces a failed pod.
+func replacementsBy(facts *diagnose.Facts, controller *state.Workload) diagnose.Events {
+	return facts.EventsOf(controller.Ref, controller.UID).WithReason("RecreatingFailedPod", "FailedDaemonPod")
 }
 
 func failureOf(pod *state.Pod) failure {

@@ -68,6 +68,9 @@ func (r *run) finding(facts *diagnose.Facts) diagnose.Finding {
 	}
 	finding.Summary = text.Sprintf("%s %s %s of %s in %s: %s.",
 		who, verb, text.Count(len(r.failures), "pod"), r.workload, text.Duration(facts.Age(finding.Since)), found.why)
+	if len(r.failures) < minRounds {
+		finding.Summary = text.Sprintf("%s rejected the latest pod of %s, and will reject the next: %s.", who, r.workload, found.why)
+	}
 
 	if details.NodeAtFault = found.change == "" && len(nodes) == 1; details.NodeAtFault {
 		finding.Subject = state.Nodes.Ref("", nodes[0])

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -24,7 +25,8 @@ func (d Detector) UnlessOutdated(rule diagnose.Rule[*state.Pod]) diagnose.Rule[*
 		}
 		changes := changesSince(facts, workload, pod)
 		remains := func(finding diagnose.Finding) bool {
-			return isStuck(finding) && !d.Dependences[finding.Cause].touchedBy(changes)
+			dependence := d.Dependences[finding.Cause]
+			return isStuck(finding) && !dependence.touchedBy(changes) && (dependence != OnPlacement || !placesElsewhere(workload, pod))
 		}
 		if slices.ContainsFunc(findings, remains) {
 			return findings
@@ -35,6 +37,19 @@ func (d Detector) UnlessOutdated(rule diagnose.Rule[*state.Pod]) diagnose.Rule[*
 		}
 		return []diagnose.Finding{outdatedPod(facts, workload, pod, own, changes)}
 	}
+}
+
+// placesElsewhere reports whether the template, where it is kept, has a toleration that the pod lacks, or another affinity.
+func placesElsewhere(workload *state.Workload, pod *state.Pod) bool {
+	// A DaemonSet gives each pod an affinity of its own.
+	if workload.Template == nil || workload.Is(state.DaemonSets) {
+		return false
+	}
+	template, own := &workload.Template.Spec, &pod.Suspect.Spec
+	isNew := func(toleration corev1.Toleration) bool {
+		return !slices.ContainsFunc(own.Tolerations, func(had corev1.Toleration) bool { return had.MatchToleration(&toleration) })
+	}
+	return slices.ContainsFunc(template.Tolerations, isNew) || !equality.Semantic.DeepEqual(template.Affinity, own.Affinity)
 }
 
 // awaitsReplacement reports whether the pod stays as it is until someone acts, and would then get the new template.

@@ -88,3 +88,20 @@ func TestADeploymentPastItsDeadline(t *testing.T) {
 		},
 	})
 }
+
+func TestAStatefulSetThatNowToleratesTheTaint(t *testing.T) {
+	objects := func(tolerations string) []string {
+		return []string{`{apiVersion: v1, kind: Node, metadata: {name: node-a}, spec: {taints: [{key: data, effect: NoSchedule}]},
+  status: {allocatable: {cpu: 4, memory: 8Gi, pods: 110}, conditions: [{type: Ready, status: "True"}]}}`,
+			`{apiVersion: v1, kind: Pod, metadata: {name: web-0, namespace: shop, creationTimestamp: "2026-06-01T11:00:00Z",
+  labels: {controller-revision-hash: web-old}, ownerReferences: [{kind: StatefulSet, name: web, controller: true}]},
+  spec: {containers: [{name: app, image: "web:1"}]}, status: {phase: Pending, conditions: [{type: PodScheduled, status: "False", reason: Unschedulable}]}}`,
+			fmt.Sprintf(`{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: web, namespace: shop},
+  spec: {replicas: 3, template: {spec: {tolerations: [%s], containers: [{name: app, image: "web:2"}]}}},
+  status: {observedGeneration: 2, replicas: 1, currentRevision: web-old, updateRevision: web-new}}`, tolerations)}
+	}
+	scenario.RunAdviceCases(t, map[string]scenario.AdviceCase{
+		"beside a new image":    {Objects: objects("{key: data, operator: Exists}"), Want: "stuck rollout-stalled", Never: []string{"kubectl patch"}},
+		"only the image is new": {Objects: objects(""), Want: "stuck taint"},
+	})
+}

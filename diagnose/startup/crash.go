@@ -41,6 +41,9 @@ const (
 	exitTerminated = 143
 )
 
+// stopCodes are those of a container that the kubelet stops. A server that shuts down in good order ends with 0.
+var stopCodes = []int32{0, exitKilled, exitTerminated}
+
 var exitMeanings = map[int32]string{
 	1:              "a general error",
 	2:              "often bad arguments or a panic",
@@ -89,7 +92,7 @@ func ContainerCrashing(facts *diagnose.Facts, c *Container) []diagnose.Finding {
 		finding.Evidence = append(finding.Evidence, diagnose.QuoteEvent(hook))
 	case ended == nil:
 		why, finding.Advice = "keeps crashing", []diagnose.Advice{logs}
-	case probe != nil && (probe.Failed == nil || stoppedAround(probe.Failed, ended)):
+	case stoppedFor(probe, ended):
 		var change diagnose.Advice
 		why, change = killedByProbe(facts, c, *probe, ended, crash)
 		finding.Evidence, finding.Advice = append(finding.Evidence, diagnose.QuoteEvent(probe.Failed)), []diagnose.Advice{logs, change}
@@ -100,9 +103,12 @@ func ContainerCrashing(facts *diagnose.Facts, c *Container) []diagnose.Finding {
 		why, finding.Advice = exited(c, crash)
 		finding.Advice = slices.Insert(finding.Advice, 0, logs)
 		if probe != nil {
+			sign := text.Sprintf("The pod was failing its %s probe too", probe.Kind)
+			if probe.Failed == nil {
+				sign = text.Sprintf("Its last run was as long as one that fails its %s probe from the start", probe.Kind)
+			}
 			finding.Advice = append(finding.Advice, diagnose.Advice{
-				Text: text.Sprintf("The pod was failing its %s probe too. Some programs end with this code when the kubelet stops them for that.",
-					probe.Kind),
+				Text: sign + ". Some programs end with this code when the kubelet stops them for that.",
 			})
 		}
 	}
@@ -191,7 +197,7 @@ func firstCrash(last *corev1.ContainerStateTerminated, restarts int32) time.Time
 // stoppedAround reports whether the run ended as one that the kubelet stops does, at about the time of the event.
 // A program that crashes fails its probes too, but ends with a code of its own.
 func stoppedAround(event *state.Event, ended *corev1.ContainerStateTerminated) bool {
-	return event != nil && ended != nil && slices.Contains([]int32{0, exitKilled, exitTerminated}, ended.ExitCode) &&
+	return event != nil && ended != nil && slices.Contains(stopCodes, ended.ExitCode) &&
 		ended.FinishedAt.Sub(event.Last) < diagnose.RetryTime
 }
 

@@ -3,20 +3,17 @@ package startup
 import (
 	"cmp"
 	"fmt"
-	"time"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/unstick-bot/unstick/diagnose"
-	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/diagnose/readiness"
-	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
 // failedProbe returns the liveness or startup probe that failed about when the run ended, or nil.
-// Where no event is left, it returns the one whose time ran out just as a signal ended the run.
+// Where no event is left, it returns the one whose time ran out just as the run ended.
 func (c *Container) failedProbe(facts *diagnose.Facts, ended *corev1.ContainerStateTerminated) *readiness.Probe {
 	if ended == nil {
 		return nil
@@ -33,26 +30,24 @@ func (c *Container) failedProbe(facts *diagnose.Facts, ended *corev1.ContainerSt
 		return reported
 	}
 	for i, probe := range probes {
-		if (ended.ExitCode == exitKilled || ended.ExitCode == exitTerminated) && c.neverPassed(probe, ended) {
+		if probe.NeverPassed(ended) {
 			return &probes[i]
 		}
 	}
 	return nil
 }
 
-// neverPassed reports whether the run lasted as long as one does that fails the probe from the start.
-func (c *Container) neverPassed(probe readiness.Probe, ended *corev1.ContainerStateTerminated) bool {
-	const slack = 15 * time.Second
-	if probe.Spec == nil || probe.Kind == readiness.Liveness && c.spec.StartupProbe != nil {
+// stoppedFor reports whether the run ended as one does that the kubelet stops for the probe.
+func stoppedFor(probe *readiness.Probe, ended *corev1.ContainerStateTerminated) bool {
+	// A Go program that is process 1 and has no handler ends with this code on SIGTERM, as it does on a panic.
+	const exitOfGo = 2
+	switch {
+	case probe == nil:
 		return false
+	case probe.Failed != nil:
+		return stoppedAround(probe.Failed, ended) || ended.ExitCode == exitOfGo && probe.NeverPassed(ended)
 	}
-	least, most := probe.Allows()
-	if ended.ExitCode == exitKilled {
-		grace := cmp.Or(probe.Spec.TerminationGracePeriodSeconds, c.Pod.Suspect.Spec.TerminationGracePeriodSeconds)
-		most += time.Duration(ptr.Deref(grace, corev1.DefaultTerminationGracePeriodSeconds)) * time.Second
-	}
-	ran := ended.FinishedAt.Sub(ended.StartedAt.Time)
-	return ran >= least && ran <= most+slack
+	return slices.Contains(stopCodes, ended.ExitCode)
 }
 
 // killedByProbe says whether the probe is wrong, fires before the start can finish, or finds a program that has stopped answering.
@@ -62,15 +57,11 @@ func killedByProbe(
 	fault := probe.Fault()
 	crash.Probe, crash.ProbeFault = string(probe.Kind), fault.Name
 	_, allowed := probe.Allows()
-	mayBeStarting := fault.Change == "" || fault.Name == string(message.ProbeTimedOut)
 	switch {
-	case mayBeStarting && c.neverPassed(probe, ended):
-		crash.ProbeFault, crash.StartSeconds = "too-early", int(allowed.Seconds())
-		more := text.Text("If it needs longer to start, add a startupProbe, which holds the liveness probe back")
-		if probe.Kind == readiness.Startup {
-			more = "If it needs longer to start, raise the startup probe's failureThreshold"
-		}
-		return fmt.Sprintf("is killed before it has started: %s allows it only %s", probe.Name(), text.Duration(allowed)), facts.EditAdvice(c.workload, more)
+	case fault.MayBeSlowStart() && probe.NeverPassed(ended):
+		crash.ProbeFault, crash.StartSeconds = readiness.TooEarly, int(allowed.Seconds())
+		early := probe.TooEarly()
+		return early.What, facts.EditAdvice(c.workload, early.Change)
 	case fault.What != "":
 		why = fmt.Sprintf("is killed because %s %s", probe.Name(), fault.What)
 	default:

@@ -119,6 +119,10 @@ func noRoomFor(facts *diagnose.Facts, r admission.Request, ref state.Ref, exceed
 		freeObjectsAdvice(facts, ref, first.Resource),
 		{Text: "Or have its owner raise it, here by just enough:", Command: facts.KubectlOn("patch", ref, "--type=merge", "-p", raisePatch(exceeded, 1))},
 	}
+	if first.Needed > first.Limit {
+		finding.Advice = finding.Advice[1:]
+		finding.Advice[0].Text = "Deleting others would not make room. Do without it, or have the quota's owner raise it, here by just enough:"
+	}
 	return finding
 }
 
