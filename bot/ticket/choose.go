@@ -1,6 +1,8 @@
 package ticket
 
 import (
+	"slices"
+
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
@@ -12,8 +14,10 @@ func (u *update) wanted() (earlier *v1alpha1.Incident, wanted bool) {
 	}
 	route, alert, incident := u.delivery.Audience.Route, u.delivery.Alert(), u.delivery.Incident
 	tracker, requested := trackerOf(route), !u.ticket.RequestedBy.IsZero()
-	// Without a channel there is no digest, and a ticket may be all that the team gets.
-	inDigest := alert.Grouping == v1alpha1.GroupedInStorm && route.HasChat()
+	// Without a channel that takes this severity there is no digest, and a ticket may be all that the team gets.
+	inDigest := alert.Grouping == v1alpha1.GroupedInStorm && slices.ContainsFunc(route.Receivers, func(receiver notify.Receiver) bool {
+		return receiver.IsChat() && receiver.Accepts(alert)
+	})
 	heldBack := !u.delivery.Firing() || inDigest || alert.Snooze != nil || alert.SharesTicket
 	if tracker.Destination != u.destination || heldBack && !requested {
 		return nil, false

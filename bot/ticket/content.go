@@ -25,9 +25,15 @@ func newContent(view notify.View, nameOf func(v1alpha1.Principal) string) *conte
 	return &content{View: view, doc: layout.OfIncident(view.Incident, view.Offers), nameOf: nameOf}
 }
 
-// belongsInTicket leaves out what people did in chat, and every reminder or alert but those for a reverted change and for flapping.
+// newsReasons are those of the entries that notify and also say something new. A ticket may be all that a team reads.
+var newsReasons = []v1alpha1.Reason{
+	v1alpha1.ReasonChangeReverted, v1alpha1.ReasonGrown, v1alpha1.ReasonSpread, v1alpha1.ReasonEscalated,
+	v1alpha1.ReasonFlapping, v1alpha1.ReasonStoppedFlapping,
+}
+
+// belongsInTicket leaves out what people did in chat, and what only asks for their attention again.
 func (c *content) belongsInTicket(entry v1alpha1.Entry) bool {
-	onlyAlerts := entry.Notify && entry.Reason != v1alpha1.ReasonChangeReverted && entry.Reason != v1alpha1.ReasonFlapping
+	onlyAlerts := entry.Notify && !slices.Contains(newsReasons, entry.Reason)
 	return entry.User.IsZero() && !onlyAlerts
 }
 

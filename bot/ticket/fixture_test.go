@@ -87,6 +87,9 @@ var routes = notify.Routes{
 	{Name: "auto", Match: notify.Match{Namespaces: []string{"auto"}}, Receivers: append(notifytest.Channel(channel), notifytest.AutoTicket("ops"))},
 	{Name: "asked", Match: notify.Match{Namespaces: []string{"asked"}}, Receivers: append(notifytest.Channel("C0ASKED"), notifytest.TicketOnRequest("ops"))},
 	{Name: "elsewhere", Match: notify.Match{Namespaces: []string{"elsewhere"}}, Receivers: append(notifytest.Channel("C0ELSE"), notifytest.AutoTicket("other"))},
+	{Name: "calm", Match: notify.Match{Namespaces: []string{"calm"}}, Receivers: []notify.Receiver{
+		{Destination: v1alpha1.SlackChannel("C0CALM"), MinSeverity: v1alpha1.SeverityCritical}, notifytest.AutoTicket("ops"),
+	}},
 	{Name: "default", Receivers: notifytest.Channel("C0REST")},
 }
 

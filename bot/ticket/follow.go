@@ -3,6 +3,7 @@ package ticket
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	apiequality "k8s.io/apimachinery/pkg/api/equality"
@@ -15,7 +16,7 @@ import (
 // follow brings an existing ticket up to date.
 func (u *update) follow(ctx context.Context) error {
 	current := u.content(ctx)
-	if !u.isBehind(current) {
+	if !u.isBehind(current) || u.cameBackForOthers() {
 		return nil
 	}
 	if err := u.reach(ctx); err != nil {
@@ -39,6 +40,16 @@ func (u *update) follow(ctx context.Context) error {
 		}
 	}
 	return failures
+}
+
+// cameBackForOthers reports whether the ticket is closed, and the incident has since opened again only on routes that it does not serve.
+func (u *update) cameBackForOthers() bool {
+	if u.ticket.State != v1alpha1.TicketClosed || u.delivery.Alert().EndedAt == nil {
+		return false
+	}
+	return !slices.ContainsFunc(u.source.Incidents(), func(whole *v1alpha1.Incident) bool {
+		return whole.UID == u.delivery.Incident.UID && whole.Status.AnyAlert(func(alert v1alpha1.Alert) bool { return alert.SharesTicket })
+	})
 }
 
 func (u *update) isBehind(content *content) bool {

@@ -100,6 +100,7 @@ func TestWhoGetsATicket(t *testing.T) {
 	}{
 		"a route with autoTicket":                  {"auto", v1alpha1.Progress{}, true},
 		"not in a storm":                           {"auto", v1alpha1.Progress{Alerts: []v1alpha1.Alert{{Route: "auto", Grouping: v1alpha1.GroupedInStorm}}}, false},
+		"a storm that its channel is not told of":  {"calm", v1alpha1.Progress{Alerts: []v1alpha1.Alert{{Route: "calm", Grouping: v1alpha1.GroupedInStorm}}}, true},
 		"even while its channel has a backlog":     {"auto", v1alpha1.Progress{Alerts: []v1alpha1.Alert{{Route: "auto", Grouping: v1alpha1.GroupedInBacklog}}}, true},
 		"not while snoozed":                        {"auto", v1alpha1.Progress{Alerts: []v1alpha1.Alert{{Route: "auto", Snooze: snooze}}}, false},
 		"not what came and went":                   {"auto", v1alpha1.Progress{Ending: ended}, false},
@@ -125,6 +126,38 @@ func TestWhoGetsATicket(t *testing.T) {
 			f.only(test.status.Ending != nil, 0)
 		})
 	}
+}
+
+func TestWhatIsNewsToATeamGetsAComment(t *testing.T) {
+	f := newFixture(t, jiraCloud)
+	f.ticketed()
+	for i, reason := range []v1alpha1.Reason{v1alpha1.ReasonGrown, v1alpha1.ReasonSpread, v1alpha1.ReasonEscalated, v1alpha1.ReasonStoppedFlapping} {
+		f.change("one", func(incident *v1alpha1.Incident) {
+			f.add(incident, v1alpha1.Entry{Reason: reason, Route: "auto", Notify: true, Text: "It is worse."})
+		})
+		f.deliver("one")
+		f.only(false, i+1)
+	}
+}
+
+func TestATicketStaysClosedWhenItsIncidentReopensForAnotherTeam(t *testing.T) {
+	f := newFixture(t, jiraCloud)
+	f.ticketed()
+	f.end("one", v1alpha1.PhaseResolved)
+	f.deliver("one")
+	f.recur("one")
+	f.change("one", func(incident *v1alpha1.Incident) {
+		status, ended := &incident.Status, &incident.Status.OpenedAt
+		status.Routings = []v1alpha1.Routing{{Route: "asked", Namespaces: []string{"asked"}}}
+		status.Alerts = []v1alpha1.Alert{{Route: "auto", LeftAt: ended, EndedAt: ended}, {Route: "asked"}}
+	})
+	f.deliver("one")
+	f.only(true, 1)
+
+	// An earlier release had one ticket for all routes.
+	f.change("one", func(incident *v1alpha1.Incident) { incident.Status.AlertOf("asked").SharesTicket = true })
+	f.deliver("one")
+	f.only(false, 2)
 }
 
 func TestEachRouteOfASharedIncidentHasATicketThatShowsOneTeam(t *testing.T) {
