@@ -154,12 +154,7 @@ func (c *channel) wasPosted(incident *v1alpha1.Incident, holding map[string][]*v
 func (c *channel) join(digests *v1alpha1.Digests, g group, newcomers []member) {
 	now := c.now()
 	digests.Items = slices.DeleteFunc(digests.Items, func(digest v1alpha1.Digest) bool { return !anyRecent(c.membersOf(digest), now) })
-	i := slices.IndexFunc(digests.Items, func(digest v1alpha1.Digest) bool {
-		if digest.Card.Channel != c.channel.Name || digest.Kind != g.kind || !c.isOnlyFor(&digest, g.route) {
-			return false
-		}
-		return digest.Card.Content == "" || c.mayTakeIn(digest, newcomers, now)
-	})
+	i := c.currentDigest(digests, g, newcomers, now)
 	if i < 0 {
 		id := fmt.Sprint(digestPrefix, g.kind, "-", c.channel.Name, "-", v1alpha1.ShortHash(g.route), "-", now.UnixMilli())
 		i, digests.Items = len(digests.Items), append(digests.Items, v1alpha1.Digest{
@@ -188,6 +183,16 @@ func (c *channel) join(digests *v1alpha1.Digests, g group, newcomers []member) {
 	if unposted := digest.Card.Timestamp == "" && digest.Card.PostingSince == nil; unposted && g.kind == v1alpha1.StormDigest {
 		digest.Told = toldAfter(nil, c.heldBy(digest, c.membersOf(*digest)))
 	}
+}
+
+// currentDigest returns the index of the digest that takes in the newcomers, or -1.
+func (c *channel) currentDigest(digests *v1alpha1.Digests, g group, newcomers []member, now time.Time) int {
+	return slices.IndexFunc(digests.Items, func(digest v1alpha1.Digest) bool {
+		if digest.Card.Channel != c.channel.Name || digest.Kind != g.kind || !c.isOnlyFor(&digest, g.route) {
+			return false
+		}
+		return digest.Card.Content == "" || c.mayTakeIn(digest, newcomers, now)
+	})
 }
 
 // isOnlyFor is also true for a digest with no configured route, such as an earlier release's, if all its members are the route's.

@@ -56,6 +56,8 @@ const (
 	// A storm's incidents take a moment to open, and the digest's first words are what a phone shows.
 	gatherFor, gatherAtMost = 3 * time.Second, 15 * time.Second
 	editDigestEvery         = 10 * time.Second
+	// awaitSecondFor is longer than the usual gap in the slowest storm, so that one that goes on still gets its digest.
+	awaitSecondFor = 30 * time.Second
 )
 
 func isDigestKey(key string) bool { return strings.HasPrefix(key, digestPrefix) }
@@ -120,12 +122,24 @@ func (c *channel) save(ctx context.Context, change func(*v1alpha1.Digests) error
 }
 
 func (c *channel) joinTask(g group, newcomers []member, now time.Time) *task {
+	key := digestPrefix + string(g.kind) + "/" + g.route
+	if c.endsSlowStorm(g, newcomers, now) {
+		last := newcomers[0]
+		notBefore := latest(c.burstEnds(burstKeysOf(newcomers)), last.audience.Alert.OpenedAt.Add(awaitSecondFor))
+		return &task{key: key, priority: priorityNew, notBefore: notBefore, do: func(ctx context.Context) error {
+			return c.source.UpdateStatus(ctx, last.Name, func(status *v1alpha1.Progress) error {
+				if alert := status.AlertOf(g.route); alert != nil {
+					alert.Grouping = ""
+				}
+				return nil
+			})
+		}}
+	}
 	if c.gathering[g].IsZero() {
 		c.gathering[g] = now
 	}
 	// Changes of incidents bring a new plan, which puts this off until there is a lull.
 	notBefore := now.Add(min(gatherFor, c.gathering[g].Add(gatherAtMost).Sub(now)))
-	key := digestPrefix + string(g.kind) + "/" + g.route
 	return &task{key: key, priority: priorityNew, notBefore: notBefore, do: func(ctx context.Context) error {
 		delete(c.gathering, g)
 		return c.save(ctx, func(digests *v1alpha1.Digests) error {
@@ -133,6 +147,19 @@ func (c *channel) joinTask(g group, newcomers []member, now time.Time) *task {
 			return nil
 		})
 	}}
+}
+
+// endsSlowStorm reports whether one incident would start a digest by itself, just after others had their cards.
+// Its own card is no more messages than that, and has the buttons.
+func (c *channel) endsSlowStorm(g group, newcomers []member, now time.Time) bool {
+	last := newcomers[0]
+	if g.kind != v1alpha1.StormDigest || len(newcomers) > 1 || last.Spec.Problems > 0 {
+		return false
+	}
+	// An old CRD stores one grouping for all routes, and would undo the change again and again.
+	groupedElsewhere := last.Status.AnyAlert(func(alert v1alpha1.Alert) bool { return alert.Grouped() && alert.Route != g.route })
+	afterCards := c.burstEnds(burstKeysOf(newcomers)).After(last.audience.Alert.OpenedAt.Time)
+	return afterCards && !groupedElsewhere && c.currentDigest(c.digests, g, newcomers, now) < 0
 }
 
 // digestTask returns the next step toward a digest that shows how its incidents stand, or nil.

@@ -29,8 +29,10 @@ func topicsOf(m member) []string {
 	var topics []string
 	for _, namespace := range namespaces {
 		topics = append(topics, v1alpha1.ShortHash(m.Spec.Cluster, namespace, m.Spec.Cause))
-		if severity := m.audience.Alert.Severity; severity == v1alpha1.SeverityCritical {
-			topics = append(topics, v1alpha1.ShortHash(m.Spec.Cluster, namespace, m.Spec.Cause, string(severity)))
+		for _, severity := range []v1alpha1.Severity{v1alpha1.SeverityWarning, v1alpha1.SeverityCritical} {
+			if m.audience.Alert.Severity.Compare(severity) >= 0 {
+				topics = append(topics, v1alpha1.ShortHash(m.Spec.Cluster, namespace, m.Spec.Cause, string(severity)))
+			}
 		}
 	}
 	return topics

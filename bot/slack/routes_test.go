@@ -49,6 +49,24 @@ func TestATeamThatJoinsGetsItsWholeGracePeriod(t *testing.T) {
 	s.mustTell("bank", 2*time.Second, "bank/web")
 }
 
+func TestOneTeamsRecoveryAlertsNoOtherTeam(t *testing.T) {
+	t.Parallel()
+	s := newSimulation(t, func(routes notify.Routes) {
+		routes.Named("bank").GracePeriod = new(20 * time.Minute)
+		routes.Named("ml").QuietCauses = []diagnose.Cause{gke.ComputeClassMissing}
+	})
+	for team := range channelOfTeam {
+		s.stick(sharedIn(team))
+	}
+	card := s.mustTell("shop", 6*time.Minute, "shop/web")[0].parent
+	s.clear("shop")
+	s.mustTell("bank", 13*time.Minute)
+	thread := s.Thread(card.TS)
+	s.mustSay(thread[len(thread)-1], "Closed: what was reported", "still blocks other workloads")
+	s.mustTell("bank", 2*time.Minute, "bank/web")
+	s.mustHaveTold("ml", epoch)
+}
+
 func TestARouteMayGoByAWorkloadsLabels(t *testing.T) {
 	t.Parallel()
 	s := newSimulation(t, func(routes notify.Routes) {

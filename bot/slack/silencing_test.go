@@ -2,11 +2,14 @@ package slack
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/unstick-bot/unstick/bot/command"
 	"github.com/unstick-bot/unstick/bot/notify"
+	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+	"github.com/unstick-bot/unstick/k8s/state"
 )
 
 // These are the ways in which a storm, a snooze or an acknowledgement could keep a team from being told.
@@ -123,5 +126,73 @@ func TestOneTeamsAcknowledgementIsNotAnothers(t *testing.T) {
 		s.stick(problem{namespace: team, name: "db", pods: 30, shared: true})
 		s.mustSay(s.mustTell(team, grace+12*time.Minute, mentionOf(team), "only reminder")[0].parent, "[Acknowledge]")
 		s.mustHaveTold("shop", since)
+	}
+}
+
+func TestAPodWithFourMissingClaimsIsNoStorm(t *testing.T) {
+	t.Parallel()
+	s := newSimulation(t)
+	s.stick(problem{namespace: "shop", name: "db", pods: 1, claims: 4})
+	s.mustSay(s.mustTell("shop", grace+2*time.Minute, "[Acknowledge]")[0].parent, "data-0")
+}
+
+func TestASlowStormEndsInNoDigestOfOne(t *testing.T) {
+	t.Parallel()
+	const card = "[Acknowledge]"
+	for count, last := range map[int]string{4: card, 5: "2 problems at once"} {
+		s := newSimulation(t)
+		for i := range count {
+			s.stick(problem{namespace: "shop", name: fmt.Sprint("app", i), pods: 1})
+			s.runFor(15 * time.Second)
+		}
+		s.mustTell("shop", grace+time.Minute, card, card, card, last)
+	}
+}
+
+func TestADigestOfHarmlessProblemsTellsOfADegradedWorkload(t *testing.T) {
+	w := newWorkspace(t)
+	rated := func(severity v1alpha1.Severity) func(*v1alpha1.Incident) {
+		return onEachRoute(func(alert *v1alpha1.Alert) { alert.Severity, alert.Blocked = severity, 1 })
+	}
+	w.open("job", 10, inStorm, rated(v1alpha1.SeverityInfo))
+	w.runFor(2 * time.Minute)
+	w.open("web", 50, inStorm, rated(v1alpha1.SeverityWarning))
+	digest := w.mustHave(w.runFor(time.Minute), 1)[0]
+	w.mustSay(w.mustHave(w.Thread(digest.TS), 1)[0], "This has spread")
+}
+
+func TestATeamIsToldWhileAnothersIncidentIsFrozen(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		first problem
+		// clears is set if the cause has just gone when the incident freezes.
+		clears bool
+		next   []problem
+	}{
+		"the cause reaches it":          {sharedIn("shop"), false, nil},
+		"the cause had gone":            {sharedIn("shop"), true, nil},
+		"a new cause blocks both teams": {problem{namespace: "shop", name: "web", pods: 1}, false, []problem{sharedIn("shop")}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSimulation(t)
+			s.stick(test.first)
+			s.mustTell("shop", grace+time.Minute, "shop/web")
+			if test.clears {
+				s.clear("shop")
+				s.runFor(time.Second)
+			}
+			s.unreadable, s.cluster = state.PVs, nil
+			s.runFor(time.Minute)
+			if s.Incidents()[0].Status.Frozen == "" {
+				t.Fatal("the incident is not frozen")
+			}
+			for _, p := range append(test.next, problem{namespace: "bank", name: "ledger", pods: 1, shared: true}) {
+				s.stick(p)
+			}
+			card := s.mustTell("bank", grace+time.Minute, "bank/ledger")[0].parent
+			if words := card.PlainText(); strings.Contains(words, "shop") || strings.Contains(words, "(hidden)") {
+				t.Errorf("the card is worded for another team:\n%s", words)
+			}
+		})
 	}
 }

@@ -48,6 +48,8 @@ type problem struct {
 	// ready counts its other pods, and labels are on them all, as JSON members.
 	ready  int
 	labels string
+	// claims counts the PVCs that each pod mounts and that do not exist. They are then all that is wrong.
+	claims int
 	since  time.Time
 }
 
@@ -63,7 +65,10 @@ func (p problem) objects() []string {
 	if p.shared {
 		selector = `"cloud.google.com/compute-class": "gcs-to-hdml-compute-class"`
 	}
-	var pods []string
+	var pods, volumes []string
+	for i := range p.claims {
+		selector, volumes = "", append(volumes, fmt.Sprintf(`{"name": "v%[1]d", "persistentVolumeClaim": {"claimName": "data-%[1]d"}}`, i))
+	}
 	for i := range p.pods + p.ready {
 		node, status := "", `"phase": "Pending", "conditions": [{"type": "PodScheduled", "status": "False", "lastTransitionTime": "SINCE"}]`
 		if i >= p.pods {
@@ -71,8 +76,8 @@ func (p problem) objects() []string {
 		}
 		pods = append(pods, strings.ReplaceAll(fmt.Sprintf(`{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "%[1]s-%[3]d", "namespace": %[2]q,
   "labels": {%[7]s}, "creationTimestamp": "SINCE", "ownerReferences": [{"apiVersion": "example.com/v1", "kind": "Server", "name": %[1]q, "controller": true}]},
-  "spec": {"nodeName": %[4]q, "nodeSelector": {%[5]s}, "containers": [{"name": "main"}]}, "status": {%[6]s}}`,
-			p.name, p.namespace, i, node, selector, status, p.labels), "SINCE", p.since.Format(time.RFC3339)))
+  "spec": {"nodeName": %[4]q, "nodeSelector": {%[5]s}, "containers": [{"name": "main"}], "volumes": [%[8]s]}, "status": {%[6]s}}`,
+			p.name, p.namespace, i, node, selector, status, p.labels, strings.Join(volumes, ",")), "SINCE", p.since.Format(time.RFC3339)))
 	}
 	return pods
 }
@@ -82,6 +87,8 @@ type simulation struct {
 	*workspace
 	home     *k8s.Client
 	problems map[string]problem
+	// unreadable is a kind that the bot cannot read, or nil.
+	unreadable *state.Kind
 	// cluster is nil once the problems have changed.
 	cluster   *state.Cluster
 	incidents *incidents.Store
@@ -175,6 +182,9 @@ func (s *simulation) Run(ctx context.Context, scope diagnose.Scope, evaluate fun
 		s.cluster = input.Cluster
 		for _, kind := range state.Kinds {
 			s.cluster.SetCoverage(kind, state.Coverage{Completeness: state.Complete})
+		}
+		if s.unreadable != nil {
+			s.cluster.SetCoverage(s.unreadable, state.Coverage{Completeness: state.Unreadable, Reason: "forbidden"})
 		}
 	}
 	return gather.Gatherer{ClusterName: "prod", Now: s.now, Source: gather.Saved(s.cluster)}.Run(ctx, scope, evaluate)

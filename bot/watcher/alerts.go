@@ -3,6 +3,8 @@ package watcher
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -17,6 +19,16 @@ func takes(incident *v1alpha1.Incident, route string) bool {
 // joining returns the parts of a finding that are due on routes which its incident does not take yet.
 func (s *step) joining(incident *v1alpha1.Incident, finding *remediate.Assessment) []*part {
 	return slices.DeleteFunc(s.dueParts(finding), func(p *part) bool { return takes(incident, p.route.Name) })
+}
+
+// blocksOnlyUntold reports whether the cause has left the incident's namespaces, and goes on only where it is quiet or within its grace.
+func (s *step) blocksOnlyUntold(incident *v1alpha1.Incident, finding *remediate.Assessment) bool {
+	parts, routed := s.parts[finding.ID], sets.New(routedNamespaces(incident)...).Insert("")
+	if slices.ContainsFunc(parts, func(p *part) bool { return takes(incident, p.route.Name) }) {
+		return false
+	}
+	stillHere := slices.ContainsFunc(finding.Workloads, func(workload state.Ref) bool { return routed.Has(workload.Namespace) })
+	return len(parts) > 0 && !stillHere && len(s.dueParts(finding)) == 0
 }
 
 // route brings the incident's routings and alerts up to date with its finding, and tells each route what is new to it.
@@ -94,9 +106,9 @@ func (s *step) updateAlert(incident *v1alpha1.Incident, finding *remediate.Asses
 	}
 }
 
-// openAlert starts an alert afresh. Only what it knows of the problem's returns is kept.
+// openAlert starts an alert afresh. Only the problem's returns are kept, and that it has a ticket under another name.
 func (s *step) openAlert(alert *v1alpha1.Alert, finding *remediate.Assessment, p *part) {
-	*alert = v1alpha1.Alert{Route: alert.Route, OpenedAt: *incidents.Stamp(s.at), Returns: alert.Returns}
+	*alert = v1alpha1.Alert{Route: alert.Route, OpenedAt: *incidents.Stamp(s.at), Returns: alert.Returns, SharesTicket: alert.SharesTicket}
 	alert.Told = s.toldOf(p, nil)
 	if s.storms.includes(finding, p) {
 		alert.Grouping = v1alpha1.GroupedInStorm

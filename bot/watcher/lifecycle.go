@@ -117,6 +117,8 @@ func (s *step) advance(incident *v1alpha1.Incident, seen observation, refresh bo
 			Reason: v1alpha1.ReasonEnded,
 			Text:   "Closed: it is still stuck, but an ignore rule covers it.",
 		})
+	case seen.current != nil && s.blocksOnlyUntold(incident, seen.current):
+		s.awaitRecovery(incident, seen, refresh)
 	case seen.current != nil:
 		// A finding may come and go with each short-lived pod, so this is not said after a short break, or twice in a row.
 		hadCleared := status.ClearedAt != nil && s.at.Sub(status.ClearedAt.Time) > settleToChange
@@ -155,7 +157,7 @@ func (s *step) advance(incident *v1alpha1.Incident, seen observation, refresh bo
 // widen adds to what an incident blocks while its diagnosis must otherwise stand, as it may for days behind a quota request.
 // So a team that the cause reaches meanwhile is told. The finding may be nil.
 func (s *step) widen(incident *v1alpha1.Incident, finding *remediate.Assessment, refresh bool) {
-	if finding == nil || incident.Status.ClearedAt != nil {
+	if finding == nil {
 		return
 	}
 	hasNews := func(p *part) bool {
@@ -165,11 +167,18 @@ func (s *step) widen(incident *v1alpha1.Incident, finding *remediate.Assessment,
 	if len(s.joining(incident, finding)) == 0 && (!refresh || !slices.ContainsFunc(s.dueParts(finding), hasNews)) {
 		return
 	}
-	spec, fresh := &incident.Spec, s.describeStable(finding)
+	spec, status, fresh := &incident.Spec, &incident.Status, s.describeStable(finding)
+	// The cause may have gone before the diagnosis had to stand, and come back since.
+	status.ClearedAt, status.HealthySince, status.WaitingFor, status.Overdue, status.Recoveries = nil, nil, "", false, nil
 	// The workloads that the cause no longer blocks must still be seen ready.
 	kept := slices.DeleteFunc(slices.Clone(spec.Workloads), sets.New(finding.Workloads...).Has)
-	unready := diagnose.Distinct(slices.Concat(incident.Status.Unready, kept))
-	incident.Status.Unready = unready[:min(len(unready), maxUnready)]
+	unready := diagnose.Distinct(slices.Concat(status.Unready, kept))
+	status.Unready = unready[:min(len(unready), maxUnready)]
+	if len(kept) > 0 {
+		// The words may be about one of those, and must not pass for another team's own.
+		spec.Summary, spec.Chain, spec.Evidence = fresh.Summary, fresh.Chain, fresh.Evidence
+		spec.Advice, spec.Withheld = fresh.Advice, fresh.Withheld
+	}
 	spec.Affected, spec.AffectedCount, spec.Transfers, spec.Severity = fresh.Affected, fresh.AffectedCount, fresh.Transfers, fresh.Severity
 	spec.Workloads, spec.WorkloadCount, spec.Wordings = fresh.Workloads, fresh.WorkloadCount, fresh.Wordings
 	s.route(incident, finding)

@@ -23,3 +23,12 @@ func TestAnIncidentLeavesItsDigestWhenItGetsADeadline(t *testing.T) {
 		t.Errorf("got %+v", incident)
 	}
 }
+
+func TestARenamedRouteGetsNoSecondTicketWhenItsProblemComesBack(t *testing.T) {
+	alert := &v1alpha1.Alert{Route: "store", SharesTicket: true}
+	s := &step{scan: &scan{}}
+	s.reopenAlert(&v1alpha1.Incident{}, alert, &remediate.Assessment{}, &part{route: &notify.Route{Name: "store"}})
+	if !alert.SharesTicket {
+		t.Error("the alert has forgotten the ticket that was opened under the route's former name")
+	}
+}

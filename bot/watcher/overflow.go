@@ -1,6 +1,7 @@
 package watcher
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -114,7 +115,7 @@ func (s *step) countOverflow(cluster string, open []*v1alpha1.Incident, occupied
 	for _, namespace := range slices.Sorted(maps.Keys(rest)) {
 		count := &remediate.Assessment{Finding: diagnose.Overflow(facts, namespace, rest[namespace], maxOpenPerNamespace)}
 		count.Severity = slices.MaxFunc(rest[namespace], func(a, b *diagnose.Finding) int { return a.Severity.Compare(b.Severity) }).Severity
-		s.parts[count.ID], s.streaks[count.ID] = partsOf(facts, &Config{Routes: s.routes}, &count.Finding), streak{began: count.Since}
+		s.parts[count.ID], s.streaks[count.ID] = partsOf(facts, &Config{Routes: s.routes}, &count.Finding), streak{began: cmp.Or(count.Since, s.at)}
 		for _, p := range s.parts[count.ID] {
 			p.severity = v1alpha1.Severity(count.Severity)
 		}

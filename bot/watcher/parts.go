@@ -27,6 +27,8 @@ type part struct {
 	quiet bool
 	// since holds when the oldest object of each scope may have become stuck.
 	since map[scope]time.Time
+	// waiting holds the oldest of its pods that are not ready.
+	waiting []waitingPod
 }
 
 // scope is all of a route's part, or one of its namespaces, or one of its workloads. Each has a grace period of its own.
@@ -58,6 +60,9 @@ func partsOf(facts *diagnose.Facts, config *Config, finding *diagnose.Finding) [
 			at, parts = len(parts), append(parts, &part{route: route, workloads: map[string]state.Ref{}, since: map[scope]time.Time{}})
 		}
 		p := parts[at]
+		if pod := object.pod; pod != nil && !isThrough(pod) && len(p.waiting) < maxTrackedPods {
+			p.waiting = append(p.waiting, waitingPod{ref, route.Name, pod.Node != ""})
+		}
 		if p.blocked++; seen && known == p {
 			continue
 		}

@@ -154,6 +154,8 @@ func (s *step) end(incident *v1alpha1.Incident, seen observation, shares []share
 	}
 }
 
+const stillBlocksOthers = " The cause still blocks other workloads, which have not alerted."
+
 func (s *step) endingOf(incident *v1alpha1.Incident, seen observation) (ending v1alpha1.Phase, words text.Text) {
 	switch recovery := seen.recovery; {
 	case len(incident.Status.Lost) > 0:
@@ -162,6 +164,10 @@ func (s *step) endingOf(incident *v1alpha1.Incident, seen observation) (ending v
 		return v1alpha1.PhaseResolved, "Resolved: the cluster can be read again."
 	case seen.blockedBy != "":
 		return v1alpha1.PhaseMerged, text.Sprintf("This cause has gone, but incident %s still blocks the same workloads.", seen.blockedBy)
+	case seen.current != nil && (len(recovery.Ready) == 0 || len(recovery.Failed) > 0):
+		return v1alpha1.PhaseGone, "Closed: what was reported has failed or no longer exists." + stillBlocksOthers
+	case seen.current != nil:
+		return v1alpha1.PhaseResolved, "Resolved: what was reported is ready." + stillBlocksOthers
 	case len(recovery.Ready) == 0:
 		return v1alpha1.PhaseGone, "Closed: what was stuck has failed or no longer exists."
 	case len(recovery.Failed) > 0:

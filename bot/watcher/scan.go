@@ -93,7 +93,18 @@ func (s *scan) observe(facts *diagnose.Facts, ignore []IgnoreRule, incident *v1a
 	})
 	gaps = append(diagnose.WithoutLaterKinds(gaps), seen.recovery.Gaps...)
 	seen.newGap = firstNewGap(incident, gaps)
+	// A frozen incident cannot take a new cause, so one that blocks others too must open an incident of its own.
+	if seen.newGap != nil && seen.successor != nil && s.reachesBeyond(incident, seen.successor) {
+		delete(s.incidentOf, seen.successor.ID)
+		seen.successor = nil
+	}
 	return seen
+}
+
+// reachesBeyond reports whether the finding may alert in a namespace that the incident is not routed for.
+func (s *scan) reachesBeyond(incident *v1alpha1.Incident, finding *remediate.Assessment) bool {
+	known := sets.New(routedNamespaces(incident)...).Insert("")
+	return slices.ContainsFunc(s.parts[finding.ID], func(p *part) bool { return !p.quiet && !known.HasAll(p.namespaces...) })
 }
 
 // firstNewGap returns the gap that freezes the incident, or nil. Unreadable pods always do.

@@ -1,8 +1,10 @@
 package watcher
 
 import (
-	"slices"
+	"maps"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -10,7 +12,7 @@ import (
 const (
 	// longestBreak is how long a finding may be missing, as between a pod and its replacement, and still be the same streak.
 	longestBreak = 2 * time.Minute
-	// maxTrackedPods bounds the pods that are checked for progress.
+	// maxTrackedPods bounds, for each route, the pods that are checked for progress.
 	maxTrackedPods = 50
 )
 
@@ -30,6 +32,7 @@ type span struct{ began, lastSeen time.Time }
 
 type waitingPod struct {
 	state.Ref
+	route   string
 	hadNode bool
 }
 
@@ -40,8 +43,8 @@ type streaks map[string]streak
 func (old streaks) after(seen *scan, previous time.Time) streaks {
 	current := make(streaks, len(seen.report.Findings))
 	for id, s := range old {
-		if seen.at.Sub(s.lastSeen) <= longestBreak && !s.madeProgress(seen.cluster) {
-			current[id] = s
+		if seen.at.Sub(s.lastSeen) <= longestBreak {
+			current[id] = s.withoutProgress(seen.cluster)
 		}
 	}
 	for i := range seen.report.Findings {
@@ -52,11 +55,6 @@ func (old streaks) after(seen *scan, previous time.Time) streaks {
 		next := current[finding.ID].extended(seen.parts[finding.ID], seen.at)
 		if s, known := old[finding.ID]; known && s.lastSeen.Equal(previous) {
 			next.firstSeen = s.firstSeen
-		}
-		for _, object := range finding.Affected[:min(len(finding.Affected), maxTrackedPods)] {
-			if pod := seen.cluster.Pods.Get(object.Namespace, object.Name); object.Kind == state.Pods.Name && pod != nil {
-				next.waiting = append(next.waiting, waitingPod{object, pod.Node != ""})
-			}
 		}
 		current[finding.ID] = next
 	}
@@ -72,6 +70,7 @@ func (s streak) extended(parts []*part, now time.Time) streak {
 		}
 	}
 	for _, p := range parts {
+		next.waiting = append(next.waiting, p.waiting...)
 		for each, began := range p.since {
 			if earlier, goesOn := next.scopes[each]; goesOn && earlier.began.Before(began) {
 				began = earlier.began
@@ -85,15 +84,20 @@ func (s streak) extended(parts []*part, now time.Time) streak {
 	return next
 }
 
-// madeProgress reports whether a waiting pod has since been scheduled or become ready.
-// A queue that moves is not stuck, even if it is never empty.
-func (s streak) madeProgress(cluster *state.Cluster) bool {
-	return slices.ContainsFunc(s.waiting, func(waited waitingPod) bool {
-		pod := cluster.Pods.Get(waited.Namespace, waited.Name)
-		if pod == nil {
-			return false
+// withoutProgress forgets the routes on which a waiting pod has since been scheduled or become ready.
+// A queue that moves is not stuck, even if it is never empty. Another team behind the same cause may be.
+func (s streak) withoutProgress(cluster *state.Cluster) streak {
+	moving := sets.New[string]()
+	for _, waited := range s.waiting {
+		if pod := cluster.Pods.Get(waited.Namespace, waited.Name); pod != nil && (isThrough(pod) || pod.Node != "" && !waited.hadNode) {
+			moving.Insert(waited.route)
 		}
-		ready, newlyScheduled := pod.Ready && pod.Suspect == nil, pod.Node != "" && !waited.hadNode
-		return ready || newlyScheduled
-	})
+	}
+	if moving.Len() > 0 {
+		s.scopes = maps.Clone(s.scopes)
+		maps.DeleteFunc(s.scopes, func(each scope, _ span) bool { return moving.Has(each.route) })
+	}
+	return s
 }
+
+func isThrough(pod *state.Pod) bool { return pod.Ready && pod.Suspect == nil }

@@ -22,7 +22,12 @@ type share struct {
 // sharesOf splits what was seen of an incident's workloads by route. It returns nil unless they take several.
 func (s *step) sharesOf(incident *v1alpha1.Incident, seen observation) []share {
 	var shares []share
-	for _, workload := range trackedWorkloads(incident) {
+	workloads := trackedWorkloads(incident)
+	if seen.current != nil {
+		// These have not alerted, and have not recovered either.
+		workloads = slices.DeleteFunc(workloads, sets.New(seen.current.Workloads...).Has)
+	}
+	for _, workload := range workloads {
 		route := s.routeOf(incident, workload)
 		i := slices.IndexFunc(shares, func(other share) bool { return other.route == route })
 		if i < 0 {
