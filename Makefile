@@ -10,7 +10,7 @@ build:
 
 test:
 	@scripts/tools.sh $(LAB) kubectl helm moto_server || true
-	@scripts/test.sh $(LAB) kubectl helm moto_server chromium
+	@scripts/test.sh $(LAB) kubectl helm moto_server chromium prometheus-alertmanager
 
 test-advice:
 	@scripts/tools.sh $(LAB) kubectl

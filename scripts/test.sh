@@ -13,6 +13,7 @@ for program in "$@"; do
   command -v "$program" >/dev/null && continue
   case $program in
     chromium) advice="Install Chromium (on Debian: apt-get install chromium)" ;;
+    prometheus-alertmanager) advice="Install Alertmanager under that name (on Debian: apt-get install prometheus-alertmanager)" ;;
     *) advice="Put it on PATH, or install micromamba so that make can fetch it from conda-forge" ;;
   esac
   echo "$outcome: the tests that need $program. $advice."

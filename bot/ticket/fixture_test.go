@@ -21,6 +21,7 @@ import (
 	"github.com/unstick-bot/unstick/bot/ticket"
 	"github.com/unstick-bot/unstick/bot/ticket/github"
 	"github.com/unstick-bot/unstick/bot/ticket/jira"
+	"github.com/unstick-bot/unstick/bot/ticket/servicenow"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -30,6 +31,7 @@ import (
 	githubserver "github.com/unstick-bot/unstick/test/standin/github"
 	jiraserver "github.com/unstick-bot/unstick/test/standin/jira"
 	"github.com/unstick-bot/unstick/test/standin/kube"
+	servicenowserver "github.com/unstick-bot/unstick/test/standin/servicenow"
 	"github.com/unstick-bot/unstick/test/standin/tracker"
 )
 
@@ -53,8 +55,13 @@ func gitHub(f *fixture) (*tracker.Server, ticket.Tracker) {
 	return server.Server, client
 }
 
+func serviceNow(f *fixture) (*tracker.Server, ticket.Tracker) {
+	server := servicenowserver.Start(servicenowserver.Options{})
+	return server.Server, servicenow.New(servicenow.Settings{URL: server.URL, Username: servicenowserver.User}, f.token(servicenowserver.Token))
+}
+
 func inEachTracker(t *testing.T, test func(*fixture)) {
-	for name, start := range map[string]vendor{"Jira Cloud": jiraCloud, "Jira Data Center": jiraDataCenter, "GitHub": gitHub} {
+	for name, start := range map[string]vendor{"Jira Cloud": jiraCloud, "Jira Data Center": jiraDataCenter, "GitHub": gitHub, "ServiceNow": serviceNow} {
 		t.Run(name, func(t *testing.T) { test(newFixture(t, start)) })
 	}
 }

@@ -83,9 +83,8 @@ func written(ref Ref) notify.Change {
 
 func (u *update) content(ctx context.Context) *content {
 	s := newContent(u.delivery.View, func(user v1alpha1.Principal) string { return u.person(ctx, user) })
-	for _, card := range u.delivery.Incident.Status.Deliveries {
-		ownTeams := u.delivery.Routed() && u.delivery.Audience.Route.LeadsTo(card.Destination)
-		if card.IsChat() && ownTeams && isPlainAddress(card.URL) {
+	if u.delivery.Routed() {
+		if card := u.delivery.Audience.Route.Card(u.delivery.Incident); isPlainAddress(card.URL) {
 			s.cardURL, s.chat = card.URL, card.Kind
 		}
 	}

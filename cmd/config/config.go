@@ -29,6 +29,7 @@ type Config struct {
 	Cloud        Cloud                `json:"cloud"`
 	Slack        Slack                `json:"slack"`
 	Routes       []Route              `json:"routes"`
+	Receivers    []Receiver           `json:"receivers"`
 	Tickets      Tickets              `json:"tickets"`
 	Serve        Serve                `json:"serve"`
 	Policy       remediate.Policy     `json:"policy"`
@@ -84,6 +85,9 @@ func (c *Config) validate() error {
 	}
 	if err := c.Tickets.validate(); err != nil {
 		return fmt.Errorf("tickets%w", err)
+	}
+	if err := c.validateNamedReceivers(); err != nil {
+		return err
 	}
 	if err := c.validateRoutes(); err != nil {
 		return err

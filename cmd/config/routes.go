@@ -96,6 +96,8 @@ func (c *Config) destinationNamed(route Route, name string) (v1alpha1.Destinatio
 		return v1alpha1.Destination{}, errors.New("the route has no channel; set its channel or slack.channel")
 	case name != "" && name == route.Ticket:
 		return v1alpha1.TicketTracker(name), nil
+	case c.receiverIndex(name) >= 0:
+		return c.Receivers[c.receiverIndex(name)].Destination(), nil
 	case c.Tickets.has(name):
 		return v1alpha1.Destination{}, fmt.Errorf("%q is a ticket destination; name it under the route's ticket too", name)
 	}

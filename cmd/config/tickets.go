@@ -12,17 +12,19 @@ import (
 
 	"github.com/unstick-bot/unstick/bot/ticket/github"
 	"github.com/unstick-bot/unstick/bot/ticket/jira"
+	"github.com/unstick-bot/unstick/bot/ticket/servicenow"
 )
 
 // Tickets are the places where tickets can be opened.
 type Tickets []TicketDestination
 
-// TicketDestination is one project or repository, which routes refer to by name. Its token is never in the file.
+// TicketDestination is one project, repository or instance, which routes refer to by name. Its token is never in the file.
 type TicketDestination struct {
-	Name   string           `json:"name"`
-	Jira   *jira.Settings   `json:"jira"`
-	GitHub *github.Settings `json:"github"`
-	// TokenFile comes before TokenEnv, which defaults to JIRA_TOKEN or GITHUB_TOKEN.
+	Name       string               `json:"name"`
+	Jira       *jira.Settings       `json:"jira"`
+	GitHub     *github.Settings     `json:"github"`
+	ServiceNow *servicenow.Settings `json:"servicenow"`
+	// TokenFile comes before TokenEnv, which defaults to JIRA_TOKEN, GITHUB_TOKEN or SERVICENOW_TOKEN.
 	TokenFile string `json:"tokenFile"`
 	TokenEnv  string `json:"tokenEnv"`
 }
@@ -49,15 +51,19 @@ var (
 	repositoryName = regexp.MustCompile(`^\w[\w.-]*/[\w.-]*\w[\w.-]*$`)
 )
 
+// errTokenEnv leaves the value out, in case it is the token itself.
+var errTokenEnv = errors.New("tokenEnv: expected the name of an environment variable, such as OPS_TOKEN")
+
 func (d TicketDestination) validate() error {
 	switch {
 	case d.Name == "":
 		return errors.New("name: give the destination a name, for routes to refer to")
-	case (d.Jira == nil) == (d.GitHub == nil):
-		return errors.New("jira: give either jira or github")
+	case !exactlyOne(d.Jira != nil, d.GitHub != nil, d.ServiceNow != nil):
+		return errors.New("jira: give one of jira, github and servicenow")
 	case d.TokenEnv != "" && !variableName.MatchString(d.TokenEnv):
-		// The value is left out, in case it is the token itself.
-		return errors.New("tokenEnv: expected the name of an environment variable, such as OPS_JIRA_TOKEN")
+		return errTokenEnv
+	case d.ServiceNow != nil:
+		return validateServiceNow(d.ServiceNow)
 	case d.Jira != nil:
 		return validateJira(d.Jira)
 	case !repositoryName.MatchString(d.GitHub.Repository):
@@ -91,17 +97,33 @@ func validateJira(j *jira.Settings) error {
 	return cmp.Or(validateTrackerURL("jira.url", j.URL), validateTrackerURL("jira.apiURL", j.APIURL))
 }
 
-// validateTrackerURL leaves the address out of its errors, in case there is a password in it.
-func validateTrackerURL(field, given string) error {
+func validateServiceNow(s *servicenow.Settings) error {
+	if s.URL == "" {
+		return errors.New("servicenow.url: give the instance's address, such as https://acme.service-now.com")
+	}
+	for _, own := range servicenow.OwnFields {
+		if _, given := s.Fields[own]; given {
+			return fmt.Errorf("servicenow.fields: Unstick sets %s itself; remove it", own)
+		}
+	}
+	return validateTrackerURL("servicenow.url", s.URL)
+}
+
+func validateTrackerURL(field, given string) error { return validateURL(field, given, true) }
+
+// validateURL leaves the address out of its errors, in case there is a password in it.
+func validateURL(field, given string, getsToken bool) error {
 	address, err := url.Parse(given)
 	switch {
 	case given == "":
 		return nil
 	case err != nil || address.Host == "" || address.RawQuery != "" || address.Fragment != "":
-		return fmt.Errorf("%s: expected the address of the server, such as https://tracker.example.com", field)
+		return fmt.Errorf("%s: expected the address of the server, such as https://example.com, with no query", field)
 	case address.User != nil:
 		return fmt.Errorf("%s: take the credentials out of the address, and use tokenFile or tokenEnv", field)
-	case !mayCarryToken(address):
+	case address.Scheme != "http" && address.Scheme != "https":
+		return fmt.Errorf("%s: must start with https:// or http://", field)
+	case getsToken && !mayCarryToken(address):
 		return fmt.Errorf("%s: the token is sent there, so it must be https", field)
 	}
 	return nil
@@ -109,9 +131,11 @@ func validateTrackerURL(field, given string) error {
 
 // Token reads the destination's token. It is called for each request, so a file that is rotated takes effect at once.
 func (d TicketDestination) Token() (string, error) {
-	variable := cmp.Or(d.TokenEnv, "GITHUB_TOKEN")
+	variable := "GITHUB_TOKEN"
 	if d.Jira != nil {
-		variable = cmp.Or(d.TokenEnv, "JIRA_TOKEN")
+		variable = "JIRA_TOKEN"
+	} else if d.ServiceNow != nil {
+		variable = "SERVICENOW_TOKEN"
 	}
-	return token{"tokenFile", d.TokenFile, variable}.read()
+	return token{"tokenFile", d.TokenFile, cmp.Or(d.TokenEnv, variable)}.read()
 }

@@ -13,7 +13,7 @@ func TestMistakesInTicketsNameTheirField(t *testing.T) {
 	const repository = "github: {repository: acme/ops}"
 	for destination, want := range map[string]string{
 		repository:               "tickets[0].name",
-		"name: a":                "give either jira or github",
+		"name: a":                "give one of jira, github and servicenow",
 		"name: a, token: secret": "tickets[0].token: no such field",
 		"name: a, tokenEnv: secret, " + repository:                                                   "tickets[0].tokenEnv",
 		"name: a, " + repository + "}, {name: a, " + repository:                                      "tickets[1].name",

@@ -170,6 +170,7 @@ func TestStormOfOrdinaryLifeJobsAndAZoneOutage(t *testing.T) {
 	w.addZoneNode("spot-1", "s")
 	w.deploy("spot", "web", "s", "app", 3)
 	w.waitForRollout("spot", "web", 3)
+	paged := w.addReceivers()
 	w.startBot()
 
 	// Both wait for their nodes for longer than the grace period, while the Jobs come and go.
@@ -211,6 +212,7 @@ func TestStormOfOrdinaryLifeJobsAndAZoneOutage(t *testing.T) {
 	w.count(fmt.Sprint(made, " Jobs: incidents"), len(w.incidentsIn("jobs")), 1)
 	w.count("messages", len(w.posts("jobs")), 1)
 	w.count(fmt.Sprint("zone outage of ", size.pods, " pods: messages"), len(w.posts("zone")), 3)
+	w.countPages(paged, size.workloads)
 	limited := slices.DeleteFunc(append(w.slack.Calls("chat.postMessage"), w.slack.Calls("chat.update")...), func(call slack.Call) bool { return call.Error != "ratelimited" })
 	w.count("rate-limited calls", len(limited), 0)
 }

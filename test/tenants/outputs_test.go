@@ -10,6 +10,7 @@ import (
 	"github.com/unstick-bot/unstick/bot/command"
 	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/bot/notify"
+	"github.com/unstick-bot/unstick/bot/receiver"
 	"github.com/unstick-bot/unstick/bot/slack/blocks"
 	"github.com/unstick-bot/unstick/bot/ticket"
 	"github.com/unstick-bot/unstick/diagnose"
@@ -52,6 +53,7 @@ func outputs(t *testing.T, incident *v1alpha1.Incident, finding *remediate.Asses
 		"the thread":          blocks.ThreadReply(card.Incident.Status.Timeline, false, nil),
 		"the digest":          digest,
 		"the ticket":          tracker.written,
+		"a page":              receiver.Describe(dispatcher.Deliveries(incident, ownTracker)[0]),
 		"the details":         details,
 		"/diagnose":           handler.Run(t.Context(), caller, ""),
 		"/diagnose incidents": handler.Run(t.Context(), caller, "incidents"),

@@ -10,6 +10,7 @@ import (
 	"github.com/unstick-bot/unstick/bot/ticket"
 	"github.com/unstick-bot/unstick/bot/ticket/github"
 	"github.com/unstick-bot/unstick/bot/ticket/jira"
+	"github.com/unstick-bot/unstick/bot/ticket/servicenow"
 	"github.com/unstick-bot/unstick/cmd/config"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/store"
@@ -20,6 +21,7 @@ import (
 var destinations = []func(context.Context, *bot.Options, *config.Config) error{
 	addSlack,
 	addTickets,
+	addReceivers,
 }
 
 var _ ticket.Namer = (*client.Directory)(nil)
@@ -102,6 +104,9 @@ func trackerOf(destination config.TicketDestination) (ticket.Tracker, error) {
 	}
 	if destination.Jira != nil {
 		return jira.New(*destination.Jira, destination.Token), nil
+	}
+	if destination.ServiceNow != nil {
+		return servicenow.New(*destination.ServiceNow, destination.Token), nil
 	}
 	return github.New(*destination.GitHub, destination.Token)
 }

@@ -39,6 +39,9 @@ func TestValidValuesGiveTheConfigurationThatHelmRenders(t *testing.T) {
 		"config: {storm: {incidents: 2000000}}",
 		"config: {gracePeriod: 1m}\n---\nconfig: {resolveAfter: 1m}",
 		"config: {slack: {channel: C012AB3CD, botTokenFile: /absent}, tickets: [{name: ops, github: {repository: acme/ops}}]}",
+		"config: {receivers: [{name: pager, pagerduty: {}}, {name: am, alertmanager: {urls: ['http://am:9093'], heartbeat: 5m}}, " +
+			"{name: hook, webhook: {url: 'https://hook.example'}}], tickets: [{name: ops, servicenow: {url: 'https://now.example'}}], " +
+			"routes: [{name: all, ticket: ops, receivers: [{name: pager, minSeverity: critical}, {name: am}, {name: hook}]}]}",
 		"serviceAccount: {create: false, name: bot}\nextraVolumes: [{name: ca, emptyDir: {}}]",
 		"serviceMonitor: {enabled: true}\nalertRules: {enabled: true}",
 	} {

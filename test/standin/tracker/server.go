@@ -1,4 +1,4 @@
-// Package tracker is what the Jira and GitHub stand-ins share: the issues, the request log, injected failures,
+// Package tracker is what the stand-ins for trackers and receivers share: the issues, the request log, injected failures,
 // what a person can do to an issue, and a page that shows one.
 package tracker
 
@@ -114,11 +114,17 @@ func (s *Server) Close() {
 
 // Handle serves a method. The handler runs under the lock.
 func (s *Server) Handle(pattern string, method Method, handler func(Request) Reply) {
+	s.HandleSeveral(pattern, func(Request) Method { return method }, handler)
+}
+
+// HandleSeveral is Handle for a pattern that serves several methods, which methodOf tells apart.
+func (s *Server) HandleSeveral(pattern string, methodOf func(Request) Method, handler func(Request) Reply) {
 	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		content, err := io.ReadAll(r.Body)
 		if err != nil {
 			return
 		}
+		method := methodOf(Request{Request: r, Content: content})
 		next := s.nextInjected(method)
 		if next.before != nil {
 			next.before()

@@ -1,0 +1,42 @@
+package receiver
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/unstick-bot/unstick/bot/notify"
+	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+)
+
+const stormPrefix = "unstick-storm-"
+
+// stormKey is the same for a route's alerts of one cause and severity that had news in one minute.
+// So a storm wakes people once, and an old storm never stands in for what is new.
+func stormKey(alert Alert, news time.Time) string {
+	minute := news.UTC().Format("20060102T1504")
+	return stormPrefix + minute + "-" + v1alpha1.ShortHash(alert.Cluster, alert.Route, alert.Cause, string(alert.Severity))
+}
+
+// ForStorm reports whether the event's page stands for many incidents.
+func (e Event) ForStorm() bool { return strings.HasPrefix(e.Key, stormPrefix) }
+
+// shared reports whether the condition holds for another incident's record, of the same destination and route.
+func (n *Notifier) shared(delivery notify.Delivery, holds func(v1alpha1.DeliveryRecord) bool) bool {
+	record := delivery.Record
+	return n.sender.Pages() && slices.ContainsFunc(n.source.Incidents(), func(other *v1alpha1.Incident) bool {
+		return other.Name != delivery.Incident.Name && holds(other.Status.DeliveryFor(record.Destination, record.Audience))
+	})
+}
+
+// ringing is true of a record whose page has been sent, and that nobody has answered.
+func ringing(key string) func(v1alpha1.DeliveryRecord) bool {
+	return func(record v1alpha1.DeliveryRecord) bool { return record.ID == key && record.State == Firing }
+}
+
+// holding is true of a record that will resolve the page when its own problem ends.
+func holding(key string) func(v1alpha1.DeliveryRecord) bool {
+	return func(record v1alpha1.DeliveryRecord) bool {
+		return record.ID == key && isOpen(record) || record.Pending != nil && record.Pending.Marker == key
+	}
+}
