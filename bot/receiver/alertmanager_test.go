@@ -50,8 +50,8 @@ func TestAlertmanagerFollowsIncidentsAcrossLeaders(t *testing.T) {
 		"alertname": "UnstickIncident", "incident": "one", "cluster": "prod", "namespace": "shop", "route": "shop",
 		"cause": "node-cordoned", "severity": "warning", "size": "1+",
 	})
-	if said := alert.Annotations["description"]; !strings.Contains(said, "kubectl uncordon a") || strings.Contains(said, "app-of-labs") {
-		t.Errorf("want the advice and no other team in:\n%s", said)
+	if said := alert.Annotations["description"]; !strings.Contains(said, "shop/app-of-shop") || strings.Contains(said, "app-of-labs") {
+		t.Errorf("want its own workload and no other team in:\n%s", said)
 	}
 	if left := time.Until(alert.EndsAt); left < 12*time.Hour {
 		t.Errorf("with no bot, the alert would look recovered in %s", left)
@@ -79,6 +79,9 @@ func TestAlertmanagerKeepsAnotherBotsAlertsAndLosesADeletedIncidents(t *testing.
 	leader := ours.lead(server)
 	leader.Sync(t.Context())
 	equal(t, "alerts", len(firing(server)), 2)
+	if said := server.Alerts("UnstickIncident")[0].Annotations["description"]; !strings.Contains(said, "Uncordon it.\nkubectl uncordon a") {
+		t.Errorf("want the advice in:\n%s", said)
+	}
 	ours.incidents = nil
 	leader.Sync(t.Context())
 	equal(t, "alerts", firing(server), []string{"theirs shop warning 1+"})

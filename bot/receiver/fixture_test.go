@@ -19,13 +19,17 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-var destination = v1alpha1.Destination{Kind: "test", Name: "pager"}
+var (
+	destination = v1alpha1.Destination{Kind: "test", Name: "pager"}
+	channel     = v1alpha1.SlackChannel("C0CHAT")
+)
 
 // Each team has the namespace of its name.
 var routes = notify.Routes{
 	{Name: "shop", Match: notify.Match{Namespaces: []string{"shop"}}, Receivers: []notify.Receiver{{Destination: destination}}},
 	{Name: "bank", Match: notify.Match{Namespaces: []string{"bank"}}, Receivers: []notify.Receiver{{Destination: destination}}},
 	{Name: "labs", Match: notify.Match{Namespaces: []string{"labs"}}, Receivers: []notify.Receiver{{Destination: destination, MinSeverity: v1alpha1.SeverityCritical}}},
+	{Name: "chat", Match: notify.Match{Namespaces: []string{"chat"}}, Receivers: []notify.Receiver{{Destination: channel}, {Destination: destination}}},
 	{Name: "default"},
 }
 

@@ -139,6 +139,23 @@ func TestEachTeamHasItsOwnPageAndSeesNoOther(t *testing.T) {
 	}
 }
 
+func TestAPageLinksToItsOwnTeamsCardAndDoesNotNeedOne(t *testing.T) {
+	const link = "https://acme.slack.com/archives/C0CHAT/p1"
+	s := withPagerDuty(t)
+	s.open("one", "chat", "shop")
+	s.change("one", func(incident *v1alpha1.Incident) {
+		incident.Status.SetDelivery(v1alpha1.DeliveryRecord{Destination: channel, URL: link})
+	})
+	s.open("never posted", "chat")
+	s.pass(5 * time.Second)
+	s.deliver()
+	var links []string
+	for _, alert := range s.pager.Alerts() {
+		links = append(links, alert.Group+" "+strings.Join(alert.Links, " "))
+	}
+	equal(t, "links", links, []string{"shop ", "chat " + link, "chat "})
+}
+
 func TestAReceiverHearsOnlyFromItsLowestSeverityUp(t *testing.T) {
 	s := withPagerDuty(t)
 	s.open("one", "labs")
