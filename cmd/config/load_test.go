@@ -134,7 +134,8 @@ func TestTheExamplesInTheDocsLoad(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, example := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(text), -1) {
-			if !strings.Contains(example[1], "apiVersion:") && !strings.Contains(example[1], "apiGroups:") {
+			// Those with these keys are for Kubernetes or Alertmanager.
+			if !regexp.MustCompile("apiVersion:|apiGroups:|inhibit_rules:").MatchString(example[1]) {
 				mustLoad(t, example[1])
 				examples++
 			}

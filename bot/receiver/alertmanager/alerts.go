@@ -68,12 +68,15 @@ func alertsOf(delivery notify.Delivery) []alert {
 // magnitude gives 1+, 10+, 100+ and so on. Alertmanager notifies only of new labels, and tenfold growth is news.
 func magnitude(count int) string { return "1" + strings.Repeat("0", len(strconv.Itoa(count))-1) + "+" }
 
-// ended returns a listed alert as one that is over. incident is nil if it has been deleted.
-func ended(listed alert, incident *v1alpha1.Incident) alert {
-	outcome := "The incident was deleted"
-	if incident != nil {
+// ended returns a listed alert as one that is over. deliveries are its incident's, and there are none if that has been deleted.
+func ended(listed alert, deliveries []notify.Delivery) alert {
+	outcome := "The incident was deleted, or is no longer routed here"
+	for _, delivery := range deliveries {
+		if delivery.Record.Route() != listed.Labels["route"] {
+			continue
+		}
 		outcome = "The incident goes on under other labels, or on other routes"
-		if ending := layout.OfIncident(incident, nil).Outcome; ending != nil {
+		if ending := layout.OfIncident(delivery.Incident, nil).Outcome; ending != nil {
 			outcome = ending.Text
 		}
 	}

@@ -168,9 +168,15 @@ func (n *Notifier) endOthers(ctx context.Context, r replica, wanted sets.Set[str
 	}
 	var over []alert
 	for _, each := range listed {
-		if uid := each.Annotations[uidAnnotation]; uid != "" && n.owned.Has(uid) && !wanted.Has(each.Labels.String()) {
-			over = append(over, ended(each, byUID[uid]))
+		uid := each.Annotations[uidAnnotation]
+		if !n.owned.Has(uid) || wanted.Has(each.Labels.String()) {
+			continue
 		}
+		var deliveries []notify.Delivery
+		if incident := byUID[uid]; incident != nil {
+			deliveries = n.source.Deliveries(incident, n.destination)
+		}
+		over = append(over, ended(each, deliveries))
 	}
 	return r.post(ctx, over)
 }
