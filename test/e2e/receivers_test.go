@@ -9,6 +9,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/unstick-bot/unstick/cmd/config"
 	"github.com/unstick-bot/unstick/test/lab/receivers"
@@ -77,8 +78,8 @@ func TestEveryReceiverFollowsAnIncidentAndAHomeOutagePages(t *testing.T) {
 	}
 
 	// The first replica reaches its home cluster through a gate, which will cut it off.
-	home := gate.Start(t, w.lab.Config, func(string) error { return nil })
 	rendered := w.applyChart()
+	home := gate.Start(t, must(clientcmd.BuildConfigFromFlags("", w.botKubeconfig()))(t), func(string) error { return nil })
 	rendered.Clusters[0].Kubeconfig = w.tempFile(fmt.Appendf(nil, `{apiVersion: v1, kind: Config, current-context: home,
   clusters: [{name: home, cluster: {server: %q, certificate-authority: %q}}], users: [{name: bot, user: {token: dummy}}],
   contexts: [{name: home, context: {cluster: home, user: bot}}]}`, home.URL, w.tempFile(home.Authority)))
