@@ -4,6 +4,7 @@ package receiver
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -102,6 +103,11 @@ func (a Alert) Text() string {
 	}
 	add(layout.LabelGap, a.Gaps...)
 	return strings.Join(lines, "\n")
+}
+
+// Size is 1+, 10+, 100+ and so on, by how much was stuck at the route's last news. Tenfold growth, which is news, always changes it.
+func Size(alert v1alpha1.Alert) string {
+	return "1" + strings.Repeat("0", len(strconv.Itoa(alert.Told.Blocked))-1) + "+"
 }
 
 // IsFiring is Delivery.Firing, but false once the alert of a route that has left the configuration has passed to another route.

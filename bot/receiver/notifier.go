@@ -232,7 +232,7 @@ func (n *Notifier) send(ctx context.Context, event Event) error {
 }
 
 func (n *Notifier) newKey(delivery notify.Delivery, alert Alert) string {
-	key := stormKey(alert, toldAt(delivery.Alert()).Time)
+	key := stormKey(alert, delivery.Alert())
 	if n.sender.Pages() && alert.Storm && hasNews(delivery) && key != delivery.Record.ID {
 		return key
 	}

@@ -191,6 +191,20 @@ func TestAStormIsOnePageUntilItsLastProblemEnds(t *testing.T) {
 	s.expect(pager.Resolve, pager.Trigger, pager.Trigger)
 }
 
+func TestAStormThatGrowsTenfoldPagesOnceMore(t *testing.T) {
+	s := withPagerDuty(t)
+	names := []string{"a", "b", "c"}
+	for _, name := range names {
+		s.open(name, "shop")
+		s.changeAlert(name, func(alert *v1alpha1.Alert) { alert.Grouping = v1alpha1.GroupedInStorm })
+	}
+	s.expect(pager.Trigger)
+	for _, name := range names {
+		s.changeAlert(name, func(alert *v1alpha1.Alert) { alert.Told = v1alpha1.Told{At: s.pass(time.Second), Blocked: 17} })
+	}
+	s.expect(pager.Resolve, pager.Trigger)
+}
+
 func TestALostReplyPagesOnceAndNeverAfterTheEnd(t *testing.T) {
 	s := withPagerDuty(t)
 	s.open("one", "shop")

@@ -3,7 +3,6 @@ package receiver
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -11,11 +10,11 @@ import (
 
 const stormPrefix = "unstick-storm-"
 
-// stormKey is the same for a route's alerts of one cause and severity that had news in one minute.
+// stormKey is the same for a route's alerts of one cause, severity and size that had news in one minute.
 // So a storm wakes people once, and an old storm never stands in for what is new.
-func stormKey(alert Alert, news time.Time) string {
-	minute := news.UTC().Format("20060102T1504")
-	return stormPrefix + minute + "-" + v1alpha1.ShortHash(alert.Cluster, alert.Route, alert.Cause, string(alert.Severity))
+func stormKey(alert Alert, own v1alpha1.Alert) string {
+	minute := toldAt(own).UTC().Format("20060102T1504")
+	return stormPrefix + minute + "-" + v1alpha1.ShortHash(alert.Cluster, alert.Route, alert.Cause, string(alert.Severity), Size(own))
 }
 
 // ForStorm reports whether the event's page stands for many incidents.

@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/unstick-bot/unstick/cmd/config"
+	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/test/lab/receivers"
 	"github.com/unstick-bot/unstick/test/standin/gate"
 	"github.com/unstick-bot/unstick/test/standin/pagerduty"
@@ -26,9 +27,10 @@ func (w *world) addReceivers() receivers.All {
 }
 
 // countPages counts what the storm of Jobs and the zone outage have brought each receiver. The other routes must have had nothing.
-func (w *world) countPages(all receivers.All, workloads int) {
+func (w *world) countPages(all receivers.All, outageTold time.Time) {
 	w.t.Helper()
 	var alerts, events, pages map[string]int
+	var incidents int
 	w.waitFor("each receiver to hear of the zone outage", func() bool {
 		alerts, events, pages = map[string]int{}, map[string]int{}, map[string]int{}
 		for _, alert := range all.Incidents() {
@@ -40,7 +42,11 @@ func (w *world) countPages(all receivers.All, workloads int) {
 		for _, alert := range all.PagerDuty.Alerts() {
 			pages[alert.Group]++
 		}
-		return alerts["zone"] >= workloads && events["zone"] >= workloads && pages["zone"] > 0 && pages["jobs"] > 0
+		incidents = len(slices.DeleteFunc(w.incidents(), func(incident v1alpha1.Incident) bool {
+			incident.Migrate()
+			return incident.Status.Ending != nil || incident.Status.AlertOf("zone") == nil
+		}))
+		return alerts["zone"] == incidents && events["zone"] >= incidents && pages["zone"] > 0 && pages["jobs"] > 0
 	})
 	needless := 0
 	for _, route := range []string{"scaleup", "spot"} {
@@ -48,9 +54,9 @@ func (w *world) countPages(all receivers.All, workloads int) {
 	}
 	w.count("scale-up, rollouts and Spot: pages, alerts and events", needless, 0)
 	w.count("Jobs: pages", pages["jobs"], 1)
-	w.count("zone outage: pages", pages["zone"], 3)
-	w.count("alerts", alerts["zone"], workloads)
-	w.count("webhook events", events["zone"], workloads)
+	w.count("zone outage: pages", pages["zone"], 3*(1+int(time.Since(outageTold).Minutes())))
+	// An incident may open before its controller has made all the pods, and then grow tenfold.
+	w.count("webhook events", events["zone"], 2*incidents)
 	w.count("ServiceNow incidents", len(all.ServiceNow.Issues()), 1)
 }
 

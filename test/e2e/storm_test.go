@@ -212,7 +212,7 @@ func TestStormOfOrdinaryLifeJobsAndAZoneOutage(t *testing.T) {
 	w.count(fmt.Sprint(made, " Jobs: incidents"), len(w.incidentsIn("jobs")), 1)
 	w.count("messages", len(w.posts("jobs")), 1)
 	w.count(fmt.Sprint("zone outage of ", size.pods, " pods: messages"), len(w.posts("zone")), 3)
-	w.countPages(paged, size.workloads)
+	w.countPages(paged, posts[0])
 	limited := slices.DeleteFunc(append(w.slack.Calls("chat.postMessage"), w.slack.Calls("chat.update")...), func(call slack.Call) bool { return call.Error != "ratelimited" })
 	w.count("rate-limited calls", len(limited), 0)
 }

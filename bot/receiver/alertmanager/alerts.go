@@ -2,8 +2,6 @@ package alertmanager
 
 import (
 	"maps"
-	"strconv"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -51,7 +49,7 @@ func alertsOf(delivery notify.Delivery) []alert {
 	}
 	common := labels.Set{
 		"alertname": incidentAlert, "incident": described.Incident, "cluster": described.Cluster, "route": described.Route,
-		"cause": described.Cause, "severity": string(described.Severity), "size": magnitude(delivery.Alert().Told.Blocked),
+		"cause": described.Cause, "severity": string(described.Severity), "size": receiver.Size(delivery.Alert()),
 	}
 	first := alert{Labels: common, Annotations: annotations, StartsAt: described.OpenedAt, GeneratorURL: described.CardURL}
 	if len(described.Namespaces) == 0 {
@@ -64,9 +62,6 @@ func alertsOf(delivery notify.Delivery) []alert {
 	}
 	return alerts
 }
-
-// magnitude gives 1+, 10+, 100+ and so on. Alertmanager notifies only of new labels, and tenfold growth is news.
-func magnitude(count int) string { return "1" + strings.Repeat("0", len(strconv.Itoa(count))-1) + "+" }
 
 // ended returns a listed alert as one that is over. deliveries are its incident's, and there are none if that has been deleted.
 func ended(listed alert, deliveries []notify.Delivery) alert {
