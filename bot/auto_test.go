@@ -127,7 +127,7 @@ func TestAFixThatDidNotWorkStopsAutoInTheClusterUntilAPersonLiftsIt(t *testing.T
 	p.mustHavePatched(1)
 
 	// Lifting a pause lifts nothing else, even if two people do it.
-	p.must(p.bot.Pauser.Pause(t.Context(), people.Slack("U0FIRST")))
+	p.must(p.bot.Pauser.Pause(t.Context(), people.Slack("U0FIRST"), ""))
 	p.must(p.bot.Pauser.Resume(t.Context(), people.Slack("U0FIRST")))
 	p.must(p.bot.Pauser.Resume(t.Context(), people.Slack("U0SECOND")))
 	if _, err := p.bot.Pauser.ResumeAuto(t.Context(), people.Slack("U0BYSTANDER")); err == nil {
@@ -154,7 +154,7 @@ func TestAnAutomaticHoldGoesOnWhenNobodyCanBeToldButNotInAPauseOfAll(t *testing.
 	h.incident(v1alpha1.PhaseStuck)
 
 	heartbeats := len(h.AWS.Writes())
-	h.Must(h.bot.Pauser.PauseAll(t.Context(), people.Slack("U0ONCALL")))
+	h.Must(h.bot.Pauser.PauseAll(t.Context(), people.Slack("U0ONCALL"), ""))
 	h.runFor(4 * time.Minute)
 	if got := len(h.AWS.Writes()); heartbeats < 2 || got != heartbeats {
 		t.Errorf("%d heartbeats before the pause and %d in all", heartbeats, got)

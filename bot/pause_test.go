@@ -16,10 +16,10 @@ import (
 func TestAPauseSurvivesARestartAndShowsOnTheCard(t *testing.T) {
 	p := newPodBot(t)
 	click := p.opened()
-	if p.bot.Pauser.Pause(t.Context(), people.Slack("U0BYSTANDER")) == nil || p.bot.Pauser.Restrictions() != "" {
+	if p.bot.Pauser.Pause(t.Context(), people.Slack("U0BYSTANDER"), "") == nil || p.bot.Pauser.Restrictions() != "" {
 		t.Fatal("someone who is no approver paused changes")
 	}
-	p.must(p.bot.Pauser.Pause(t.Context(), people.Slack("U0FIRST")))
+	p.must(p.bot.Pauser.Pause(t.Context(), people.Slack("U0FIRST"), ""))
 	if p.bot.Pauser.Resume(t.Context(), people.Slack("U0BYSTANDER")) == nil {
 		t.Fatal("someone who is no approver resumed changes")
 	}

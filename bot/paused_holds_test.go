@@ -35,7 +35,7 @@ func (h *hookBot) notifications() (texts []string) {
 
 func TestAHoldGoesOnThroughAPauseToItsBound(t *testing.T) {
 	for name, pause := range map[string]func(*hookBot){
-		"from Slack":                   func(h *hookBot) { h.Must(h.bot.Pauser.Pause(h.t.Context(), people.Slack("U0ONCALL"))) },
+		"from Slack":                   func(h *hookBot) { h.Must(h.bot.Pauser.Pause(h.t.Context(), people.Slack("U0ONCALL"), "")) },
 		"a ConfigMap with a reason":    func(h *hookBot) { h.setPause("reason: all") },
 		"a ConfigMap with nothing":     func(h *hookBot) { h.setPause("") },
 		"a ConfigMap that names fixes": func(h *hookBot) { h.setPause("scope: fixes") },
@@ -58,7 +58,7 @@ func TestAHoldGoesOnThroughAPauseToItsBound(t *testing.T) {
 func TestAPauseLetsAHoldBeApprovedAndNoFix(t *testing.T) {
 	h := newHookBot(t)
 	h.Report("i-0a", "True")
-	h.Must(h.bot.Pauser.Pause(t.Context(), people.Slack("U0ONCALL")))
+	h.Must(h.bot.Pauser.Pause(t.Context(), people.Slack("U0ONCALL"), ""))
 	h.runFor(3 * time.Minute)
 	incident := h.incident(v1alpha1.PhaseStuck)
 	if len(incident.Spec.Offers) != 2 {
@@ -132,11 +132,11 @@ func TestAPauseIsWidenedAndNeverNarrowed(t *testing.T) {
 	h.runFor(3 * time.Minute)
 	h.holdsSay("holds go on", "i-0a: can be held until 1 Jun 13:05:00 UTC")
 
-	if h.bot.Pauser.PauseAll(t.Context(), people.Slack("U0BYSTANDER")) == nil {
+	if h.bot.Pauser.PauseAll(t.Context(), people.Slack("U0BYSTANDER"), "") == nil {
 		t.Fatal("someone who is no approver stopped holds")
 	}
-	h.Must(h.bot.Pauser.PauseAll(t.Context(), people.Slack("U0ONCALL")))
-	h.Must(h.bot.Pauser.Pause(t.Context(), people.Slack("U0ONCALL")))
+	h.Must(h.bot.Pauser.PauseAll(t.Context(), people.Slack("U0ONCALL"), ""))
+	h.Must(h.bot.Pauser.Pause(t.Context(), people.Slack("U0ONCALL"), ""))
 	h.runFor(3 * time.Minute)
 	h.holdsSay("Holds are stopped", "by U0ONCALL from Slack; before that, upgrade", "i-0a: abandoned as early as")
 	if got := len(h.AWS.Writes()); got != 1 {
@@ -147,7 +147,7 @@ func TestAPauseIsWidenedAndNeverNarrowed(t *testing.T) {
 	h.runFor(5 * time.Minute)
 	h.incident(v1alpha1.PhaseStuck)
 	h.holdsSay()
-	h.Must(h.bot.Pauser.PauseAll(t.Context(), people.Slack("U0ONCALL")))
+	h.Must(h.bot.Pauser.PauseAll(t.Context(), people.Slack("U0ONCALL"), ""))
 	h.runFor(time.Second)
 	if notifications := h.notifications(); len(notifications) != 2 {
 		t.Errorf("want a notification for each of the two stops, got %q", notifications)
@@ -209,7 +209,7 @@ func TestStoppedHoldsAreNamedWhileAWSCannotBeRead(t *testing.T) {
 	h.runFor(3 * time.Minute)
 	h.AWS.Fail(aws.AnyAction, aws.Denied)
 	h.runFor(30 * time.Second)
-	h.Must(h.bot.Pauser.PauseAll(t.Context(), people.Slack("U0ONCALL")))
+	h.Must(h.bot.Pauser.PauseAll(t.Context(), people.Slack("U0ONCALL"), ""))
 	const fate = "i-0a: abandoned as early as 1 Jun 12:05:00 UTC"
 	if reply := strings.Join(h.bot.Pauser.DescribeHolds(h.bot.Router().All()), " "); !strings.Contains(reply, fate) {
 		t.Errorf("the reply says %q", reply)

@@ -17,6 +17,11 @@ func (b *Bot) shown(incident *v1alpha1.Incident, offer v1alpha1.Offer) v1alpha1.
 	if offer.Undoes != "" {
 		offer = b.presenter()(offer)
 	}
+	// A bare user id tells a reader nothing, and a mention would notify its owner of every new card.
+	if pause := b.Pauser.State(); !pause.By.IsZero() && remediate.BarredByPause(pause, offer.Plan) != "" {
+		pause.Reason = pause.Unsigned
+		offer.Barred = text.Sprintf("%s. /diagnose status says by whom, and how to resume", remediate.BarredByPause(pause, offer.Plan))
+	}
 	if offer.Barred != "" {
 		return offer
 	}

@@ -30,6 +30,15 @@ type Groups interface {
 // ErrNotApprover is worded to be shown to the person who tried to approve.
 var ErrNotApprover = errors.New("you are not listed as an approver of this fix")
 
+// NotApproverError refuses someone who is not among the approvers, and says who is.
+type NotApproverError struct {
+	Err       error
+	Approvers []Approver
+}
+
+func (e NotApproverError) Error() string { return e.Err.Error() }
+func (e NotApproverError) Unwrap() error { return e.Err }
+
 // Approver returns the group that lets the user approve the plan, or the zero Principal if they are listed themselves.
 // After any error they may not: it is ErrNotApprover, or says which group could not be read.
 func (p *Policy) Approver(ctx context.Context, groups Groups, user v1alpha1.Principal, plan v1alpha1.Plan) (group v1alpha1.Principal, err error) {
@@ -76,7 +85,7 @@ func listedAs(ctx context.Context, groups Groups, user v1alpha1.Principal, appro
 	if slices.Contains(approvers, Approver{Principal: user}) { // guard: listed approver
 		return v1alpha1.Principal{}, nil
 	}
-	refusal := ErrNotApprover
+	var refusal error = NotApproverError{ErrNotApprover, approvers}
 	for _, group := range approvers {
 		if !group.IsGroup || groups == nil {
 			continue

@@ -52,8 +52,9 @@ func (h History) UndoOf(id string) (v1alpha1.Offer, error) {
 	case h.undone(id):
 		return v1alpha1.Offer{}, refuse(NotAllowed, "receipt %s has already been undone", id)
 	}
+	plan := receipt.Offer.Plan.Reversed()
 	return v1alpha1.Offer{
-		Plan: receipt.Offer.Plan.Reversed(), Undoes: id, Summary: "undo: " + receipt.Offer.Summary,
+		Plan: plan, Undoes: id, Summary: summarizeUndo(plan),
 		Expect: v1alpha1.Expectation{Workloads: receipt.Offer.Expect.Workloads},
 	}, nil
 }

@@ -1,8 +1,13 @@
 package command
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/unstick-bot/unstick/bot/notify/layout"
+	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+	"github.com/unstick-bot/unstick/remediate"
 )
 
 // Answer is a document for a chat system to render. All of its text is plain, and any of it may come from a cluster or a user.
@@ -44,18 +49,29 @@ type (
 		HowToApprove string
 		Details      Button
 	}
-	// List holds the first few of Total items. A renderer shows each item whole or not at all, and counts those left out.
+	// List holds one page of Total items. A renderer shows each item whole or not at all, and then what Rest returns.
 	List struct {
 		Items [][]Block
-		Total int
-		// Hint says how to see the rest.
+		// Skipped counts the items on earlier pages.
+		Skipped, Total int
+		// Query is the one that the list answers.
+		Query Query
+		// Hint is set where another command has the whole list.
 		Hint string
+	}
+	// People is a sentence that mentions people or groups between its two halves.
+	People struct {
+		Before string
+		Who    []v1alpha1.Principal
+		After  string
 	}
 	// Bullets holds the first few of Total points.
 	Bullets struct {
 		Title  string
 		Points []Paragraph
 		Total  int
+		// All is shown if some are left out.
+		All Button
 	}
 	// Delivery says how delivery to a destination is going. A chat system may link to a channel of its own.
 	Delivery struct {
@@ -72,6 +88,7 @@ func (Headline) isBlock()  {}
 func (Row) isBlock()       {}
 func (Finding) isBlock()   {}
 func (List) isBlock()      {}
+func (People) isBlock()    {}
 func (Bullets) isBlock()   {}
 func (Delivery) isBlock()  {}
 
@@ -83,16 +100,6 @@ type Button struct {
 
 func (a *Answer) add(blocks ...Block) { a.Blocks = append(a.Blocks, blocks...) }
 
-const maxListed = 8
-
-func listOf[T any](items []T, hint string, blocksOf func(T) []Block) List {
-	list := List{Total: len(items), Hint: hint}
-	for _, item := range items[:min(len(items), maxListed)] {
-		list.Items = append(list.Items, blocksOf(item))
-	}
-	return list
-}
-
 func headed(title string) *Answer { return &Answer{Title: title, Blocks: []Block{Heading(title)}} }
 
 func notice(sentence string) *Answer {
@@ -100,4 +107,29 @@ func notice(sentence string) *Answer {
 }
 
 // Failure tells a person that their request failed.
-func Failure(err error) *Answer { return notice("That did not work: " + err.Error() + ".") }
+func Failure(err error) *Answer {
+	return withApprovers(notice("That did not work: "+err.Error()+"."), err)
+}
+
+// withApprovers says whom to ask, if the error is that the person is no approver.
+func withApprovers(answer *Answer, err error) *Answer {
+	const maxNamed = 20
+	refusal, refused := errors.AsType[remediate.NotApproverError](err)
+	if !refused {
+		return answer
+	}
+	whom := People{Before: "Ask an approver: ", After: "."}
+	for _, approver := range refusal.Approvers {
+		if !slices.Contains(whom.Who, approver.Principal) {
+			whom.Who = append(whom.Who, approver.Principal)
+		}
+	}
+	if more := len(whom.Who) - maxNamed; more > 0 {
+		whom.Who, whom.After = whom.Who[:maxNamed], ", or "+text.Count(more, "other")+"."
+	}
+	if len(whom.Who) == 0 {
+		whom = People{Before: "The configuration lists nobody who may (policy.approvers)."}
+	}
+	answer.add(whom)
+	return answer
+}

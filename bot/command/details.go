@@ -41,7 +41,11 @@ func (h *Handler) incidentDetails(ctx context.Context, visibility notify.Visibil
 			return layout.DetailsOf(fresh, figures, view.Offers, status.Receipts), nil
 		}
 	}
-	return layout.DetailsOf(stored, nil, view.Offers, status.Receipts), nil
+	details := layout.DetailsOf(stored, nil, view.Offers, status.Receipts)
+	if status.ClearedAt != nil {
+		details.MarkCleared(stored)
+	}
+	return details, nil
 }
 
 func (h *Handler) findingDetails(ctx context.Context, visibility notify.Visibility, request FindingDetails) (layout.Details, error) {

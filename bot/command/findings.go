@@ -21,25 +21,86 @@ const (
 	didYouMean = "Did you mean:"
 )
 
-func (r lookupResult) answer(asked Question, now time.Time) *Answer {
+func (r lookupResult) answer(query Query, now time.Time) *Answer {
 	answer := &Answer{Title: "Unstick's diagnosis"}
 	switch {
 	case r.missing != nil:
-		answer.add(Paragraph{Label: noMatch, Text: r.missing.sentence(asked.target())})
+		answer.add(Paragraph{Label: noMatch, Text: r.missing.sentence(query.target())})
+		answer.addMeantSubcommand(query.Question)
 		answer.addUnavailable(r.missing.unavailable)
-		answer.addChoices(didYouMean, r.missing.suggestions)
+		answer.addChoices(didYouMean, r.missing.suggestions, query)
 	case len(r.ambiguous) > 0:
 		answer.addUnavailable(r.unavailable)
-		answer.addChoices(fmt.Sprintf("%d things are named %s. Which one?", len(r.ambiguous), asked.Name), r.ambiguous)
+		answer.addChoices(fmt.Sprintf("%d things are named %s. Which one?", len(r.ambiguous), query.Name), r.ambiguous, query)
 	default:
-		for _, d := range r.diagnoses {
-			verdict := display.Verdict(d.stuckCount, d.waitingCount, len(d.gaps), d.scope())
-			answer.add(Paragraph{Label: layout.Label(d.Cluster), Text: cmp.Or(d.targetStatus, verdict)})
-		}
-		answer.addUnavailable(r.unavailable)
-		answer.addFindings(r.diagnoses, now)
+		r.addDiagnoses(answer, query, now)
 	}
 	return answer
+}
+
+// addDiagnoses shows a lone finding in full, and otherwise a page of those of all the clusters, worst first.
+func (r lookupResult) addDiagnoses(answer *Answer, query Query, now time.Time) {
+	var findings []listedFinding
+	var gaps []diagnose.Gap
+	for _, d := range r.diagnoses {
+		findings, gaps = append(findings, d.findings...), append(gaps, d.gaps...)
+	}
+	gaps = diagnose.JoinGaps(gaps)
+	rows := rowsOf(findings, query.Like)
+	continues := query.From > 0 || query.Like != likeness{}
+	if continues && len(rows) > 0 {
+		answer.addUnavailable(r.unavailable)
+		answer.add(pageOf(rows, query, maxListed, func(row alike) []Block { return row.inBrief(query, now) }))
+		return
+	}
+	for _, d := range r.diagnoses {
+		answer.add(Paragraph{Label: layout.Label(d.cluster), Text: d.verdict()})
+	}
+	answer.addUnavailable(r.unavailable)
+	if len(findings) == 1 && !findings[0].waiting() {
+		// The finding shows its own gaps.
+		lone := findings[0].describe()
+		answer.addGaps(slices.DeleteFunc(gaps, func(gap diagnose.Gap) bool {
+			return slices.ContainsFunc(lone.Gaps, func(own v1alpha1.Gap) bool { return own.Reason == gap.Reason })
+		}))
+		answer.add(findings[0].inFull(lone, now)...)
+		return
+	}
+	answer.addGaps(gaps)
+	// What a later page was to show may have gone, and this is then the first page again.
+	query.From, query.Like = 0, likeness{}
+	answer.add(pageOf(rowsOf(findings, query.Like), query, maxListed, func(row alike) []Block { return row.inBrief(query, now) }))
+}
+
+func (d clusterDiagnosis) verdict() string {
+	waiting := 0
+	for _, finding := range d.findings {
+		if finding.waiting() {
+			waiting++
+		}
+	}
+	return cmp.Or(d.targetStatus, display.Verdict(len(d.findings)-waiting, waiting, len(d.gaps), d.scope))
+}
+
+// addMeantSubcommand has a button only for a subcommand that changes nothing.
+func (a *Answer) addMeantSubcommand(q Question) {
+	if q.Kind != "" || q.Name == "" {
+		return
+	}
+	meant := Query{Subcommand: nearestSubcommand(q.Name), Question: Question{Cluster: q.Cluster, Context: q.Context, Namespace: q.Namespace}}
+	if meant.Subcommand == "" {
+		// Of two words, the first was read as a namespace.
+		meant = Query{Subcommand: nearestSubcommand(q.Namespace)}
+	}
+	switch suggestion := "Did you mean /diagnose " + meant.Subcommand + "?"; meant.Subcommand {
+	case "":
+	case incidentsCommand, reportCommand, statusCommand:
+		a.add(Row{suggestion, Button{"Show", meant}})
+	case helpCommand:
+		a.add(Paragraph{Text: suggestion})
+	default:
+		a.add(Paragraph{Text: suggestion + " Nothing was changed."})
+	}
 }
 
 func (n *notFound) sentence(target state.Ref) string {
@@ -62,15 +123,17 @@ func nameOf(target state.Ref) string {
 
 func (a *Answer) addUnavailable(clusters []unavailableCluster) {
 	if len(clusters) > 0 {
-		a.add(listOf(clusters, "See /diagnose status.", func(cluster unavailableCluster) []Block {
+		list := pageOf(clusters, Query{}, maxListed, func(cluster unavailableCluster) []Block {
 			return []Block{Paragraph{Label: layout.Label("No answer from " + cluster.name), Text: cluster.reason}}
-		}))
+		})
+		list.Hint = "See /diagnose status."
+		a.add(list)
 	}
 }
 
-func (a *Answer) addChoices(prompt string, choices []Question) {
+func (a *Answer) addChoices(prompt string, choices []Question, query Query) {
 	if len(choices) > 0 {
-		a.add(Paragraph{Text: prompt}, listOf(choices, "Narrow it down with -n, --cluster or KIND/NAME.", func(choice Question) []Block {
+		a.add(Paragraph{Text: prompt}, pageOf(choices, query, maxListed, func(choice Question) []Block {
 			return []Block{choiceRow("Diagnose", Query{Question: choice})}
 		}))
 	}
@@ -80,43 +143,6 @@ func choiceRow(label string, query Query) Row {
 	return Row{nameOf(query.target()) + " · " + query.Cluster, Button{label, query}}
 }
 
-// listedFinding is a finding, with the question that leads back to it.
-type listedFinding struct {
-	*v1alpha1.Diagnosis
-	question Question
-	waiting  bool
-}
-
-// addFindings shows a lone finding in full, and otherwise the worst few of all the clusters.
-func (a *Answer) addFindings(diagnoses []clusterDiagnosis, now time.Time) {
-	var stuck, waiting []listedFinding
-	var gaps []diagnose.Gap
-	total := 0
-	for _, d := range diagnoses {
-		for i := range d.stuck {
-			stuck = append(stuck, listedFinding{&d.stuck[i], d.Question, false})
-		}
-		for i := range d.waiting {
-			waiting = append(waiting, listedFinding{&d.waiting[i], d.Question, true})
-		}
-		total, gaps = total+d.stuckCount+d.waitingCount, append(gaps, d.gaps...)
-	}
-	slices.SortStableFunc(stuck, func(a, b listedFinding) int { return b.AffectedCount - a.AffectedCount })
-	gaps = diagnose.JoinGaps(gaps)
-	if total == 1 && len(stuck) == 1 {
-		// The finding shows its own gaps.
-		a.addGaps(slices.DeleteFunc(gaps, func(gap diagnose.Gap) bool {
-			return slices.ContainsFunc(stuck[0].Gaps, func(own v1alpha1.Gap) bool { return own.Reason == gap.Reason })
-		}))
-		a.add(stuck[0].inFull(now)...)
-		return
-	}
-	a.addGaps(gaps)
-	list := listOf(append(stuck, waiting...), "Narrow it down with -n or a name.", func(f listedFinding) []Block { return f.inBrief(now) })
-	list.Total = total
-	a.add(list)
-}
-
 func (a *Answer) addGaps(gaps []diagnose.Gap) {
 	for _, gap := range gaps[:min(len(gaps), maxGapsShown)] {
 		a.add(Note(gap.String()))
@@ -124,38 +150,4 @@ func (a *Answer) addGaps(gaps []diagnose.Gap) {
 	if more := len(gaps) - maxGapsShown; more > 0 {
 		a.add(Note("Cannot see " + text.Count(more, "other thing") + "."))
 	}
-}
-
-func (f listedFinding) inBrief(now time.Time) []Block {
-	doc := layout.OfDiagnosis(f.Diagnosis)
-	blocks := []Block{f.headline(&doc, now), Row{doc.Summary.Text, f.detailsButton()}}
-	if len(doc.Fixes) > 0 {
-		fix := doc.Fixes[0].Summary
-		blocks = append(blocks, Note(string(fix.Label)+": "+fix.Text))
-	}
-	return blocks
-}
-
-func (f listedFinding) inFull(now time.Time) []Block {
-	doc := layout.OfDiagnosis(f.Diagnosis)
-	return []Block{f.headline(&doc, now), Finding{doc, "Approve it on the incident's card, or run: unstick fix " + doc.ID, f.detailsButton()}}
-}
-
-func (f listedFinding) headline(doc *layout.Finding, now time.Time) Headline {
-	if f.waiting {
-		return Headline{"On its way", doc.Cluster, withAge("waiting", doc.Since, now)}
-	}
-	return Headline{doc.Headline, doc.Cluster, withAge("stuck", doc.Since, now)}
-}
-
-func (f listedFinding) detailsButton() Button {
-	return Button{"Details", FindingDetails{f.question, f.FindingID}}
-}
-
-// withAge gives "stuck 14 min".
-func withAge(state string, since, now time.Time) string {
-	if since.IsZero() {
-		return state
-	}
-	return state + " " + text.Duration(now.Sub(since))
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/saved"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/store"
 	"github.com/unstick-bot/unstick/remediate"
 )
 
@@ -157,11 +158,11 @@ func (b *fakeBot) TurnedAway(_ context.Context, by v1alpha1.Principal, _ error) 
 	_ = b.record("audit", by.ID)
 }
 
-func (b *fakeBot) Pause(_ context.Context, by v1alpha1.Principal) error {
-	return b.record("pause", by.ID)
+func (b *fakeBot) Pause(_ context.Context, by v1alpha1.Principal, reason string) error {
+	return b.record("pause", by.ID, reason)
 }
-func (b *fakeBot) PauseAll(_ context.Context, by v1alpha1.Principal) error {
-	return b.record("pause all", by.ID)
+func (b *fakeBot) PauseAll(_ context.Context, by v1alpha1.Principal, reason string) error {
+	return b.record("pause all", by.ID, reason)
 }
 func (b *fakeBot) Resume(_ context.Context, by v1alpha1.Principal) error {
 	return b.record("resume", by.ID)
@@ -172,6 +173,7 @@ func (b *fakeBot) ResumeAuto(_ context.Context, by v1alpha1.Principal) ([]remedi
 }
 
 func (b *fakeBot) AutoSuspensions() []remediate.AutoSuspension { return nil }
+func (b *fakeBot) State() store.PauseState                     { return store.PauseState{} }
 func (b *fakeBot) Restrictions() string                        { return "" }
 func (b *fakeBot) DescribeHolds(notify.Visibility) []string    { return nil }
 

@@ -36,8 +36,10 @@ type Config struct {
 	Health func() health.Status
 	// KeepClosed is how long an ended incident is kept, which limits how far back a report can look.
 	KeepClosed time.Duration
-	Log        *zap.Logger
-	Now        func() time.Time
+	// CardTimeout is how long Show card waits for the card, to answer with its link.
+	CardTimeout time.Duration
+	Log         *zap.Logger
+	Now         func() time.Time
 }
 
 // Handler serves commands and buttons. It is safe for concurrent use.
@@ -59,15 +61,15 @@ type Caller struct {
 }
 
 var usage = `/diagnose                     what is stuck, worst first
-/diagnose web                 anything of that name
+/diagnose web                 anything of that name or id that a card shows
 /diagnose -n shop             one namespace
 /diagnose deploy/web -n shop  one ` + rules.Detectors.TargetChoices() + `
 /diagnose --cluster prod      one cluster of several
 /diagnose incidents           open incidents
 /diagnose report              the last seven days
 /diagnose status              how Unstick itself is doing
-/diagnose pause               stop all changes but holds, until /diagnose resume
-/diagnose pause all           stop holds too, though instances may be lost
+/diagnose pause [REASON]      stop all changes but holds, until /diagnose resume
+/diagnose pause all [REASON]  stop holds too, though instances may be lost
 /diagnose resume-auto         let auto run again after a fix that did not work`
 
 func help(intro string) *Answer {
@@ -87,9 +89,9 @@ func (h *Handler) Run(ctx context.Context, caller Caller, typed string) *Answer 
 	}
 	switch pauser := h.config.Pauser; query.Subcommand {
 	case pauseCommand:
-		return h.afterPauseChange(pauser.Pause(ctx, caller.Principal))
+		return h.afterPauseChange(pauser.Pause(ctx, caller.Principal, query.Reason))
 	case pauseAllCommand:
-		return h.afterPauseChange(pauser.PauseAll(ctx, caller.Principal))
+		return h.afterPauseChange(pauser.PauseAll(ctx, caller.Principal, query.Reason))
 	case resumeCommand:
 		return h.afterPauseChange(pauser.Resume(ctx, caller.Principal))
 	case resumeAutoCommand:
@@ -128,7 +130,7 @@ func (h *Handler) dispatch(
 ) (answer *Answer, shareable bool, err error) {
 	switch query.Subcommand {
 	case statusCommand:
-		return h.status(visibility), true, nil
+		return h.status(visibility, query), true, nil
 	case incidentsCommand, reportCommand:
 		var missing *notFound
 		if query.Question, missing, err = h.resolveScope(ctx, visibility, query.Question); err != nil {
@@ -138,13 +140,9 @@ func (h *Handler) dispatch(
 			return namespaceNotFound(missing, query), false, nil
 		}
 		if query.Subcommand == reportCommand {
-			return h.report(visibility, query.Question), true, nil
+			return h.report(visibility, query), true, nil
 		}
-		return h.listIncidents(visibility, channel, query.Question), true, nil
+		return h.listIncidents(visibility, channel, query), true, nil
 	}
-	found, err := h.diagnose(ctx, visibility, query.Question)
-	if err != nil {
-		return nil, false, err
-	}
-	return found.answer(query.Question, h.config.Now()), len(found.diagnoses) > 0, nil
+	return h.lookUp(ctx, visibility, channel, query)
 }

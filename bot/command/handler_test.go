@@ -7,8 +7,11 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+	"github.com/unstick-bot/unstick/k8s/state"
 )
 
 func TestEachCallerSeesTheirOwnNamespaces(t *testing.T) {
@@ -49,7 +52,7 @@ func TestAnotherTeamsObjectLooksLikeOneThatDoesNotExist(t *testing.T) {
 		config.Clusters = []Cluster{&fakeCluster{name: "prod", objects: loadCluster(t, strings.Join(documents, "---"))}}
 	})
 	without.bot.stored = without.bot.stored[:1]
-	for _, typed := range []string{"vault", "vautl", "pod/vault -n bank", "bank/web", "-n bank", "-n bnak", "incidents -n bank", "report -n bank"} {
+	for _, typed := range []string{"vault", "vautl", "pod/vault -n bank", "bank/web", "-n bank", "-n bnak", "in-bank", "incidents -n bank", "report -n bank"} {
 		if hidden, absent := plainText(with.ask(shopper, typed)), plainText(without.ask(shopper, typed)); hidden != absent {
 			t.Errorf("%q, hidden:\n%s\nabsent:\n%s", typed, hidden, absent)
 		}
@@ -76,7 +79,7 @@ func TestAnAmbiguousNameGivesChoicesAndAnUnsyncedClusterIsNamed(t *testing.T) {
 	f.says(f.ask(approver, "--cluster prdo"), `no cluster is named "prdo"`, "nearest name is prod")
 }
 
-func TestALongListHoldsTheWorstAndCountsAll(t *testing.T) {
+func TestLikeFindingsShareARowThatOpensIntoPages(t *testing.T) {
 	objects := twoTeams
 	for i := range 12 {
 		objects += oversizedPod("shop", "large-"+strconv.Itoa(i))
@@ -84,10 +87,78 @@ func TestALongListHoldsTheWorstAndCountsAll(t *testing.T) {
 	f := newFixture(t, func(config *Config) {
 		config.Clusters = []Cluster{&fakeCluster{name: "prod", objects: loadCluster(t, objects)}}
 	})
-	blocks := f.ask(approver, "").Blocks
-	if list, _ := blocks[len(blocks)-1].(List); list.Total != 14 || len(list.Items) != maxListed {
-		t.Errorf("got %d of %d findings", len(list.Items), list.Total)
+	folded := f.ask(shopper, "")
+	f.says(folded, "13 like problems", "Show all 13", "!bank")
+	// A renderer may have room for only part of a page.
+	const room = 5
+	seen := map[Request]bool{}
+	for next := &buttons(folded.Blocks)[0]; next.Label != "First page"; {
+		answer := f.press(shopper, next.Request).Answer
+		f.says(answer, "!bank")
+		list := answer.Blocks[0].(List)
+		shown := list.Items[:min(room, len(list.Items))]
+		for _, button := range buttons(slices.Concat(shown...)) {
+			seen[button.Request] = true
+		}
+		_, next = list.Rest(len(shown))
 	}
+	if len(seen) != 13 {
+		t.Errorf("the pages held %d findings, want 13", len(seen))
+	}
+	f.says(f.press(shopper, Query{Like: likeness{Cause: "gone"}}).Answer, "13 problems")
+}
+
+func TestIncidentsAreListedByDeadlineAndThenSeverity(t *testing.T) {
+	f := newFixture(t)
+	first := func() Request { return buttons(f.ask(approver, "incidents").Blocks)[0].Request }
+	shop, bank := &f.bot.stored[0].Spec, &f.bot.stored[1].Spec
+	shop.Severity, bank.Severity, bank.AffectedCount = v1alpha1.SeverityCritical, v1alpha1.SeverityInfo, 50
+	if got := first(); got != (IncidentDetails{"in-shop"}) {
+		t.Errorf("got %v before the critical incident", got)
+	}
+	bank.Deadline = &v1alpha1.Deadline{At: *incidents.Stamp(f.now.Add(time.Minute))}
+	if got := first(); got != (IncidentDetails{"in-bank"}) {
+		t.Errorf("got %v before the incident with a deadline", got)
+	}
+}
+
+func TestASectionOfTheReportOpensInFull(t *testing.T) {
+	f := newFixture(t)
+	for i := range maxLines {
+		incident := f.bot.stored[0].DeepCopy()
+		incident.Spec.FindingID += strconv.Itoa(i)
+		f.bot.stored = append(f.bot.stored, incident)
+	}
+	section := f.ask(shopper, "report").Blocks[2].(Bullets)
+	list := f.press(shopper, section.All.Request).Answer.Blocks[3].(List)
+	if rest, next := list.Rest(len(list.Items)); rest != "And 1 more." || next == nil {
+		t.Errorf("got %q and the button %v", rest, next)
+	}
+}
+
+func TestWhatACardPrintsCanBeLookedUp(t *testing.T) {
+	f := newFixture(t)
+	f.bot.stored[0].Spec.Affected = []state.Ref{{Kind: state.InstanceKind, Name: "i-0a"}}
+	for _, typed := range []string{"in-shop", "Incident in-shop", "i-0a", "instance i-0a"} {
+		f.says(f.ask(shopper, typed), "Incident in-shop", "A taint blocks a pod")
+		f.says(f.ask(banker, typed), noMatch, "!taint")
+	}
+	f.says(f.ask(shopper, "prod"), "shop/cart", "!bank")
+	id := buttons(f.ask(shopper, "cart").Blocks)[0].Request.(FindingDetails).ID
+	f.says(f.ask(shopper, id), "shop/cart")
+	f.says(f.ask(banker, id), noMatch, "!cart")
+}
+
+func TestAMistypedSubcommandGetsASuggestionAndChangesNothing(t *testing.T) {
+	f := newFixture(t)
+	f.says(f.press(approver, buttons(f.ask(approver, "incidnets -n shop").Blocks)[0].Request).Answer, "1 open incident")
+	for _, typed := range []string{"puase", "puase all"} {
+		answer := f.ask(approver, typed)
+		if f.says(answer, "Did you mean /diagnose pause? Nothing was changed."); len(buttons(answer.Blocks)) > 0 {
+			t.Errorf("%q got a button", typed)
+		}
+	}
+	f.called()
 }
 
 func TestEachPauseCommandReachesTheBotOnce(t *testing.T) {
@@ -96,7 +167,9 @@ func TestEachPauseCommandReachesTheBotOnce(t *testing.T) {
 		f.ask(approver, typed)
 		f.called(typed + " approver")
 	}
-	f.says(f.ask(approver, "pause web"), "nothing was paused", "/diagnose pause all")
+	f.ask(approver, "pause Node upgrade")
+	f.called("pause approver Node upgrade")
+	f.says(f.ask(approver, "pause al"), "nothing was paused", "/diagnose pause all")
 	f.called()
 	f.bot.err = errors.New("only an approver can pause")
 	f.says(f.ask(shopper, "pause"), "That did not work: only an approver can pause.")

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -53,21 +54,33 @@ func (h *Handler) visibleIncidents(visibility notify.Visibility, q Question, can
 }
 
 // listIncidents lists the open incidents, each with a button that leads to its card.
-func (h *Handler) listIncidents(visibility notify.Visibility, channel v1alpha1.Destination, q Question) *Answer {
+func (h *Handler) listIncidents(visibility notify.Visibility, channel v1alpha1.Destination, query Query) *Answer {
 	ended := func(incident *v1alpha1.Incident) bool { return incident.Status.Ending != nil }
-	open := h.visibleIncidents(visibility, q, slices.DeleteFunc(slices.Clone(h.config.Incidents.All()), ended))
+	open := h.visibleIncidents(visibility, query.Question, slices.DeleteFunc(slices.Clone(h.config.Incidents.All()), ended))
 	if len(open) == 0 {
 		return notice("No incident is open. /diagnose also shows what is within its grace period, ignored or quiet.")
 	}
-	slices.SortStableFunc(open, layout.WorstFirst)
 	answer := headed(text.Count(len(open), "open incident"))
-	answer.add(listOf(open, "Narrow it down with -n or --cluster.", func(incident *v1alpha1.Incident) []Block {
-		return []Block{
-			Headline{layout.HeadlineOf(&incident.Spec).String(), incident.Spec.Cluster, incidentState(incident, h.config.Now())},
-			Row{layout.OneLine(incident), h.cardButton(visibility, channel, incident)},
-		}
-	}))
+	answer.add(h.pageOfIncidents(visibility, channel, query, open))
 	return answer
+}
+
+func (h *Handler) pageOfIncidents(visibility notify.Visibility, channel v1alpha1.Destination, query Query, found []*v1alpha1.Incident) List {
+	slices.SortFunc(found, func(a, b *v1alpha1.Incident) int { return cmp.Or(layout.WorstFirst(a, b), cmp.Compare(a.Name, b.Name)) })
+	return pageOf(found, query, maxListed, func(incident *v1alpha1.Incident) []Block {
+		headline, summary := layout.HeadlineOf(&incident.Spec), layout.OneLine(incident)
+		title := headline.String()
+		if incident.Status.ClearedAt != nil {
+			title = headline.Past()
+		}
+		if incident.Status.Ending != nil {
+			summary = string(layout.LabelPastSummary) + ": " + summary
+		}
+		return []Block{
+			Headline{title, incident.Spec.Cluster, incidentState(incident, h.config.Now())},
+			Row{summary, h.cardButton(visibility, channel, incident)},
+		}
+	})
 }
 
 // incidentState reads like "stuck 14 min · has a fix · snoozed".
@@ -76,6 +89,15 @@ func incidentState(incident *v1alpha1.Incident, now time.Time) string {
 	words := []string{strings.ToLower(string(status.Phase))}
 	if status.Phase == v1alpha1.PhaseStuck {
 		words[0] = withAge(words[0], incident.Spec.Since.Time, now)
+	}
+	if status.Ending != nil {
+		return words[0] + " " + text.Duration(now.Sub(status.Ending.At.Time)) + " ago"
+	}
+	if severity := incident.Spec.Severity; severity != "" && status.ClearedAt == nil {
+		words = append(words, string(severity))
+	}
+	if deadline := incident.Spec.Deadline; deadline != nil && status.ClearedAt == nil {
+		words = append(words, timeLeft(deadline.At.Time, now))
 	}
 	for _, flag := range []struct {
 		word string
@@ -95,12 +117,18 @@ func incidentState(incident *v1alpha1.Incident, now time.Time) string {
 	return strings.Join(words, " · ")
 }
 
-// cardButton prefers the card in the caller's channel, and never links to one in another team's.
 func (h *Handler) cardButton(visibility notify.Visibility, channel v1alpha1.Destination, incident *v1alpha1.Incident) Button {
-	if incident.Status.AnyAlert(v1alpha1.Alert.Grouped) {
+	if incident.Status.Ending == nil && incident.Status.AnyAlert(v1alpha1.Alert.Grouped) {
 		return Button{"Show card", ShowCard{Incident: incident.Name, FromList: true}}
 	}
-	var link string
+	if link := h.cardLink(visibility, channel, incident); link != "" {
+		return Button{"Open card", OpenLink{link}}
+	}
+	return Button{"Details", IncidentDetails{incident.Name}}
+}
+
+// cardLink prefers the card in the caller's channel, and never links to one in another team's. It returns "" if there is none.
+func (h *Handler) cardLink(visibility notify.Visibility, channel v1alpha1.Destination, incident *v1alpha1.Incident) (link string) {
 	for _, card := range incident.Status.Deliveries {
 		routedThere := h.config.Router.VisibleTo(card.Destination)
 		if card.Kind != channel.Kind || card.URL == "" || routedThere.Empty() || !visibility.Covers(routedThere) {
@@ -110,8 +138,5 @@ func (h *Handler) cardButton(visibility notify.Visibility, channel v1alpha1.Dest
 			link = card.URL
 		}
 	}
-	if link == "" {
-		return Button{"Details", IncidentDetails{incident.Name}}
-	}
-	return Button{"Open card", OpenLink{link}}
+	return link
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/rules"
-	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate"
 )
@@ -21,8 +20,8 @@ const (
 	longCloudTimeout  = 5 * time.Second
 	shortCloudTimeout = 100 * time.Millisecond
 
-	// maxDescribed is more findings than one answer shows.
-	maxDescribed = 10
+	// manyFindings is the most that a question about a whole cluster diagnoses afresh.
+	manyFindings = 10
 )
 
 // inspector reads one snapshot of a cluster on behalf of one caller.
@@ -52,7 +51,7 @@ func (h *Handler) inspect(ctx context.Context, visibility notify.Visibility, clu
 		cluster: cluster, visibility: visibility.In(cluster.Name()), presenter: h.config.Presenter,
 		snapshot: snapshot, cloudTimeout: shortCloudTimeout,
 	}
-	if recent := cluster.RecentReport(); recent != nil && len(recent.Findings) > maxDescribed {
+	if recent := cluster.RecentReport(); recent != nil && len(recent.Findings) > manyFindings {
 		in.reusable = recent
 	}
 	return in, nil
@@ -147,33 +146,23 @@ func (in *inspector) reveals(finding *diagnose.Finding, target state.Ref) bool {
 	return finding.Concerns(target) && in.visibility.SeesFinding(finding)
 }
 
-// clusterDiagnosis is one cluster's redacted answer to an exact question.
+// clusterDiagnosis is what the caller may see of one cluster's answer.
 type clusterDiagnosis struct {
-	Question
-	// stuck and waiting hold the worst few of stuckCount and waitingCount.
-	stuck, waiting           []v1alpha1.Diagnosis
-	stuckCount, waitingCount int
-	gaps                     []diagnose.Gap
+	cluster  string
+	scope    diagnose.Scope
+	findings []listedFinding
+	gaps     []diagnose.Gap
 	// targetStatus says how the target is doing, if no finding concerns it.
 	targetStatus string
 }
 
+// diagnose answers an exact question.
 func (in *inspector) diagnose(ctx context.Context, q Question) clusterDiagnosis {
 	report := in.assess(ctx, q.scope())
-	result := clusterDiagnosis{Question: q, targetStatus: report.Standing, gaps: in.visibleGaps(report)}
-	present := in.presenter()
+	result := clusterDiagnosis{cluster: q.Cluster, scope: q.scope(), targetStatus: report.Standing, gaps: in.visibleGaps(report)}
 	for i := range report.Findings {
-		finding := &report.Findings[i]
-		if !in.visibility.SeesFinding(&finding.Finding) {
-			continue
-		}
-		list, count := &result.stuck, &result.stuckCount
-		if finding.State == diagnose.Waiting {
-			list, count = &result.waiting, &result.waitingCount
-		}
-		*count++
-		if len(*list) < maxDescribed {
-			*list = append(*list, in.visibility.Diagnosis(finding, present))
+		if finding := &report.Findings[i]; in.visibility.SeesFinding(&finding.Finding) {
+			result.findings = append(result.findings, listedFinding{finding, in, q})
 		}
 	}
 	return result

@@ -51,9 +51,8 @@ func namespaceNotFound(missing *notFound, query Query) *Answer {
 	}
 	answer.addUnavailable(missing.unavailable)
 	if len(missing.suggestions) > 0 {
-		answer.add(Paragraph{Text: didYouMean}, listOf(missing.suggestions, "Narrow it down with --cluster.", func(choice Question) []Block {
-			query.Question = choice
-			return []Block{choiceRow("Show", query)}
+		answer.add(Paragraph{Text: didYouMean}, pageOf(missing.suggestions, query, maxListed, func(choice Question) []Block {
+			return []Block{choiceRow("Show", Query{Subcommand: query.Subcommand, Question: choice, ForChannel: query.ForChannel})}
 		}))
 	}
 	return answer

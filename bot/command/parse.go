@@ -13,6 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/unstick-bot/unstick/diagnose/rules"
+	"github.com/unstick-bot/unstick/diagnose/typo"
+	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
@@ -24,6 +26,11 @@ func parse(typed string) (Query, error) {
 		return Query{}, errors.New("that is too long to be a name")
 	}
 	words, pasted := withoutProgram(wordsOf(typed))
+	if !pasted && len(words) > 0 && strings.EqualFold(words[0], pauseCommand) {
+		if q, isPause := readPause(typed); isPause {
+			return q, nil
+		}
+	}
 	var q Query
 	words, err := q.readFlags(words, pasted)
 	switch {
@@ -38,17 +45,54 @@ func parse(typed string) (Query, error) {
 	if n := len(words); n >= 2 && words[n-2] == "in" && q.Namespace == "" {
 		words, q.Namespace = words[:n-2], words[n-1]
 	}
-	subcommands := []string{helpCommand, incidentsCommand, statusCommand, reportCommand, pauseCommand, resumeCommand, resumeAutoCommand}
 	if len(words) > 0 && !pasted && slices.Contains(subcommands, words[0]) {
 		words = withoutAll(words)
 		q.Subcommand, err = words[0], q.checkSubcommand(words)
 	} else {
 		err = q.readTarget(strings.FieldsFunc(strings.Join(words, "/"), func(c rune) bool { return c == '/' }))
+		if err != nil && !pasted && nearestSubcommand(words[0]) != "" {
+			err = fmt.Errorf("%w; you may have meant /diagnose %s", err, nearestSubcommand(words[0]))
+		}
 	}
 	if err = cmp.Or(err, q.checkNames()); err != nil {
 		return Query{}, err
 	}
 	return q, nil
+}
+
+// maxReason leaves room for the rest of the sentence on a card.
+const maxReason = 150
+
+// readPause reads "pause [all] [REASON]", and keeps the reason as it was typed.
+// It leaves a flag or a mistyped "all" to be refused, since whoever typed one wants another pause than they would get.
+func readPause(typed string) (q Query, ok bool) {
+	fields := strings.Fields(strings.ToValidUTF8(typed, ""))
+	plain := func(field string) string { return strings.ToLower(strings.Join(wordsOf(field), " ")) }
+	at := slices.IndexFunc(fields, func(field string) bool { return plain(field) == pauseCommand })
+	if at < 0 {
+		return q, false
+	}
+	q.Subcommand, fields = pauseCommand, fields[at+1:]
+	if len(fields) > 0 && plain(fields[0]) == "all" {
+		q.Subcommand, fields = pauseAllCommand, fields[1:]
+	}
+	if len(fields) > 0 {
+		first := plain(fields[0])
+		isFlag := strings.HasPrefix(first, "-") && strings.Trim(first, "-") != ""
+		if isFlag || len(fields) == 1 && typo.Nearest(first, []string{"all"}) != "" {
+			return q, false
+		}
+	}
+	q.Reason = text.Shorten(strings.Trim(strings.Join(fields, " "), "-–—:`\"“” "), maxReason)
+	return q, true
+}
+
+// nearestSubcommand returns the subcommand that the word is a typo for, or "".
+func nearestSubcommand(word string) string {
+	if word == "" || slices.Contains(subcommands, word) {
+		return ""
+	}
+	return typo.Nearest(word, subcommands)
 }
 
 // dashes undoes what autocorrect makes of one hyphen or of two.
@@ -139,12 +183,12 @@ func withoutAll(words []string) []string {
 func (q *Query) checkSubcommand(words []string) error {
 	switch word := words[0]; {
 	case word == helpCommand:
-	case len(words) > 1 && word == pauseCommand:
-		return errors.New("pause takes no name, only the word all, so nothing was paused")
-	case len(words) > 1:
-		return fmt.Errorf("%s takes no name", word)
 	case q.Question != Question{} && word != incidentsCommand && word != reportCommand:
 		return fmt.Errorf("%s is for the whole bot, so it takes no cluster or namespace", word)
+	case len(words) > 1 && word == pauseCommand:
+		return errors.New("that may be a typo for pause all, so nothing was paused")
+	case len(words) > 1:
+		return fmt.Errorf("%s takes no name", word)
 	}
 	return nil
 }

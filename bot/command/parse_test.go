@@ -43,11 +43,13 @@ var understood = map[string]Query{
 	"kubectl --context gke_a_b describe pvc/data":  {Question: Question{Context: "gke_a_b", Kind: "PersistentVolumeClaim", Name: "data"}},
 	"–cluster prod_eu":                             {Question: Question{Cluster: "prod_eu"}},
 
-	"Incidents -n shop": {Subcommand: incidentsCommand, Question: Question{Namespace: "shop"}},
-	"`pause`":           {Subcommand: pauseCommand},
-	"Pause ALL!":        {Subcommand: pauseAllCommand},
-	"resume all":        {Subcommand: resumeCommand},
-	"—help":             {Subcommand: helpCommand},
+	"Incidents -n shop":         {Subcommand: incidentsCommand, Question: Question{Namespace: "shop"}},
+	"`pause`":                   {Subcommand: pauseCommand},
+	"Pause ALL!":                {Subcommand: pauseAllCommand},
+	"pause: Can't say | see -n": {Subcommand: pauseCommand, Reason: "Can't say | see -n"},
+	"pause all — AWS incident":  {Subcommand: pauseAllCommand, Reason: "AWS incident"},
+	"resume all":                {Subcommand: resumeCommand},
+	"—help":                     {Subcommand: helpCommand},
 }
 
 var refused = map[string]string{
@@ -59,9 +61,9 @@ var refused = map[string]string{
 	"-n":                     "needs an argument",
 	"pause --cluster prod":   "for the whole bot",
 	"pause al":               "nothing was paused",
-	"pause all web":          "nothing was paused",
 	"pause all -n shop":      "for the whole bot",
-	"pause web":              "takes no name",
+	"resume web":             "takes no name",
+	"puase for the upgrade":  "you may have meant /diagnose pause",
 	"<!channel>":             "cannot be the name",
 	"-n $(reboot)":           "cannot be the name of a namespace",
 	strings.Repeat("a", 2e3): "too long",

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/wait"
+
 	"github.com/unstick-bot/unstick/bot/approval"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/notify/layout"
@@ -90,9 +92,13 @@ func (h *Handler) Press(ctx context.Context, caller Caller, request Request) Res
 		if request.FromList {
 			return h.showCardFromList(ctx, caller, request.Incident)
 		}
-		return h.ifRoutedHere(caller, request.Incident, func(_ *v1alpha1.Incident, here []notify.Audience) error {
+		refused := h.ifRoutedHere(caller, request.Incident, func(_ *v1alpha1.Incident, here []notify.Audience) error {
 			return attention.Ungroup(ctx, request.Incident, by, notify.RouteNames(here)...)
 		})
+		if refused.Answer != nil {
+			return refused
+		}
+		return h.awaitCard(ctx, h.config.Router.VisibleTo(caller.Channel), caller.Channel, request.Incident)
 	}
 	return afterChange(errUnknownButton)
 }
@@ -105,7 +111,7 @@ func afterChange(err error) Response {
 	case errors.Is(err, approval.ErrMaybeApproved):
 		return Response{Answer: notice("Not confirmed: " + err.Error() + ".")}
 	}
-	return Response{Answer: notice("Nothing was changed: " + err.Error() + ".")}
+	return Response{Answer: withApprovers(notice("Nothing was changed: "+err.Error()+"."), err)}
 }
 
 // ifRoutedHere lets anyone in a channel act on the incidents that are routed to it, for the routes that lead there.
@@ -119,12 +125,29 @@ func (h *Handler) ifRoutedHere(caller Caller, name string, act func(*v1alpha1.In
 }
 
 func (h *Handler) showCardFromList(ctx context.Context, caller Caller, name string) Response {
-	view, err := h.visibleIncident(h.buttonVisibility(ctx, caller), name)
+	visibility := h.buttonVisibility(ctx, caller)
+	view, err := h.visibleIncident(visibility, name)
 	if err == nil {
 		err = h.config.Attention.Ungroup(ctx, name, caller.Principal, notify.RouteNames(view.Audiences)...)
 	}
 	if err != nil {
 		return Response{Answer: Failure(err)}
 	}
-	return Response{Answer: notice("Its card is on its way to the channel that it is routed to.")}
+	return h.awaitCard(ctx, visibility, caller.Channel, name)
+}
+
+// awaitCard answers with a link to the card that was asked for, unless that takes too long to post.
+func (h *Handler) awaitCard(ctx context.Context, visibility notify.Visibility, channel v1alpha1.Destination, name string) Response {
+	const posted, interval = "Its card has been posted.", 100 * time.Millisecond
+	var link string
+	err := wait.PollUntilContextTimeout(ctx, interval, h.config.CardTimeout, true, func(context.Context) (bool, error) {
+		if incident := h.config.Incidents.Get(name); incident != nil {
+			link = h.cardLink(visibility, channel, incident)
+		}
+		return link != "", nil
+	})
+	if err != nil {
+		return Response{Answer: notice("Its card is on its way to the channel that it is routed to. For a link, type: /diagnose " + name)}
+	}
+	return Response{Answer: &Answer{Title: posted, Blocks: []Block{Row{posted, Button{"Open card", OpenLink{link}}}}}}
 }

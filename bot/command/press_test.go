@@ -17,7 +17,6 @@ func TestACardsControlsWorkOnlyWhereTheIncidentIsRouted(t *testing.T) {
 		"acknowledge in-shop shopper":   Acknowledge{"in-shop"},
 		"snooze in-shop shopper 2h0m0s": Snooze{"in-shop", 2 * time.Hour},
 		"ticket in-shop shopper shop":   OpenTicket{"in-shop"},
-		"show in-shop shopper":          ShowCard{Incident: "in-shop"},
 	} {
 		f.says(f.press(banker, request).Answer, "no longer routed to this channel")
 		f.called()
@@ -26,6 +25,17 @@ func TestACardsControlsWorkOnlyWhereTheIncidentIsRouted(t *testing.T) {
 		}
 		f.called(call)
 	}
+}
+
+func TestADigestsButtonAnswersWithALinkToTheCard(t *testing.T) {
+	f, request := newFixture(t), ShowCard{Incident: "in-shop"}
+	f.says(f.press(banker, request).Answer, "no longer routed to this channel")
+	f.called()
+	f.bot.stored[0].Status.Deliveries = []v1alpha1.DeliveryRecord{
+		{Destination: room("bank"), URL: "https://example.com/theirs"}, {Destination: room("shop"), URL: "https://example.com/ours"},
+	}
+	f.says(f.press(shopper, request).Answer, "has been posted", "/ours", "!/theirs")
+	f.called("show in-shop shopper")
 }
 
 func TestAListsButtonShowsACardForWhoeverMaySeeIt(t *testing.T) {

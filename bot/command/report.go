@@ -22,15 +22,15 @@ const (
 
 // Report returns the weekly report for a destination: what /diagnose report shows of the incidents that are routed there.
 func (h *Handler) Report(to v1alpha1.Destination) *Answer {
-	return h.report(h.config.Router.VisibleTo(to), Question{})
+	return h.report(h.config.Router.VisibleTo(to), Query{Subcommand: reportCommand, ForChannel: true})
 }
 
-func (h *Handler) report(visibility notify.Visibility, q Question) *Answer {
-	visible, now := h.visibleIncidents(visibility, q, h.config.Incidents.All()), h.config.Now()
-	return reviewOf(visible, min(week, h.config.KeepClosed), now).answer(now)
+func (h *Handler) report(visibility notify.Visibility, query Query) *Answer {
+	visible, now := h.visibleIncidents(visibility, query.Question, h.config.Incidents.All()), h.config.Now()
+	return reviewOf(visible, min(week, h.config.KeepClosed), now).answer(query, now)
 }
 
-func (r review) answer(now time.Time) *Answer {
+func (r review) answer(query Query, now time.Time) *Answer {
 	answer, totals := headed("The last "+text.Duration(r.period)), r.totals()
 	answer.Title += ": " + totals
 	answer.add(Paragraph{Text: totals})
@@ -42,14 +42,14 @@ func (r review) answer(now time.Time) *Answer {
 		return point(text.Duration(p.stuck), p.latest.Summary.String(), p.latest.Cluster)
 	}
 
-	addSection(answer, "Changes still in place", r.inPlace, func(receipt v1alpha1.Receipt) Paragraph {
+	addSection(answer, query, "Changes still in place", r.inPlace, func(receipt v1alpha1.Receipt) Paragraph {
 		return point(text.Duration(now.Sub(receipt.StartedAt.Time))+" ago", receipt.Offer.Summary.String(), receipt.Offer.Plan.Cluster)
 	})
-	addSection(answer, "Came back", recurred, func(p problem) Paragraph {
+	addSection(answer, query, "Came back", recurred, func(p problem) Paragraph {
 		return point(fmt.Sprintf("%d times", p.times), p.latest.Summary.String(), p.latest.Cluster)
 	})
-	addSection(answer, "Stuck longest", r.problems, byTimeStuck)
-	addSection(answer, "Cause unknown", unknown, byTimeStuck)
+	addSection(answer, query, "Stuck longest", r.problems, byTimeStuck)
+	addSection(answer, query, "Cause unknown", unknown, byTimeStuck)
 	return answer
 }
 
@@ -72,12 +72,19 @@ func point(label, summary, cluster string) Paragraph {
 	return Paragraph{Label: layout.Label(label), Text: text.Shorten(summary, maxReportLine) + " · " + cluster}
 }
 
-// addSection leaves out a section that has no items.
-func addSection[T any](answer *Answer, title string, items []T, describe func(T) Paragraph) {
+// addSection leaves out a section that has no items, and all but the one that the query may ask for.
+func addSection[T any](answer *Answer, query Query, title string, items []T, describe func(T) Paragraph) {
 	if len(items) == 0 {
 		return
 	}
-	section := Bullets{Title: title, Total: len(items)}
+	if query.Section != "" {
+		if query.Section == title {
+			answer.add(Heading(title), pageOf(items, query, maxLines, func(item T) []Block { return []Block{describe(item)} }))
+		}
+		return
+	}
+	query.Section = title
+	section := Bullets{Title: title, Total: len(items), All: Button{fmt.Sprintf("Show all %d", len(items)), query}}
 	for _, item := range items[:min(len(items), maxReportPoints)] {
 		section.Points = append(section.Points, describe(item))
 	}

@@ -67,6 +67,14 @@ type Query struct {
 	Question
 	// ForChannel asks for only what the channel may see.
 	ForChannel bool `json:"forChannel,omitempty"`
+	// From is the place in the answer's list at which a later page starts, counted from 1. Such a page has little but the list.
+	From int `json:"from,omitempty"`
+	// Like asks for the findings that one row stood for.
+	Like likeness `json:"like,omitzero"`
+	// Section asks for the whole of one section of the report, by its title.
+	Section string `json:"section,omitempty"`
+	// Reason is why changes are paused.
+	Reason string `json:"reason,omitempty"`
 }
 
 const (
@@ -80,6 +88,8 @@ const (
 	// resumeAutoCommand is a word of its own, so that nobody lifts a suspension of auto by typing resume twice.
 	resumeAutoCommand = "resume-auto"
 )
+
+var subcommands = []string{helpCommand, incidentsCommand, statusCommand, reportCommand, pauseCommand, resumeCommand, resumeAutoCommand}
 
 // Question is what a person asks about. An empty field means any.
 type Question struct {

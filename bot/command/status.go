@@ -11,28 +11,35 @@ import (
 )
 
 // status shows deliveries and gaps only to those who see everything, since they name other teams' channels, trackers and buckets.
-func (h *Handler) status(visibility notify.Visibility) *Answer {
+func (h *Handler) status(visibility notify.Visibility, query Query) *Answer {
 	answer := headed("Unstick's status")
-	answer.add(Paragraph{Text: h.pauseState()})
-	answer.add(h.pausedHolds(visibility)...)
+	if query.From == 0 {
+		answer.add(Paragraph{Text: h.pauseState()})
+		answer.add(h.aboutPause(visibility)...)
+	}
+	answer.add(pageOf(h.statusLines(visibility), query, maxLines, func(line Block) []Block { return []Block{line} }))
+	return answer
+}
+
+func (h *Handler) statusLines(visibility notify.Visibility) (lines []Block) {
 	bot := h.config.Health()
 	for _, cluster := range bot.Clusters {
 		if visibility.SeesCluster(cluster.Name) {
-			answer.add(Paragraph{Label: layout.Label("Cluster " + cluster.Name), Text: clusterState(cluster, h.config.Now())})
+			lines = append(lines, Paragraph{Label: layout.Label("Cluster " + cluster.Name), Text: clusterState(cluster, h.config.Now())})
 		}
 	}
 	if !visibility.Whole() {
-		return answer
+		return lines
 	}
 	for _, destination := range bot.Destinations {
-		answer.add(Delivery{To: destination.ID, State: deliveryState(destination)})
+		lines = append(lines, Delivery{To: destination.ID, State: deliveryState(destination)})
 	}
 	for _, cluster := range bot.Clusters {
 		for _, gap := range cluster.Gaps {
-			answer.add(Note(cluster.Name + ": " + gap.String()))
+			lines = append(lines, Note(cluster.Name+": "+gap.String()))
 		}
 	}
-	return answer
+	return lines
 }
 
 func clusterState(cluster health.Cluster, now time.Time) string {

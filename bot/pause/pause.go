@@ -2,6 +2,7 @@
 package pause
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,26 +49,26 @@ type Switch struct {
 
 // Pause stops every change but holds, until Resume. It does not narrow a pause that stops those too.
 // The error is a sentence for the person.
-func (s *Switch) Pause(ctx context.Context, user v1alpha1.Principal) error {
+func (s *Switch) Pause(ctx context.Context, user v1alpha1.Principal, reason string) error {
 	if err := s.mayPause(ctx, user); err != nil {
 		return err
 	}
-	if err := s.Stored.Begin(ctx, pausedBy(user)); err != nil {
+	if err := s.Stored.Begin(ctx, user, reason); err != nil {
 		return fmt.Errorf("changes may not be paused: %w", err)
 	}
-	s.recordPause(ctx, user)
+	s.recordPause(ctx, user, reason)
 	return nil
 }
 
 // PauseAll stops holds too, until Resume. The error is a sentence for the person.
-func (s *Switch) PauseAll(ctx context.Context, user v1alpha1.Principal) error {
+func (s *Switch) PauseAll(ctx context.Context, user v1alpha1.Principal, reason string) error {
 	if err := s.mayPause(ctx, user); err != nil {
 		return err
 	}
-	if err := s.Stored.BeginAll(ctx, pausedBy(user)); err != nil {
+	if err := s.Stored.BeginAll(ctx, user, reason); err != nil {
 		return fmt.Errorf("holds may not have stopped: %w", err)
 	}
-	s.recordPause(ctx, user)
+	s.recordPause(ctx, user, reason)
 	return nil
 }
 
@@ -75,16 +76,15 @@ func (s *Switch) audit(ctx context.Context, kind audit.Kind, user v1alpha1.Princ
 	s.Audit.Write(ctx, remediate.Origin{}, audit.Record{Kind: kind, Who: []v1alpha1.Principal{user}, Detail: detail})
 }
 
-func pausedBy(user v1alpha1.Principal) string {
-	return "by " + user.ID + " from " + string(user.Provider)
-}
-
 // recordPause audits the pause that is now in force. An earlier pause may make that wider than was asked for.
-func (s *Switch) recordPause(ctx context.Context, user v1alpha1.Principal) {
+func (s *Switch) recordPause(ctx context.Context, user v1alpha1.Principal, reason string) {
 	s.Refresh(ctx)
 	detail := "holds go on"
 	if s.State().StopsHolds {
 		detail = strings.Join(append([]string{"holds are stopped too."}, s.DescribeHolds(s.Router.All())...), " ")
+	}
+	if reason != "" {
+		detail = "reason: " + reason + "; " + detail
 	}
 	s.audit(ctx, audit.Pause, user, detail)
 }
@@ -132,13 +132,15 @@ func (s *Switch) ResumeAuto(ctx context.Context, user v1alpha1.Principal) (lifte
 
 func (s *Switch) mayPause(ctx context.Context, user v1alpha1.Principal) error {
 	err := s.Policy.ApproverOfAny(ctx, s.Groups, user)
-	if errors.Is(err, remediate.ErrNotApprover) {
-		return errors.New("only an approver can pause or resume changes")
+	if refusal, refused := errors.AsType[remediate.NotApproverError](err); refused {
+		refusal.Err = errors.New("only an approver can pause or resume changes")
+		return refusal
 	}
 	return err
 }
 
 // Restrictions says in a few sentences what keeps changes from running now, or returns "". It does no I/O.
+// It leaves out who paused them, so that a chat system can mention that person.
 func (s *Switch) Restrictions() string {
 	const dryRun = "This is a dry run: fixes are checked and never made (policy.dryRun)."
 	pause := s.State()
@@ -148,7 +150,7 @@ func (s *Switch) Restrictions() string {
 		}
 		return ""
 	}
-	paused := incidents.Sentence(text.Plain(text.Capitalize(pause.Reason))).String()
+	paused := incidents.Sentence(text.Plain(text.Capitalize(cmp.Or(pause.Unsigned, pause.Reason)))).String()
 	switch {
 	case pause.StopsHolds:
 		return paused + " Holds are stopped too, for as long as that lasts."

@@ -93,7 +93,7 @@ func TestPeopleFromOtherWorkspacesAreRefused(t *testing.T) {
 
 func TestOnlyApproversPauseAndResume(t *testing.T) {
 	h := newHarness(t)
-	h.says(h.ask(shopper, shopChannel, "pause").PlainText(), "only an approver")
+	h.says(h.ask(shopper, shopChannel, "pause").PlainText(), "only an approver", "Ask an approver: <@"+approver.ID+">.")
 	h.ask(approver, lobby, "pause")
 	h.waitFor("the pause", func() bool { return h.bot.Pauser.Restrictions() != "" })
 	h.ask(approver, lobby, "resume")
@@ -222,7 +222,7 @@ func mustHaveNoMarkup(t *testing.T, blocks []slack.Block) {
 	}
 }
 
-func TestALongListShowsTheWorstAndCountsTheRest(t *testing.T) {
+func TestALongListIsFoldedAndPaged(t *testing.T) {
 	h := newHarness(t, func(h *harness, options *bot.Options) {
 		objects := twoTeams
 		for i := range 12 {
@@ -230,6 +230,9 @@ func TestALongListShowsTheWorstAndCountsTheRest(t *testing.T) {
 		}
 		options.Clusters[0] = h.cluster("prod", objects)
 	})
-	h.says(h.ask(shopper, shopChannel, "").PlainText(), "13 problems", "Missing compute class label blocks 1 pod", "And 5 more", "!bank")
-	h.says(h.ask(approver, lobby, "").PlainText(), "14 problems", "in bank selects", "And 6 more")
+	folded := h.ask(shopper, shopChannel, "")
+	h.says(folded.PlainText(), "13 problems", "Missing compute class label blocks 1 pod", "12 like problems", "[Show all 12]", "!bank")
+	h.press(shopper, folded, queryAction)
+	h.says(h.lastPrivate(shopper).PlainText(), "And 4 more", "[Next]", "!compute class")
+	h.says(h.ask(approver, lobby, "").PlainText(), "14 problems", "in bank selects", "[Show all 13]")
 }

@@ -38,8 +38,10 @@ func (d *demo) startCluster(scenario scenario) (*simulatedCluster, error) {
 	if err := os.WriteFile(c.Kubeconfig, c.server.Kubeconfig(), 0o600); err != nil {
 		return nil, err
 	}
-	if err := c.apply(scenario.objects); err != nil {
-		return nil, err
+	if scenario.objects != "" {
+		if err := c.apply(scenario.objects); err != nil {
+			return nil, err
+		}
 	}
 	d.background(func() error { return c.schedule(d.ctx) })
 	return c, nil
@@ -65,13 +67,17 @@ func (c *simulatedCluster) apply(file string) error {
 
 // applyOnce simulates the cluster's response to a fix: it creates the file's objects once due says so.
 func (d *demo) applyOnce(c *simulatedCluster, file string, due func() (bool, error)) {
+	d.once(due, func() error { return c.apply(file) })
+}
+
+func (d *demo) once(due func() (bool, error), respond func() error) {
 	d.background(func() error {
 		err := wait.PollUntilContextCancel(d.ctx, schedulerPause, false, func(context.Context) (bool, error) { return due() })
 		if err != nil {
 			// At the demo's end this is the context's own error, which changes nothing.
 			return err
 		}
-		return c.apply(file)
+		return respond()
 	})
 }
 

@@ -107,6 +107,8 @@ func (d *demo) configure() error {
 	c := d.config
 	c.Clusters, c.Namespace = nil, "unstick"
 	c.GracePeriod.Duration, c.ResolveAfter.Duration = time.Second, 20*time.Second
+	// The zone outage has twelve problems. The other clusters have fewer in all, so each of theirs gets a card.
+	c.Storm.Incidents = 11
 	c.Cloud.GCPEndpoint, c.Cloud.AWSEndpoint = d.gcp.URL, d.aws.URL()
 	c.Policy.Approvers = people.Approvers(onCall.ID)
 	c.Slack = config.Slack{

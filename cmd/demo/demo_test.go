@@ -68,9 +68,18 @@ func TestThePageApprovesAndAnswers(t *testing.T) {
 		page.Screenshot(path)
 	}
 
+	page.Resize(1000, 400)
+	page.Click("Details")
+	page.WaitForText("Figures")
+	if scrolled := page.ScrollTop("dialog"); scrolled != 0 {
+		t.Errorf("Details opens scrolled down by %d pixels", scrolled)
+	}
+	page.Click("Close")
+	page.WaitForNoText("Figures")
+
 	page.Click("Approve")
 	page.WaitForText("the scheduler placed 1 pod on transfer-c")
-	page.WaitForText("Undo")
+	page.WaitForText("Undo: remove label cloud.google.com/compute-class from node transfer-c")
 
 	page.Type("Command", "/diagnose pod/indexer -n search")
 	page.Click("Send")

@@ -1,9 +1,14 @@
 package main
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/rest"
+
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/cmd/config"
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/test/lab/populator"
 	"github.com/unstick-bot/unstick/test/standin/gcp"
 )
 
@@ -37,12 +42,18 @@ func prepareLimitRaise(d *demo, c *simulatedCluster) error {
 	return nil
 }
 
-// prepareQuotaRequest seeds a quota with no room for a second node, and grants a request for more as soon as it is made.
-func prepareQuotaRequest(d *demo, c *simulatedCluster) error {
+// seedFullQuota seeds a quota with no room for a second node.
+func seedFullQuota(d *demo, c *simulatedCluster) gcp.Quota {
 	quota := gcp.Quota{Metric: "C3_CPUS", Region: "us-west1", Limit: 64, Usage: 44}
 	addGKECluster(d, c, quota.Region, cloud.GKEAutoscaling{})
 	d.gcp.SetQuotas(quota)
 	d.config.Policy.QuotaContact = "platform@example.com"
+	return quota
+}
+
+// prepareQuotaRequest grants a request for more quota as soon as it is made.
+func prepareQuotaRequest(d *demo, c *simulatedCluster) error {
+	quota := seedFullQuota(d, c)
 	addNodeOnce(d, c, func() bool { return d.gcp.GrantQuota(quota.Key()) == nil })
 	return nil
 }
@@ -61,4 +72,34 @@ func prepareBucketGrant(d *demo, c *simulatedCluster) error {
 	}
 	d.applyOnce(c, "bucket-access-granted.yaml", func() (bool, error) { return d.gcp.CanRead(grant.Bucket, reader.Principal()), nil })
 	return nil
+}
+
+// prepareBadPath seeds a transfer from a path that holds nothing, so its card has Edit. The copy starts once the PVC is made again.
+func prepareBadPath(d *demo, c *simulatedCluster) error {
+	id := gcp.ClusterID("us-central1", c.Name)
+	d.gcp.AddCluster(cloud.GKECluster{ID: id, WorkloadPool: gcp.WorkloadPool})
+	d.gcp.AddBucket(gcp.Bucket{Name: populator.Bucket, Objects: map[string]uint64{"llama-8b/model.safetensors": 16 << 30}})
+	c.GKE = new(config.GKE(id))
+	grant := diagnose.BucketGrant{Bucket: populator.Bucket, Namespace: populator.Namespace, ServiceAccount: populator.Account}
+	d.config.Policy.Allow.BucketGrants = append(d.config.Policy.Allow.BucketGrants, grant)
+	if err := c.server.Apply(populator.Request); err != nil {
+		return err
+	}
+	core, err := corev1client.NewForConfig(&rest.Config{Host: c.server.URL})
+	if err != nil {
+		return err
+	}
+	pvcs := core.PersistentVolumeClaims(populator.Namespace)
+	pvc, err := pvcs.Get(d.ctx, populator.Claim, metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	failed := pvc.UID
+	remade := func() (bool, error) {
+		current, err := pvcs.Get(d.ctx, populator.Claim, metav1.GetOptions{})
+		pvc = current
+		return err == nil && current.UID != failed, nil
+	}
+	d.once(remade, func() error { return c.server.Apply(populator.CopyingPod(string(pvc.UID))) })
+	return c.server.Apply(populator.FailedPod(string(failed), populator.BadPath))
 }

@@ -67,5 +67,7 @@ func (d *demo) servePage(port int) (string, error) {
 	server := &http.Server{Handler: page, ReadHeaderTimeout: 10 * time.Second}
 	context.AfterFunc(d.ctx, func() { _ = server.Close() })
 	d.background(func() error { return server.Serve(listener) })
-	return "http://" + listener.Addr().String(), nil
+	address := "http://" + listener.Addr().String()
+	d.slack.ShowMessagesAt(address)
+	return address, nil
 }

@@ -8,7 +8,7 @@ var incidentFiles embed.FS
 // scenario is one simulated cluster and what is wrong in it.
 type scenario struct {
 	cluster string
-	// objects is a file in incidents. In it, {{ago "14m"}} is a time.
+	// objects is a file in incidents. In it, {{ago "14m"}} is a time. It is empty where prepare creates them.
 	objects string
 	// prepare seeds the clouds, completes the configuration, and simulates the response to a fix. It may be nil.
 	prepare func(*demo, *simulatedCluster) error
@@ -20,6 +20,7 @@ var scenarios = []scenario{
 	{cluster: "web-us", objects: "rollout-drain-webhook.yaml"},
 	{cluster: "shop-eks", objects: "launch-hook.yaml", prepare: prepareLaunchHook},
 	{cluster: "serving-us", objects: "bucket-access.yaml", prepare: prepareBucketGrant},
+	{cluster: "training-us", prepare: prepareBadPath},
 	{cluster: "metrics-eks", objects: "karpenter.yaml", prepare: prepareNodePool},
 	{cluster: "batch-eu", objects: "gke-capacity.yaml", prepare: prepareLimitRaise},
 	{cluster: "batch-us", objects: "gke-capacity.yaml", prepare: prepareQuotaRequest},

@@ -1,6 +1,7 @@
 package display
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -37,6 +38,7 @@ func detailsIn(record reflect.Value) []Detail {
 	if field := record.FieldByName("Resource"); field.IsValid() {
 		resource, _ = reflect.TypeAssert[corev1.ResourceName](field)
 	}
+	unit := unitOf(record, resource)
 	var found []Detail
 	for _, field := range reflect.VisibleFields(record.Type()) {
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
@@ -48,19 +50,48 @@ func detailsIn(record reflect.Value) []Detail {
 			continue
 		}
 		name = strings.ToLower(wordBreak.ReplaceAllString(name, "$1 $2"))
-		found = append(found, detailsNamed(name, reflect.Indirect(value), resource)...)
+		found = append(found, detailsNamed(name, reflect.Indirect(value), cmp.Or(field.Tag.Get("unit"), unit))...)
 	}
 	return found
 }
 
+// unitOf returns the unit of a record's int64 figures, or "". A field's own unit tag outranks it.
+func unitOf(record reflect.Value, resource corev1.ResourceName) string {
+	if measured, has := reflect.TypeAssert[interface{ Unit() string }](record); has {
+		return measured.Unit()
+	}
+	if resource == "" {
+		return ""
+	}
+	// A quota's resource, such as requests.cpu, does not give its unit away.
+	if field := record.FieldByName("Unit"); field.Kind() == reflect.String && field.String() != "" {
+		return field.String()
+	}
+	return units.Of(resource)
+}
+
+func withUnit(figure int64, unit string) string {
+	switch unit {
+	case units.Of(corev1.ResourceCPU):
+		return units.Amount(corev1.ResourceCPU, figure)
+	case units.Of(corev1.ResourceMemory):
+		return units.Figure(corev1.ResourceMemory, figure)
+	case "", units.Of(corev1.ResourcePods):
+		return units.Figure(corev1.ResourcePods, figure)
+	case "Mi":
+		return fmt.Sprintf("%dMi", figure)
+	}
+	return fmt.Sprintf("%d %s", figure, unit)
+}
+
 // detailsNamed gives each record of a list a line of its own.
-func detailsNamed(name string, value reflect.Value, resource corev1.ResourceName) []Detail {
+func detailsNamed(name string, value reflect.Value, unit string) []Detail {
 	if value.Kind() != reflect.Slice {
-		return []Detail{{name, detailText(value, resource)}}
+		return []Detail{{name, detailText(value, unit)}}
 	}
 	var items []text.Text
 	for i := range min(value.Len(), maxListItems) {
-		items = append(items, detailText(value.Index(i), resource))
+		items = append(items, detailText(value.Index(i), unit))
 	}
 	if more := value.Len() - len(items); more > 0 {
 		items = append(items, text.Sprintf("%d more", more))
@@ -75,7 +106,7 @@ func detailsNamed(name string, value reflect.Value, resource corev1.ResourceName
 	return lines
 }
 
-func detailText(value reflect.Value, resource corev1.ResourceName) text.Text {
+func detailText(value reflect.Value, unit string) text.Text {
 	switch figure := value.Interface().(type) {
 	case time.Time:
 		return text.Plain(figure.UTC().Format("2 Jan 15:04:05 UTC"))
@@ -86,7 +117,7 @@ func detailText(value reflect.Value, resource corev1.ResourceName) text.Text {
 	case fmt.Stringer:
 		return text.Plain(figure.String())
 	case int64:
-		return text.Plain(units.Figure(resource, figure))
+		return text.Plain(withUnit(figure, unit))
 	case float64:
 		return text.Plain(strconv.FormatFloat(figure, 'f', -1, 64))
 	case bool:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/display"
+	"github.com/unstick-bot/unstick/diagnose/gke"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/diagnose/volume"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -23,9 +24,13 @@ func TestArithmeticReadsInUsualUnits(t *testing.T) {
 				{Node: "a", Resource: "memory", Available: 1 << 30, ShortBy: 512 << 20},
 			}},
 			[]display.Detail{
-				{Name: "resource", Value: "cpu"}, {Name: "needed", Value: "1.5"}, {Name: "available", Value: "0"}, {Name: "short by", Value: "1.5"}, {Name: "fragmented", Value: "yes"},
+				{Name: "resource", Value: "cpu"}, {Name: "needed", Value: "1.5 CPU"}, {Name: "available", Value: "0 CPU"}, {Name: "short by", Value: "1.5 CPU"}, {Name: "fragmented", Value: "yes"},
 				{Name: "closest", Value: "node a, resource memory, available 1Gi, short by 512Mi"},
 			},
+		},
+		"a field's tag and a record's method give a unit": {
+			&gke.AutoprovisioningDetails{PodCPU: 24000, Limits: []gke.LimitUse{{Resource: "cpu", Limit: 100, Used: 88, Needed: 44}}},
+			[]display.Detail{{Name: "pod cpu", Value: "24 CPU"}, {Name: "limits", Value: "resource cpu, limit 100 vCPU, used 88 vCPU, needed 44 vCPU"}},
 		},
 		"an object reads as in a sentence": {
 			&volume.HolderDetails{Volume: "v", HeldBy: new(state.Pods.Ref("shop", "web"))},

@@ -54,7 +54,7 @@ func (l LimitUse) Unit() string {
 type AutoprovisioningDetails struct {
 	diagnose.BaseDetails
 	// PodCPU is the pod's request in millicores.
-	PodCPU int64 `json:"podCPU"`
+	PodCPU int64 `json:"podCPU" unit:"millicores"`
 	// MachineType is Unstick's estimate for a pool that does not exist yet.
 	MachineType string     `json:"machineType"`
 	Limits      []LimitUse `json:"limits,omitempty"`

@@ -34,7 +34,7 @@ type Details struct {
 	// Copying is set once the pod has run for long enough to be moving data.
 	Copying     bool   `json:"copying,omitempty"`
 	DidYouMean  string `json:"didYouMean,omitempty"`
-	SourceBytes int64  `json:"sourceBytes,omitempty"`
+	SourceBytes int64  `json:"sourceBytes,omitempty" unit:"bytes"`
 	NeededSize  string `json:"neededSize,omitempty"`
 	// Unconfirmed says why the failure is known only from a message.
 	Unconfirmed []diagnose.Gap `json:"-"`

@@ -26,7 +26,7 @@ type CrashDetails struct {
 	ExitCode *int32 `json:"exitCode,omitempty"`
 	Reason   string `json:"reason,omitempty"`
 	// MemoryLimit is in bytes, and is set for a container that was killed.
-	MemoryLimit int64 `json:"memoryLimit,omitempty"`
+	MemoryLimit int64 `json:"memoryLimit,omitempty" unit:"bytes"`
 	// Probe is "liveness" or "startup" where one is to blame.
 	Probe string `json:"probe,omitempty"`
 	// ProbeFault names what is wrong with it. For "too-early", StartSeconds is how long it lets the start take.

@@ -40,6 +40,12 @@ const (
 	LabelGap      Label = "Not seen"
 )
 
+// The labels that take the place of LabelSummary and LabelAffects once the cause has gone.
+const (
+	LabelPastSummary Label = "What was wrong"
+	LabelPastAffects Label = "Affected"
+)
+
 // Section is a run of fields with the same label.
 type Section []Field
 

@@ -18,6 +18,8 @@ type Finding struct {
 	ID, Cause, Cluster string
 	// Headline reads like "Lack of room blocks 3 pods".
 	Headline string
+	// Cleared is set once the cause has gone. The headline is then in the past tense.
+	Cleared bool
 	// Since is zero if it is not known.
 	Since    time.Time
 	Deadline *Deadline
@@ -74,6 +76,11 @@ func OfDiagnosis(diagnosis *v1alpha1.Diagnosis) Finding {
 		finding.Gaps = append(finding.Gaps, Field{Label: LabelGap, Text: gap.String()})
 	}
 	return finding
+}
+
+// MarkCleared words the finding as one whose cause has gone.
+func (f *Finding) MarkCleared(diagnosis *v1alpha1.Diagnosis) {
+	f.Cleared, f.Headline = true, HeadlineOf(diagnosis).Past()
 }
 
 // OfAssessment lays out a finding that no bot tracks, so no policy blocks its fixes.

@@ -123,13 +123,12 @@ func attemptsOf(receipts []v1alpha1.Receipt) []Attempt {
 	return attempts
 }
 
-// fixesOf lays out offers that may undo the changes in history.
-func fixesOf(offers []v1alpha1.Offer, history remediate.History) []Fix {
+func fixesOf(offers []v1alpha1.Offer) []Fix {
 	var fixes []Fix
 	for i := range offers {
 		fix := OfOffer(&offers[i])
-		if original := history.Find(offers[i].Undoes); fix.IsUndo && original != nil {
-			fix.Summary = Field{Label: LabelUndo, Text: original.Offer.Summary.String()}
+		if fix.IsUndo {
+			fix.Summary.Label = LabelUndo
 		}
 		fixes = append(fixes, fix)
 	}

@@ -1,13 +1,13 @@
 package layout
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/diagnose/display"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+	"github.com/unstick-bot/unstick/remediate"
 )
 
 // Incident is a finding together with what has happened to it.
@@ -17,8 +17,6 @@ type Incident struct {
 	Status Status
 	// Outcome is nil until the incident has ended.
 	Outcome *Outcome
-	// Cleared is set once the cause has gone. The headline is then in the past tense.
-	Cleared bool
 	// Frozen says what can no longer be seen, and WaitingFor what is not yet ready.
 	Frozen, WaitingFor Field
 	// PausedHolds says what a pause means for the instances that wait on a lifecycle hook.
@@ -37,13 +35,12 @@ func OfIncident(incident *v1alpha1.Incident, offers []v1alpha1.Offer) Incident {
 	doc := Incident{
 		Finding:    OfDiagnosis(&incident.Spec),
 		Name:       incident.Name,
-		Cleared:    status.ClearedAt != nil,
 		Frozen:     optional("Frozen, so this may be out of date", status.Frozen.String()),
 		WaitingFor: optional("Now", status.WaitingFor.String()),
 		Attempts:   attemptsOf(current),
 	}
-	if doc.Cleared {
-		doc.Headline = HeadlineOf(&incident.Spec).Past()
+	if status.ClearedAt != nil {
+		doc.MarkCleared(&incident.Spec)
 	} else if status.Holds != nil {
 		doc.PausedHolds = sectionOf("", text.Strings(status.Holds.Text))
 	}
@@ -56,11 +53,11 @@ func OfIncident(incident *v1alpha1.Incident, offers []v1alpha1.Offer) Incident {
 	willBeReverted := len(doc.RevertWarnings) > 0
 	doc.Status, doc.Outcome = statusOf(incident, willBeReverted), outcomeOf(status, willBeReverted)
 
-	doc.Fixes = fixesOf(offers, status.Receipts)
+	doc.Fixes = fixesOf(offers)
 	for i := range doc.Fixes {
 		fix := &doc.Fixes[i]
-		if fix.IsUndo && current.Find(offers[i].Undoes) == nil {
-			fix.StillInPlace = Field{Label: "Still in place", Text: fix.Summary.Text}
+		if original := remediate.History(status.Receipts).Find(offers[i].Undoes); fix.IsUndo && original != nil && current.Find(original.ID) == nil {
+			fix.StillInPlace = Field{Label: "Still in place", Text: original.Offer.Summary.String()}
 		}
 		for _, approval := range status.Approvals {
 			if approval.PlanHash == fix.Plan.Hash {
@@ -83,7 +80,7 @@ type Details struct {
 // DetailsOf takes the offers apart from the diagnosis, so that a fresh diagnosis can be shown with an incident's own plans.
 func DetailsOf(diagnosis *v1alpha1.Diagnosis, figures []display.Detail, offers []v1alpha1.Offer, receipts []v1alpha1.Receipt) Details {
 	details := Details{Finding: OfDiagnosis(diagnosis), Figures: figures, Attempts: attemptsOf(receipts)}
-	details.Fixes = fixesOf(offers, receipts)
+	details.Fixes = fixesOf(offers)
 	slices.Reverse(details.Attempts)
 	return details
 }
@@ -94,10 +91,4 @@ func OneLine(incident *v1alpha1.Incident) string {
 		return "The cause has gone. " + status.WaitingFor.String()
 	}
 	return incident.Spec.Summary.String()
-}
-
-// WorstFirst orders a list of incidents: those with a fix, then the largest, then the oldest.
-func WorstFirst(a, b *v1alpha1.Incident) int {
-	hasFix := func(incident *v1alpha1.Incident) int { return min(len(incident.Spec.Offers), 1) }
-	return cmp.Or(hasFix(b)-hasFix(a), b.Spec.AffectedCount-a.Spec.AffectedCount, a.Spec.Since.Compare(b.Spec.Since.Time))
 }

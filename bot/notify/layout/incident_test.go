@@ -100,16 +100,16 @@ func TestOnlyALastingResolutionLooksGood(t *testing.T) {
 	}
 }
 
-func TestAnUndoIsNamedAfterTheChangeThatItReverses(t *testing.T) {
+func TestAnUndoSaysWhatItDoesAndWhichEarlierChangeItReverses(t *testing.T) {
 	earlier := v1alpha1.Receipt{ID: "r1", Offer: managedFix, Outcome: v1alpha1.NotFixed}
 	latest := v1alpha1.Receipt{ID: "r2", Offer: v1alpha1.Offer{Summary: "uncordon it"}, Outcome: v1alpha1.Fixed}
-	undos := []v1alpha1.Offer{{Undoes: "r1", Summary: "any words"}, {Undoes: "r2", Summary: "any words"}}
+	undos := []v1alpha1.Offer{{Undoes: "r1", Summary: "lower the limit"}, {Undoes: "r2", Summary: "cordon it again"}}
 	fixes := layout.OfIncident(incidentWith(v1alpha1.Progress{Receipts: []v1alpha1.Receipt{earlier, latest}}), undos).Fixes
 
 	got := []layout.Field{fixes[0].Summary, fixes[0].StillInPlace, fixes[1].Summary, fixes[1].StillInPlace}
 	want := []layout.Field{
-		{Label: "Undo", Text: "raise the limit"}, {Label: "Still in place", Text: "raise the limit"},
-		{Label: "Undo", Text: "uncordon it"}, {},
+		{Label: "Undo", Text: "lower the limit"}, {Label: "Still in place", Text: "raise the limit"},
+		{Label: "Undo", Text: "cordon it again"}, {},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

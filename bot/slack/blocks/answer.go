@@ -54,6 +54,8 @@ func (m *Message) answerBlocks(blocks []command.Block) {
 			m.fullFinding(&block)
 		case command.List:
 			m.list(block)
+		case command.People:
+			m.lines(peopleLine(block))
 		case command.Bullets:
 			m.bullets(block)
 		case command.Delivery:
@@ -77,9 +79,27 @@ func (m *Message) list(list command.List) {
 	for shown < len(list.Items) && m.addIfFits(func(item *Message) { item.answerBlocks(list.Items[shown]) }) {
 		shown++
 	}
-	if more := list.Total - shown; more > 0 {
-		m.footnote(fmt.Sprintf("And %d more. %s", more, list.Hint))
+	switch rest, next := list.Rest(shown); {
+	case next != nil:
+		// Like a footnote, this goes even in a full message.
+		m.blocks = append(m.blocks, rowBlock(rest, *next))
+	case rest != "":
+		m.footnote(rest)
 	}
+}
+
+func peopleLine(people command.People) *slack.RichTextSection {
+	section := slack.NewRichTextSection(span(people.Before))
+	for i, who := range people.Who {
+		if i > 0 {
+			section.Elements = append(section.Elements, span(", "))
+		}
+		section.Elements = append(section.Elements, person(who))
+	}
+	if people.After != "" {
+		section.Elements = append(section.Elements, span(people.After))
+	}
+	return section
 }
 
 func (m *Message) bullets(bullets command.Bullets) {
@@ -92,6 +112,9 @@ func (m *Message) bullets(bullets command.Bullets) {
 		count = fmt.Sprintf("(%d of %d)", len(bullets.Points), bullets.Total)
 	}
 	m.lines(line(bullets.Title, count), list)
+	if len(bullets.Points) < bullets.Total && bullets.All.Request != nil {
+		m.add(slack.NewActionBlock("", button(bullets.All)))
+	}
 }
 
 func deliveryLine(delivery command.Delivery) *slack.RichTextSection {

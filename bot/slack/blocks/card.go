@@ -62,7 +62,7 @@ func (m *Message) attempt(attempt *layout.Attempt) {
 		m.lines(line("Reverted:", "something else has put this change back: "+attempt.Summary+"."))
 		m.fields(attempt.ToCommit)
 	case layout.Finished:
-		change, separator := line("Change:", attempt.Summary), ", approved by "
+		change, separator := line("", "The change was to "+attempt.Summary), ", approved by "
 		for _, approver := range attempt.By {
 			change.Elements = append(change.Elements, span(separator), person(approver))
 			separator = " and "
@@ -82,7 +82,7 @@ func (m *Message) fixesWithButtons(incident *v1alpha1.Incident, fixes []layout.F
 		label := "Approve"
 		if fix.IsUndo {
 			label = "Undo"
-			m.fields(fix.StillInPlace)
+			m.fields(fix.StillInPlace, fix.Summary)
 		} else {
 			m.fix(fix)
 		}

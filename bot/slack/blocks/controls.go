@@ -65,6 +65,9 @@ func (m *Message) attention(status *v1alpha1.Progress, mentions []string) {
 	all := status.CombinedAlert()
 	if all.Snooze != nil {
 		m.statusLine(statusLine{emoji: "zzz", bold: "Snoozed", rest: " until", at: all.Snooze.Until.Time, exact: true})
+		if !all.Snooze.User.IsZero() {
+			m.lines(slack.NewRichTextSection(person(all.Snooze.User), span(" snoozed this.")))
+		}
 	}
 	if status.Ending != nil {
 		return

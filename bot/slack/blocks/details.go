@@ -22,7 +22,7 @@ const (
 func DetailsModal(details *layout.Details) slack.ModalViewRequest {
 	var reasons, plans, advice Message
 	reasons.header(details.Headline + " · " + details.Cluster)
-	reasons.lines(line("", details.Summary.Text))
+	reasons.lines(summaryLine(&details.Finding))
 	reasons.items(layout.LabelChain, slack.RTEListOrdered, details.Chain.Items)
 	reasons.figures(details.Figures)
 	reasons.items(layout.LabelEvidence, slack.RTEListBullet, details.Evidence.Texts())

@@ -126,18 +126,18 @@ func (c Channel) summaryOf(incident *v1alpha1.Incident) string {
 // causes adds a line for each of the commonest causes, and returns the first one's title.
 func (m *Message) causes(incidents []*v1alpha1.Incident) string {
 	type tally struct {
-		incidents, blocked int
-		noun               string
+		incidents int
+		// blocked is keyed by a noun such as "pod", since one cause can block several kinds.
+		blocked map[string]int
 	}
-	tallies := map[string]tally{}
+	tallies := map[string]*tally{}
 	for _, incident := range incidents {
 		title := layout.HeadlineOf(&incident.Spec).Title
-		sum := tallies[title]
-		tallies[title] = tally{
-			incidents: sum.incidents + problemsIn(incident),
-			blocked:   sum.blocked + incident.Spec.AffectedCount,
-			noun:      display.NounOf(incident.Spec.Affected),
+		if tallies[title] == nil {
+			tallies[title] = &tally{blocked: map[string]int{}}
 		}
+		tallies[title].incidents += problemsIn(incident)
+		tallies[title].blocked[display.NounOf(incident.Spec.Affected)] += incident.Spec.AffectedCount
 	}
 	titles := slices.SortedFunc(maps.Keys(tallies), func(a, b string) int {
 		return cmp.Or(tallies[b].incidents-tallies[a].incidents, cmp.Compare(a, b))
@@ -145,7 +145,11 @@ func (m *Message) causes(incidents []*v1alpha1.Incident) string {
 	var lines []slack.RichTextElement
 	for _, title := range titles[:min(len(titles), maxCausesInDigest)] {
 		sum := tallies[title]
-		lines = append(lines, line(title+":", text.Count(sum.incidents, "problem")+", "+text.Count(sum.blocked, sum.noun)))
+		var blocked []string
+		for _, noun := range slices.Sorted(maps.Keys(sum.blocked)) {
+			blocked = append(blocked, text.Count(sum.blocked[noun], noun))
+		}
+		lines = append(lines, line(title+":", text.Count(sum.incidents, "problem")+", "+text.List(blocked)))
 	}
 	if more := len(titles) - maxCausesInDigest; more > 0 {
 		lines = append(lines, line("", "And "+text.Count(more, "other cause")+"."))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"github.com/unstick-bot/unstick/bot/slack/client"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
@@ -43,13 +44,16 @@ func preformatted(s string) *slack.RichTextPreformatted {
 	return &slack.RichTextPreformatted{Type: slack.RTEPreformatted, Elements: []slack.RichTextSectionElement{span(s)}}
 }
 
-// person mentions a Slack user, and names anyone else in plain text.
+// person mentions a Slack user or user group, and names anyone else in plain text.
 func person(who v1alpha1.Principal) slack.RichTextSectionElement {
 	if who == v1alpha1.AutoPolicy {
 		return span("the auto policy")
 	}
 	if who.Provider != v1alpha1.ProviderSlack {
 		return span(who.String())
+	}
+	if client.IsGroupID(who.ID) {
+		return slack.NewRichTextSectionUserGroupElement(who.ID)
 	}
 	return slack.NewRichTextSectionUserElement(who.ID, nil)
 }

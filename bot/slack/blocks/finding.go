@@ -40,11 +40,22 @@ func (m *Message) notes(section layout.Section) {
 
 // summary adds the finding's sentence and what it blocks.
 func (m *Message) summary(finding *layout.Finding) {
-	m.lines(line("", finding.Summary.Text))
+	m.lines(summaryLine(finding))
 	m.note(finding.Chain.Text)
 	if affects := finding.Affects; !affects.IsZero() {
+		if finding.Cleared {
+			affects.Label = layout.LabelPastAffects
+		}
 		m.note(string(affects.Label) + " " + affects.Text)
 	}
+}
+
+// summaryLine labels the sentence once the cause has gone, since it was written in the present tense.
+func summaryLine(finding *layout.Finding) *slack.RichTextSection {
+	if finding.Cleared {
+		return fieldLine(layout.Field{Label: layout.LabelPastSummary, Text: finding.Summary.Text})
+	}
+	return line("", finding.Summary.Text)
 }
 
 func (m *Message) fix(fix *layout.Fix) {

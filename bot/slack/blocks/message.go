@@ -87,8 +87,10 @@ func (m *Message) note(s string) {
 func (m *Message) lines(lines ...slack.RichTextElement) { m.add(slack.NewRichTextBlock("", lines...)) }
 
 // row adds text with a button at its side.
-func (m *Message) row(s string, b command.Button) {
-	m.add(slack.NewSectionBlock(plain(cmp.Or(s, "–"), maxLine), nil, slack.NewAccessory(button(b))))
+func (m *Message) row(s string, b command.Button) { m.add(rowBlock(s, b)) }
+
+func rowBlock(s string, b command.Button) slack.Block {
+	return slack.NewSectionBlock(plain(cmp.Or(s, "–"), maxLine), nil, slack.NewAccessory(button(b)))
 }
 
 // mention notifies users and user groups. The ids come from the configuration.
@@ -98,11 +100,7 @@ func (m *Message) mention(ids []string) {
 	}
 	section := slack.NewRichTextSection()
 	for _, id := range ids {
-		var element slack.RichTextSectionElement = slack.NewRichTextSectionUserElement(id, nil)
-		if client.IsGroupID(id) {
-			element = slack.NewRichTextSectionUserGroupElement(id)
-		}
-		section.Elements = append(section.Elements, element, span(" "))
+		section.Elements = append(section.Elements, person(client.Principal(id)), span(" "))
 	}
 	m.lines(section)
 	m.Mentioned = append(m.Mentioned, ids...)

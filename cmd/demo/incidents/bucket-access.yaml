@@ -82,3 +82,11 @@ spec:
   containers: [{name: server, image: server}]
   volumes: [{name: weights, persistentVolumeClaim: {claimName: gemma-weights}}]
 status: {phase: Pending}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: serving}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: gke-managed-volumepopulator}

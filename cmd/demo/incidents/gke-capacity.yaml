@@ -30,3 +30,7 @@ spec:
 status:
   phase: Pending
   conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable, message: '0/1 nodes are available: 1 Insufficient cpu.'}]
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: batch}

@@ -45,10 +45,23 @@ spec:
     spec:
       containers: [{name: main, resources: {requests: {cpu: 840m, memory: 1750Mi}}}]
 ---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: prometheus, namespace: monitoring, uid: prometheus, creationTimestamp: {{ago "26m"}}}
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: prometheus}}
+  template:
+    metadata: {labels: {app: prometheus}}
+    spec:
+      containers: [{name: prometheus, resources: {requests: {cpu: '40', memory: 358450Mi}}}]
+status: {observedGeneration: 1, replicas: 1, currentReplicas: 1, updatedReplicas: 1}
+---
 apiVersion: v1
 kind: Pod
 metadata:
   name: prometheus-0
+  labels: {app: prometheus}
   namespace: monitoring
   creationTimestamp: {{ago "26m"}}
   ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: prometheus, uid: prometheus, controller: true}]
@@ -65,3 +78,11 @@ type: Warning
 reason: FailedScheduling
 lastTimestamp: {{ago "1m"}}
 message: Failed to schedule pod, no instance type has enough resources, requirements=karpenter.sh/nodepool In [metrics]
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: kube-system}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: monitoring}

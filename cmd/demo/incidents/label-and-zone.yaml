@@ -161,3 +161,15 @@ status:
   - type: PodScheduled
     status: 'False'
     message: "0/6 nodes are available: 1 node(s) had untolerated taint(s), 5 node(s) didn't match PersistentVolume's node affinity."
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: ml}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: search}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: shop}

@@ -16,7 +16,7 @@ status:
   allocatable: {cpu: '8', memory: 32Gi, pods: '110'}
   conditions: [{type: Ready, status: 'True'}]
 {{- end}}
-{{- range $name := (list "shop" "mesh" "billing")}}
+{{- range $name := (list "shop" "mesh" "billing" "policy")}}
 ---
 apiVersion: v1
 kind: Namespace

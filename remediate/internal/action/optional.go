@@ -51,6 +51,12 @@ type Sharer interface {
 	MayShareTarget(earlier, plan v1alpha1.Plan) bool
 }
 
+// UndoSummarizer is an action whose undo is unclear from the names and values of the fields alone.
+type UndoSummarizer interface {
+	// SummarizeUndo says what the undo's plan does, as in "cordon node a again". The plan has at least one change.
+	SummarizeUndo(v1alpha1.Plan) text.Text
+}
+
 // UndoDescriber is an action whose undo may not leave the target exactly as it was.
 type UndoDescriber interface {
 	// DescribeUndo says how the target stands once the undo's plan is in place, or returns "" if it is as it was.

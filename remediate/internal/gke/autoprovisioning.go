@@ -223,6 +223,21 @@ func turnsOffAutoprovisioning(plan v1alpha1.Plan) bool {
 	return change != nil && change.After == "false"
 }
 
+func (autoscalingChange) SummarizeUndo(plan v1alpha1.Plan) text.Text {
+	if turnsOffAutoprovisioning(plan) {
+		return "turn off node auto-provisioning"
+	}
+	var steps []text.Text
+	for _, change := range plan.Changes {
+		if change.After == "" {
+			steps = append(steps, text.Sprintf("remove the limit of %s", limitText(change.Field, action.Number(change.Before))))
+		} else {
+			steps = append(steps, text.Sprintf("lower the limit from %s to %s", change.Before, limitText(change.Field, action.Number(change.After))))
+		}
+	}
+	return text.List(steps)
+}
+
 func (autoscalingChange) DescribeUndo(plan v1alpha1.Plan) text.Text {
 	if !turnsOffAutoprovisioning(plan) {
 		return ""

@@ -93,3 +93,7 @@ func (Uncordon) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []gitops.Mani
 	edit := gitops.LiteralEdit(gitops.Path{Field: "spec.unschedulable"}, plan.Changes[0])
 	return []gitops.ManifestPatch{gitops.ObjectPatch(state.Nodes, facts.Cluster.Nodes.Named(plan.Target.Name), effect, edit)}
 }
+
+func (Uncordon) SummarizeUndo(plan v1alpha1.Plan) text.Text {
+	return text.Sprintf("cordon %s again", plan.Target)
+}

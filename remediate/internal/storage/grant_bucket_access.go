@@ -118,6 +118,15 @@ func (GrantBucketAccess) Propose(facts *diagnose.Facts, finding *diagnose.Findin
 	}}
 }
 
+func (GrantBucketAccess) SummarizeUndo(plan v1alpha1.Plan) text.Text {
+	_, grant := grantOf(plan)
+	who := text.Sprintf("service account %s", text.Of(grant.Namespace, grant.Namespace+"/"+grant.ServiceAccount))
+	if grant.GoogleServiceAccount != "" {
+		who = text.Of(grant.Namespace, grant.GoogleServiceAccount)
+	}
+	return text.Sprintf("stop %s from reading bucket %s (remove %s)", who, grant.Bucket, cloud.BucketReadRole)
+}
+
 // grantOf returns the plan's member, and the allowlist entry that it needs.
 func grantOf(plan v1alpha1.Plan) (member string, entry diagnose.BucketGrant) {
 	member, account, _ := strings.Cut(plan.Changes[0].Field, grantFor)

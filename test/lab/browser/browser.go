@@ -67,6 +67,12 @@ func (p *Page) Count(selector string) int {
 	return run(p, "count "+selector, evaluate[int](`s => document.querySelectorAll(s).length`, selector))
 }
 
+// ScrollTop returns how many pixels down the first element that matches a CSS selector is scrolled.
+func (p *Page) ScrollTop(selector string) int {
+	p.t.Helper()
+	return run(p, "measure "+selector, evaluate[int](`s => Math.round(document.querySelector(s).scrollTop)`, selector))
+}
+
 // WaitForText waits until the page's visible text contains text.
 func (p *Page) WaitForText(text string) {
 	p.t.Helper()

@@ -87,6 +87,7 @@ type Server struct {
 	blocksCode     string
 	appTokenCode   string
 	socketsBlocked bool
+	pageURL        string // where a permalink leads
 }
 
 // Start serves a new, empty workspace on a free loopback port.
@@ -131,6 +132,7 @@ func Start(options Options) (*Server, error) {
 	mux.HandleFunc("/api/{method}", s.serveAPI)
 	mux.HandleFunc("POST /response/{grant}", s.serveResponseURL)
 	mux.HandleFunc("GET /socket/{ticket}", s.serveSocket)
+	mux.HandleFunc("GET /archives/{channel}/{message}", s.servePermalink)
 	s.http = &http.Server{Handler: mux, ReadHeaderTimeout: time.Minute}
 	s.workers.Go(func() { _ = s.http.Serve(listener) })
 	return s, nil

@@ -45,7 +45,7 @@ func (f formatter) text(text *slack.Text) []span {
 var (
 	emoji = strings.NewReplacer(
 		":alarm_clock:", "⏰", ":hourglass_flowing_sand:", "⏳", ":large_yellow_circle:", "🟡", ":red_circle:", "🔴",
-		":white_check_mark:", "✅", ":white_circle:", "⚪", ":x:", "❌", ":zzz:", "💤",
+		":white_check_mark:", "✅", ":white_circle:", "⚪", ":x:", "❌", ":repeat:", "🔁", ":zzz:", "💤",
 	)
 	dateSequence = regexp.MustCompile(`<!date\^(\d+)\^([^|>]+)\|([^>]*)>`)
 )

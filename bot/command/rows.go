@@ -1,0 +1,146 @@
+package command
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/unstick-bot/unstick/bot/notify/layout"
+	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/internal/text"
+	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+	"github.com/unstick-bot/unstick/remediate"
+)
+
+// listedFinding is a finding that the caller may see. It is not redacted: show only what describe returns.
+type listedFinding struct {
+	finding *remediate.Assessment
+	in      *inspector
+	// question leads back to it.
+	question Question
+}
+
+func (f listedFinding) describe() *v1alpha1.Diagnosis {
+	return new(f.in.visibility.Diagnosis(f.finding, f.in.presenter()))
+}
+
+func (f listedFinding) waiting() bool { return f.finding.State == diagnose.Waiting }
+
+func (f listedFinding) urgency() layout.Urgency {
+	urgency := layout.Urgency{
+		Passing: f.waiting(), Severity: v1alpha1.Severity(f.finding.Severity), HasFix: len(f.finding.Fixes) > 0,
+		Blocked: len(f.finding.Affected), Since: f.finding.Since,
+	}
+	if deadline := f.finding.Deadline; deadline != nil {
+		urgency.Deadline = deadline.At
+	}
+	return urgency
+}
+
+// likeness is what the findings of one row share. Buttons carry it as JSON.
+type likeness struct {
+	Cluster string         `json:"cluster"`
+	Cause   diagnose.Cause `json:"cause"`
+	Title   string         `json:"title,omitempty"`
+	Waiting bool           `json:"waiting,omitempty"`
+}
+
+func (f listedFinding) likeness() likeness {
+	return likeness{f.question.Cluster, f.finding.Cause, f.finding.Title, f.waiting()}
+}
+
+// alike is the findings of one row, worst first.
+type alike []listedFinding
+
+// minFolded is how many like findings it takes to share a row.
+const minFolded = 3
+
+// rowsOf sorts the findings and folds the like ones. Given a likeness, it returns a row for each finding of that fold.
+func rowsOf(findings []listedFinding, only likeness) []alike {
+	slices.SortFunc(findings, func(a, b listedFinding) int {
+		return cmp.Or(a.urgency().Compare(b.urgency()), cmp.Compare(a.finding.ID, b.finding.ID))
+	})
+	folds := map[likeness]alike{}
+	for _, f := range findings {
+		// A deadline is never hidden behind another finding.
+		if f.finding.Deadline == nil {
+			folds[f.likeness()] = append(folds[f.likeness()], f)
+		}
+	}
+	var rows []alike
+	if only != (likeness{}) {
+		for _, f := range folds[only] {
+			rows = append(rows, alike{f})
+		}
+		return rows
+	}
+	for _, f := range findings {
+		switch fold := folds[f.likeness()]; {
+		case f.finding.Deadline != nil || len(fold) < minFolded:
+			rows = append(rows, alike{f})
+		case fold[0] == f:
+			rows = append(rows, fold)
+		}
+	}
+	return rows
+}
+
+func (row alike) inBrief(query Query, now time.Time) []Block {
+	worst := row[0].describe()
+	doc := layout.OfDiagnosis(worst)
+	headline, summary := row[0].headline(&doc, now), Row{doc.Summary.Text, row[0].detailsButton()}
+	if len(row) > 1 {
+		query.From, query.Like = 0, row[0].likeness()
+		summary = Row{"The worst: " + summary.Text, Button{fmt.Sprintf("Show all %d", len(row)), query}}
+		if !row[0].waiting() {
+			headline.Text = layout.HeadlineOf(worst).Title
+		}
+		headline.Text += ": " + text.Count(len(row), "like problem")
+	}
+	blocks := []Block{headline, summary}
+	if len(doc.Fixes) > 0 {
+		fix := doc.Fixes[0].Summary
+		blocks = append(blocks, Note(string(fix.Label)+": "+fix.Text))
+	}
+	return blocks
+}
+
+func (f listedFinding) inFull(diagnosis *v1alpha1.Diagnosis, now time.Time) []Block {
+	doc := layout.OfDiagnosis(diagnosis)
+	return []Block{f.headline(&doc, now), Finding{doc, "Approve it on the incident's card, or run: unstick fix " + doc.ID, f.detailsButton()}}
+}
+
+func (f listedFinding) headline(doc *layout.Finding, now time.Time) Headline {
+	if f.waiting() {
+		return Headline{"On its way", doc.Cluster, withAge("waiting", doc.Since, now)}
+	}
+	state := withAge("stuck", doc.Since, now)
+	// A shared finding's severity may come from another team's workloads.
+	if doc.Severity != "" && (f.in.visibility.Whole() || !f.finding.Shared()) {
+		state += " · " + string(doc.Severity)
+	}
+	if doc.Deadline != nil {
+		state += " · " + timeLeft(doc.Deadline.At, now)
+	}
+	return Headline{doc.Headline, doc.Cluster, state}
+}
+
+func (f listedFinding) detailsButton() Button {
+	return Button{"Details", FindingDetails{f.question, f.finding.ID}}
+}
+
+// withAge gives "stuck 14 min".
+func withAge(state string, since, now time.Time) string {
+	if since.IsZero() {
+		return state
+	}
+	return state + " " + text.Duration(now.Sub(since))
+}
+
+func timeLeft(deadline, now time.Time) string {
+	if !deadline.After(now) {
+		return "deadline may have passed"
+	}
+	return "deadline in " + text.Duration(deadline.Sub(now))
+}
