@@ -232,7 +232,6 @@ func TestAdmission(t *testing.T) {
 ` + deployment("1", plainContainer))
 		finding := c.Await("stuck namespace-quota", "cannot create a ReplicaSet")
 		c.Record("lab-quota-of-replicasets")
-		c.Follow(finding, "get -n")
 		c.Follow(finding, "patch resourcequota")
 		c.AwaitHealthy("deploy/web")
 	})
