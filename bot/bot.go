@@ -31,6 +31,7 @@ const (
 	// refreshPauseEvery paces the reads of the pause for showing. A write reads it for itself.
 	refreshPauseEvery = 5 * time.Second
 	pollOrphansEvery  = 2 * time.Second
+	pollRequestsEvery = 2 * time.Second
 	pollRevertsEvery  = 15 * time.Second
 )
 
@@ -44,6 +45,7 @@ type Bot struct {
 
 	incidents        *incidents.Store
 	ledger           *ledger.Store
+	inbox            *approval.Inbox
 	clusters         []*cluster
 	auto             *auto.Chooser
 	runner           *runner.Runner
@@ -69,6 +71,10 @@ func New(options Options) (*Bot, error) {
 	if err != nil {
 		return nil, err
 	}
+	requests, err := store.NewRequests(b.Home, b.Namespace)
+	if err != nil {
+		return nil, err
+	}
 	var names []string
 	targets := map[string]runner.Cluster{}
 	for _, target := range b.Clusters {
@@ -82,6 +88,7 @@ func New(options Options) (*Bot, error) {
 		Incidents: b.incidents, Ledger: b.ledger, Policy: b.Policy, Groups: b.Directory,
 		Presenter: b.presenter, WatcherOf: b.watcherOf, Audit: auditLog, Now: b.Now,
 	}
+	b.inbox = &approval.Inbox{Requests: requests, CheckVouched: requests.CheckVouched, Recorder: b.Approvals, Log: b.Log}
 	b.Pauser = &pause.Switch{
 		Stored: storedPause, Incidents: b.incidents, Ledger: b.ledger, Policy: b.Policy, Groups: b.Directory,
 		Router: b.Router(), Clusters: names, LatestReport: b.latestReport, Changed: b.reconsiderAll,
@@ -129,6 +136,9 @@ func (b *Bot) Run(ctx context.Context) error {
 	run(b.runner.Run)
 	every(pollOrphansEvery, b.runner.Orphans("").Poll)
 	every(refreshPauseEvery, b.Pauser.Refresh)
+	if b.TakesRequests {
+		every(pollRequestsEvery, b.inbox.Poll)
+	}
 	run(func(ctx context.Context) { b.Dispatcher.Run(ctx, b.Notifiers) })
 	for _, service := range b.Services {
 		run(func(ctx context.Context) { service(ctx, b) })

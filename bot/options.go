@@ -24,6 +24,8 @@ type Options struct {
 	Routes    notify.Routes
 	Notifiers []notify.Factory
 	Services  []Service
+	// TakesRequests is set where someone may approve from the command line.
+	TakesRequests bool
 	// Directory is nil where there is no chat system.
 	Directory Directory
 	// Fence is nil where no other replica could take over.

@@ -92,6 +92,7 @@ func (r release) mustHold(t *testing.T, key string, phrases ...string) {
 func TestTheChartsCopiesAreCurrent(t *testing.T) {
 	for copied, original := range map[string]string{
 		"chart/files/crd.yaml":              "crd/unstick-bot.github.io_incidents.yaml",
+		"chart/files/requests-crd.yaml":     "crd/unstick-bot.github.io_approvalrequests.yaml",
 		"chart/files/admission-policy.yaml": "admission-policy.yaml",
 	} {
 		want, err := os.ReadFile(original)
@@ -180,6 +181,17 @@ config:
 	}
 	r.mustHold(t, "ClusterRoleBinding unstick:ops:read", "kind: User name: bot@example.com")
 	r.mustHold(t, "ValidatingAdmissionPolicy unstick-nodes.ops", "== 'bot@example.com'", `'["team"]' name: nodeLabels`, `'["label-node"]' name: actions`)
+}
+
+func TestOnlyApproversOfTheWholeFleetAreLetReadIncidents(t *testing.T) {
+	const team = `routes: [{name: shop, namespaces: [shop], approvers: ["Kubernetes:team"]}]`
+	r := render(t, `config: {`+team+`, policy: {approvers: [U012, "Kubernetes:one"], actions: {label-node: {mode: approve, approvers: ["Kubernetes:two"]}}}}`)
+	r.mustHold(t, "RoleBinding unstick-approver",
+		"subjects: - apiGroup: rbac.authorization.k8s.io kind: User name: one - apiGroup: rbac.authorization.k8s.io kind: User name: two")
+	want := []string{"Role unstick-approver", "Role unstick:ops:approvals", "RoleBinding unstick:ops:approvals"}
+	if diff := cmp.Diff(want, render(t, `config: {`+team+`}`).keys(`^Role.*approv`)); diff != "" {
+		t.Errorf("with a team's approver alone (-want +got):\n%s", diff)
+	}
 }
 
 func TestValuesReachTheirObjects(t *testing.T) {

@@ -153,10 +153,27 @@ func (p *Policy) Approved(offer *v1alpha1.Offer, consent Consent, now time.Time)
 			people.Insert(approval.User)
 		}
 	}
+	people = largestOfOneProvider(people)
 	if len(people) < s.approvals { // guard: enough approvals
 		return nil, refuse(NotApproved, "it has %d of the %s that it needs", len(people), text.Count(s.approvals, "approval"))
 	}
 	return slices.SortedFunc(maps.Keys(people), v1alpha1.Principal.Compare), nil
+}
+
+// largestOfOneProvider returns the most people who are known to differ. A Slack user and a Kubernetes user may be one person.
+func largestOfOneProvider(people sets.Set[v1alpha1.Principal]) (largest sets.Set[v1alpha1.Principal]) {
+	for _, person := range slices.SortedFunc(maps.Keys(people), v1alpha1.Principal.Compare) {
+		alike := sets.New[v1alpha1.Principal]()
+		for other := range people {
+			if other.Provider == person.Provider { // guard: approvals of one provider
+				alike.Insert(other)
+			}
+		}
+		if len(alike) > len(largest) {
+			largest = alike
+		}
+	}
+	return largest
 }
 
 // maxClockSkew is how far ahead of now an approval may be dated. Any later, it would outlive its expiry.

@@ -14,6 +14,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/unstick-bot/unstick/internal/text"
+	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/remediate/internal/action"
 )
 
@@ -157,7 +158,11 @@ func (s settings) validate(clusters []string) error {
 			return fmt.Errorf("clusters: no cluster is named %q", cluster)
 		}
 	}
-	people := sets.New(s.approvers...).Len()
+	listed := sets.New[v1alpha1.Principal]()
+	for _, approver := range s.approvers {
+		listed.Insert(approver.Principal)
+	}
+	people := len(largestOfOneProvider(listed))
 	tooFewPeople := s.approvals > max(1, people) && !slices.ContainsFunc(s.approvers, func(approver Approver) bool { return approver.IsGroup })
 	switch {
 	case s.mode != Off && s.mode != Approve && s.mode != Auto:
@@ -175,7 +180,8 @@ func (s settings) validate(clusters []string) error {
 	case !s.Raises && len(s.Ceilings) > 0:
 		return errors.New("ceilings: this action raises nothing")
 	case s.approvals < 1 || tooFewPeople:
-		return fmt.Errorf("approvals: must be at least 1, and no more than the %s listed", text.Count(people, "different approver"))
+		return fmt.Errorf("approvals: must be at least 1, and no more than the %s listed; Slack's and Kubernetes' do not add up",
+			text.Count(people, "different approver"))
 	case s.approvalExpiry <= 0:
 		return errors.New("approvalExpiry: must be above zero")
 	case s.hourlyBudget < 1:

@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
+
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/unstick-bot/unstick/bot/audit"
 	"github.com/unstick-bot/unstick/bot/incidents"
@@ -39,6 +42,8 @@ type Watcher interface {
 // Click is a person's approval. It names a plan by its hash, and carries none of its values.
 type Click struct {
 	Incident string
+	// UID is that of the incident that was shown. A button has none.
+	UID      types.UID
 	Round    int
 	PlanHash string
 	User     v1alpha1.Principal
@@ -47,7 +52,10 @@ type Click struct {
 // ErrMaybeApproved is an approval that the cluster neither confirmed nor refused. If it was stored, the fix will run.
 var ErrMaybeApproved = errors.New("your approval may or may not have been stored; the card will show it if it was")
 
-var errUnderWay = errors.New("a change is already approved and under way")
+var (
+	errUnderWay = errors.New("a change is already approved and under way")
+	errOutdated = errors.New("that button is out of date: the plan has changed, or has already been used. The card shows how things stand")
+)
 
 // Approve records an approval, which the bot then acts on. The error is a sentence for the person who clicked.
 func (r *Recorder) Approve(ctx context.Context, click Click) error {
@@ -109,7 +117,7 @@ func (r *Recorder) approve(ctx context.Context, incident *v1alpha1.Incident, cli
 		}
 		incident.Status.Approvals = append(incident.Status.Approvals, given.Approval)
 		incidents.AddEntry(incident, r.Now(), v1alpha1.Entry{
-			Reason: v1alpha1.ReasonApproved, User: click.User,
+			Reason: v1alpha1.ReasonApproved, User: click.User, PlanHash: click.PlanHash,
 			Text: "approved: " + offer.Restrict(offer.Summary) + ".",
 		})
 		return nil
@@ -145,11 +153,18 @@ func (r *Recorder) offerFor(incident *v1alpha1.Incident, click Click) (*v1alpha1
 	case incidents.IsBusy(incident) || incidents.ApprovedOffer(incident, r.Policy, r.Now()) != nil:
 		return nil, errUnderWay
 	case offer == nil || click.Round != status.Round: // guard: button of this round
-		return nil, errors.New("that button is out of date: the plan has changed, or has already been used. The card shows how things stand")
+		return nil, errOutdated
+	case click.UID != "" && click.UID != incident.UID: // guard: request for this incident
+		return nil, errors.New("that was another incident of the same name, which no longer exists")
 	case status.Frozen != "": // guard: frozen incident
 		return nil, fmt.Errorf("the incident is frozen. %s", status.Frozen)
 	case incidents.HasApproved(incident, click.User, click.PlanHash):
 		return nil, errors.New("you have already approved this, and it needs someone else too")
+	case slices.ContainsFunc(status.Approvals, func(given v1alpha1.Approval) bool {
+		return given.PlanHash == click.PlanHash && given.User.Provider != click.User.Provider
+	}):
+		return nil, errors.New("a change's approvals must all come from Slack or all from the command line, since one person may use both; " +
+			"approve it the way that the first person did, or wait until their approval expires")
 	}
 	if _, err := r.WatcherOf(incident.Spec.Cluster); err != nil {
 		return nil, err

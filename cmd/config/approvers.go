@@ -32,10 +32,28 @@ func (c *Config) resolveApprovers() error {
 	return nil
 }
 
+// AllApprovers returns everyone whom the policy, an action or a route lists, perhaps more than once.
+func (c *Config) AllApprovers() []remediate.Approver {
+	approvers := c.Policy.AllApprovers()
+	for _, route := range c.Routes {
+		approvers = append(approvers, route.Approvers...)
+	}
+	return approvers
+}
+
+// HasKubernetesApprovers reports whether anyone may approve from the command line.
+func (c *Config) HasKubernetesApprovers() bool {
+	return slices.ContainsFunc(c.AllApprovers(), func(approver remediate.Approver) bool { return approver.Provider == v1alpha1.ProviderKubernetes })
+}
+
 func resolveEach(approvers []remediate.Approver) error {
 	for i, approver := range approvers {
+		if approver.Provider == v1alpha1.ProviderKubernetes && approver.ID != "" {
+			continue
+		}
 		if approver.Provider != v1alpha1.ProviderSlack || !slackApproverID.MatchString(approver.ID) {
-			return fmt.Errorf("%q is not a Slack user id such as U012AB3CD, or a user group id such as S012AB3CD; copy the ID from the profile", approver)
+			return fmt.Errorf("%q is not a Slack user id such as U012AB3CD, or a user group id such as S012AB3CD; copy the ID from the profile. "+
+				"For a Kubernetes user, write Kubernetes:NAME, with the name that kubectl auth whoami gives", approver)
 		}
 		approvers[i].IsGroup = client.IsGroupID(approver.ID)
 	}

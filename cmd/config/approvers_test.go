@@ -15,8 +15,17 @@ func TestAGroupIsToldFromAUser(t *testing.T) {
 	}
 }
 
-func TestAnApproverMustBeASlackID(t *testing.T) {
-	for _, approver := range []string{"@oncall", "auto", "Local:U012", ""} {
+func TestTwoApprovalsNeedTwoApproversOfOneProvider(t *testing.T) {
+	for approvers, valid := range map[string]bool{"'Kubernetes:one', 'Kubernetes:Second'": true, "U012, 'Kubernetes:Second'": false} {
+		_, err := Parse(strings.NewReader("policy: {approvers: [" + approvers + "], actions: {label-node: {approvals: 2}}}"))
+		if (err == nil) != valid {
+			t.Errorf("%s: got %v", approvers, err)
+		}
+	}
+}
+
+func TestAnApproverMustBeASlackIDOrAKubernetesUser(t *testing.T) {
+	for _, approver := range []string{"@oncall", "auto", "Local:U012", "Kubernetes:", ""} {
 		_, err := Parse(strings.NewReader("policy: {actions: {label-node: {approvers: ['" + approver + "']}}}"))
 		if err == nil || !strings.HasPrefix(err.Error(), "policy.actions.label-node.approvers: ") || !strings.Contains(err.Error(), "user group id") {
 			t.Errorf("%q got %v, want it refused", approver, err)

@@ -111,10 +111,23 @@ func (c *change) confirm(ctx context.Context) error {
 	if c.yes {
 		return nil
 	}
-	if !terminal.IsTerminal(os.Stdin) {
-		return refused(errors.New("there is no terminal to ask on; pass --yes to go ahead"))
+	agreed, err := ask(ctx, "Make this change?")
+	if err != nil {
+		return refused(err)
 	}
-	fmt.Fprint(os.Stderr, "Make this change? [y/N] ")
+	if !agreed {
+		c.print.Say("Nothing was changed.")
+		return errStuck
+	}
+	return nil
+}
+
+// ask puts a question on the terminal, and reports whether the answer is yes.
+func ask(ctx context.Context, question string) (bool, error) {
+	if !terminal.IsTerminal(os.Stdin) {
+		return false, errors.New("there is no terminal to ask on; pass --yes to go ahead")
+	}
+	fmt.Fprint(os.Stderr, question+" [y/N] ")
 	answered := make(chan string, 1)
 	go func() {
 		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // No answer is a no.
@@ -122,13 +135,10 @@ func (c *change) confirm(ctx context.Context) error {
 	}()
 	select {
 	case answer := <-answered:
-		if answer == "y" || answer == "yes" {
-			return nil
-		}
+		return answer == "y" || answer == "yes", nil
 	case <-ctx.Done():
+		return false, nil
 	}
-	c.print.Say("Nothing was changed.")
-	return errStuck
 }
 
 // advanceSlowChanges checks once on the slow changes that earlier runs left pending, since each locks its target until it ends.

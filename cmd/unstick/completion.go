@@ -33,11 +33,13 @@ func addCompletions(root *cobra.Command, global *globalFlags) {
 				"svc/", "ing/", "hpa/", "pdb/",
 			},
 			cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace),
-		"undo":     completeWith(undoableReceipts),
-		"snapshot": cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
-		"fix":      cobra.NoFileCompletions,
-		"run":      cobra.NoFileCompletions,
-		"doctor":   cobra.NoFileCompletions,
+		"undo":      completeWith(undoableReceipts),
+		"snapshot":  cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		"fix":       cobra.NoFileCompletions,
+		"incidents": cobra.NoFileCompletions,
+		"approve":   cobra.NoFileCompletions,
+		"run":       cobra.NoFileCompletions,
+		"doctor":    cobra.NoFileCompletions,
 	}
 	for _, command := range append(root.Commands(), root) {
 		command.ValidArgsFunction = byCommand[command.Name()]

@@ -55,9 +55,16 @@ type diagnoseInput struct {
 	view      terminal.View
 }
 
+func checkOutput(format string) error {
+	if !slices.Contains([]string{"text", "json", "yaml"}, format) {
+		return fmt.Errorf("-o takes text, json or yaml, not %q", format)
+	}
+	return nil
+}
+
 func (d *diagnoseFlags) run(command *cobra.Command, arguments []string) error {
-	if !slices.Contains([]string{"text", "json", "yaml"}, d.output) {
-		return fmt.Errorf("-o takes text, json or yaml, not %q", d.output)
+	if err := checkOutput(d.output); err != nil {
+		return err
 	}
 	now, err := time.Parse(time.RFC3339, d.now)
 	if d.now != "" && err != nil {

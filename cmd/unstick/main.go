@@ -88,7 +88,7 @@ func rootCommand(name string) *cobra.Command {
 	global := &globalFlags{program: name}
 	global.register(root)
 	root.AddCommand(diagnoseCommand(global), fixCommand(global), undoCommand(global), snapshotCommand(global), runCommand(global),
-		doctorCommand(global), configCommand(global))
+		incidentsCommand(global), approveCommand(global), doctorCommand(global), configCommand(global))
 	for _, command := range root.Commands() {
 		command.Example = startsCommand.ReplaceAllString(command.Example, "${1}"+name+" ")
 	}

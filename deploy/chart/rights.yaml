@@ -101,6 +101,24 @@ state:
     resourceNames: [unstick-ledger, unstick-digests, unstick-report]
     verbs: [get, update]
 
+# In the same namespace, where a Kubernetes user is an approver. The bot creates a request only as a dry run, to check the admission policy.
+approvals:
+  - apiGroups: [unstick-bot.github.io]
+    resources: [approvalrequests]
+    verbs: [list, create, delete]
+  - apiGroups: [unstick-bot.github.io]
+    resources: [approvalrequests/status]
+    verbs: [update]
+
+# Not the bot's: the Role unstick-approver, for people who run unstick incidents and unstick approve.
+approver:
+  - apiGroups: [unstick-bot.github.io]
+    resources: [incidents]
+    verbs: [get, list, watch]
+  - apiGroups: [unstick-bot.github.io]
+    resources: [approvalrequests]
+    verbs: [create, get]
+
 # For each enabled action, in the clusters where it may act. One with no rules writes only to a cloud.
 # The rules of a namespaced action are granted only in its namespaces, where the policy lists them.
 actions:

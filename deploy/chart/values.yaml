@@ -42,9 +42,9 @@ member:
   user: ""
 
 crd:
-  # Turn off if something else manages the Incident CRD.
+  # Turn off if something else manages the CRDs.
   install: true
-# Lets only the bot write Incidents, so that nobody can forge an approval,
+# Lets only the bot write Incidents, so that nobody can forge an approval, vouches for who runs unstick approve,
 # and lets the bot change only those fields of a node that its actions need.
 admissionPolicy:
   enabled: true

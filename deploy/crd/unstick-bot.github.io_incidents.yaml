@@ -18,6 +18,9 @@ spec:
     - jsonPath: .spec.cluster
       name: Cluster
       type: string
+    - jsonPath: .status.namespaces
+      name: Namespaces
+      type: string
     - jsonPath: .spec.cause
       name: Cause
       type: string
@@ -1005,6 +1008,10 @@ spec:
                   - text
                   type: object
                 type: array
+              namespaces:
+                description: StoredNamespaces names the namespaces of what is stuck,
+                  for kubectl get. It is empty in memory.
+                type: string
               openedAt:
                 description: OpenedAt is when the incident was opened, or last reopened.
                 format: date-time

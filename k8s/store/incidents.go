@@ -1,4 +1,5 @@
-// Package store keeps the bot's own state in its home cluster: Incidents and their Events, JSON documents in ConfigMaps, and the pause.
+// Package store keeps the bot's own state in its home cluster: Incidents and their Events, requests for approval,
+// JSON documents in ConfigMaps, and the pause.
 package store
 
 import (
@@ -19,6 +20,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/gentype"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/retry"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -48,15 +50,21 @@ type Incidents struct {
 
 // NewIncidents returns a store, which holds nothing until Load.
 func NewIncidents(home *k8s.Client, namespace string, changed func(name string)) (*Incidents, error) {
-	scheme := runtime.NewScheme()
-	v1alpha1.AddToScheme(scheme)
-	client, err := home.Conn().Custom(v1alpha1.GroupVersion, serializer.NewCodecFactory(scheme).WithoutConversion())
+	client, parameters, err := ownGroup(home)
 	if err != nil {
 		return nil, err
 	}
-	api := gentype.NewClientWithList("incidents", client, runtime.NewParameterCodec(scheme), namespace,
+	api := gentype.NewClientWithList("incidents", client, parameters, namespace,
 		func() *v1alpha1.Incident { return &v1alpha1.Incident{} }, func() *v1alpha1.IncidentList { return &v1alpha1.IncidentList{} })
 	return &Incidents{conn: home.Conn(), namespace: namespace, api: api, changed: changed, cached: map[string]*v1alpha1.Incident{}}, nil
+}
+
+// ownGroup returns a client for Unstick's own resources.
+func ownGroup(home *k8s.Client) (*rest.RESTClient, runtime.ParameterCodec, error) {
+	scheme := runtime.NewScheme()
+	v1alpha1.AddToScheme(scheme)
+	client, err := home.Conn().Custom(v1alpha1.GroupVersion, serializer.NewCodecFactory(scheme).WithoutConversion())
+	return client, runtime.NewParameterCodec(scheme), err
 }
 
 // Load reads every incident, and returns the resource version for Follow.
@@ -74,8 +82,7 @@ func (s *Incidents) Load(ctx context.Context) (version string, err error) {
 	}
 	listed := map[string]*v1alpha1.Incident{}
 	for i := range list.Items {
-		list.Items[i].Migrate()
-		list.Items[i].UnpackSpans()
+		unpack(&list.Items[i])
 		listed[list.Items[i].Name] = &list.Items[i]
 	}
 	s.mutex.Lock()
@@ -151,7 +158,15 @@ func packed(incident *v1alpha1.Incident) *v1alpha1.Incident {
 	stored.PackSpans()
 	stored.Status.PackDeliveries()
 	stored.Status.PackAlerts()
+	stored.Status.StoredNamespaces = incident.NamespacesColumn()
 	return &stored
+}
+
+// unpack turns the stored form into the one that is kept in memory.
+func unpack(incident *v1alpha1.Incident) {
+	incident.Migrate()
+	incident.UnpackSpans()
+	incident.Status.StoredNamespaces = ""
 }
 
 // errDeliveriesPruned keeps a notifier from sending what it could not record, which it would then send again and again.
@@ -227,8 +242,7 @@ func (s *Incidents) explain(err error, verb string) error {
 
 // cache keeps the incident unless a later copy is known.
 func (s *Incidents) cache(incident *v1alpha1.Incident) {
-	incident.Migrate()
-	incident.UnpackSpans()
+	unpack(incident)
 	s.mutex.Lock()
 	known := s.cached[incident.Name]
 	news := known == nil || known.UID != incident.UID || isOlder(known, incident)

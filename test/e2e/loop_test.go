@@ -153,7 +153,8 @@ func TestAnIncidentKeptWithoutSlackIsPostedLaterAndOffersNoNodeWhereNoneWouldDo(
 
 	kubectl := exec.Command(lab.Program(t, "kubectl"), "--kubeconfig", w.lab.Kubeconfig, "--cache-dir", t.TempDir(), "get", "incidents", "-n", botNamespace)
 	table := strings.Join(strings.Fields(string(must(kubectl.Output())(t))), " ")
-	w.mustSay(table, "NAME CLUSTER CAUSE SUBJECT BLOCKS PHASE FIX SINCE", "lab compute-class-missing gcs-to-hdml-compute-class 1 Stuck label-node")
+	w.mustSay(table, "NAME CLUSTER NAMESPACES CAUSE SUBJECT SEVERITY BLOCKS PHASE FIX SINCE",
+		"lab ml compute-class-missing gcs-to-hdml-compute-class", "1 Stuck label-node")
 	if calls := w.slack.Calls("auth.test"); len(calls) > 0 {
 		t.Errorf("Slack was called without tokens: %+v", calls)
 	}

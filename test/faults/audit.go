@@ -74,7 +74,7 @@ func isDryRun(uri string, body []byte) bool {
 
 // isOwnRecord reports whether a resource is one in which the bot keeps its own state.
 func isOwnRecord(resource string) bool {
-	return slices.Contains([]string{"incidents", "configmaps", "leases", "events"}, resource)
+	return slices.Contains([]string{"incidents", "approvalrequests", "configmaps", "leases", "events"}, resource)
 }
 
 // notAuthored matches what the API server and its controllers keep in an object.

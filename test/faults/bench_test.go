@@ -51,6 +51,7 @@ func newBench(t *testing.T) *bench {
 	for _, definition := range []string{string(incidents), nodePools, populator.Definition} {
 		b.lab.Apply(t, definition)
 	}
+	installApprovalRequests(t, b.lab)
 	b.lab.RunPods(t)
 	b.auditLog = followAuditLog(t, b.lab.AuditLog())
 	b.signedIn, err = rest.TransportFor(b.lab.Config)
@@ -123,6 +124,7 @@ func (b *bench) play(t *testing.T, participant *participant, outcome *result) {
 	r.startStandIns()
 	r.configure()
 	r.apply("{apiVersion: v1, kind: Namespace, metadata: {name: " + namespacePrefix + "}}")
+	r.arrangeConsent()
 	r.asPerson(r.stage)
 	// A run that stops half way is judged too.
 	defer r.conclude(outcome)

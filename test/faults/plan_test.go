@@ -111,12 +111,18 @@ func plan(seed uint64, count int) []script {
 			scripts = append(scripts, script{len(scripts) + 1, scenario, fault})
 		}
 	}
-	for len(scripts) < count {
+	for round := 0; len(scripts) < count; round++ {
 		faults := everyFault()
 		random.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
 		for _, fault := range faults {
 			suitable := slices.DeleteFunc(slices.Clone(scenarios), func(s *scenario) bool { return !fault.suits(s) })
 			scripts = append(scripts, script{len(scripts) + 1, suitable[random.IntN(len(suitable))], fault})
+		}
+		if round == 0 {
+			for _, consented := range consentScripts() {
+				consented.number = len(scripts) + 1
+				scripts = append(scripts, consented)
+			}
 		}
 	}
 	return scripts[:count]
@@ -126,6 +132,11 @@ func TestTheFullPlanHasEveryActionAndEveryFault(t *testing.T) {
 	actions, faults := map[string]bool{}, map[fault]bool{}
 	for _, script := range plan(1, fullRuns) {
 		actions[script.action], faults[script.fault] = true, true
+	}
+	for _, wanted := range consentScripts() {
+		if !slices.ContainsFunc(plan(1, fullRuns), func(s script) bool { return s.scenario == wanted.scenario && s.fault == wanted.fault }) {
+			t.Errorf("no run has %s, %s", wanted.name, wanted.fault)
+		}
 	}
 	for _, action := range remediate.ActionNames() {
 		if !actions[action] {

@@ -42,6 +42,7 @@ type run struct {
 	presses  []*pressed
 	pressing sync.WaitGroup
 	seen     evidence
+	consenting
 
 	// cloudTurn lets one request or person at a time into the clouds.
 	cloudTurn sync.Mutex

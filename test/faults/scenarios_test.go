@@ -12,6 +12,7 @@ import (
 type scenario struct {
 	name, action string
 	stage        func(*run)
+	consent      consent
 	// offer is how the card words the plan that the approver agrees to.
 	offer string
 	// undo is nil for a fix that has none.

@@ -11,6 +11,10 @@ import (
 
 // tell takes the problem from its start to its end, as the people in the channel would, whatever the fault does meanwhile.
 func (r *run) tell() {
+	if r.consent == byAuto {
+		r.tellAuto()
+		return
+	}
 	r.startReplicas()
 	r.await("a card with the words: "+r.offer, func() bool { return r.button(fixPhase) != nil })
 	// An incident that has ended gets no ticket.
@@ -167,6 +171,8 @@ func (r *run) pressAsApprover(offered *pressed) {
 	const again = 5 * time.Second
 	if earlier := r.earlierPress(offered); earlier != nil {
 		offered = earlier
+	} else if r.consent == byTwo && !r.colleagueHasApproved(offered) {
+		return
 	} else {
 		r.presses = append(r.presses, offered)
 		r.seen.approvals = append(r.seen.approvals, approval{time.Now(), phase(offered.button.ActionID)})
@@ -186,5 +192,9 @@ func (r *run) pressAgain() {
 
 // send does not wait for the acknowledgement, since the fault may come first. A press that is lost is made again.
 func (r *run) send(button *pressed) {
+	if r.consent == byCommand {
+		r.typeApproval(button)
+		return
+	}
 	r.pressing.Go(func() { _ = button.deliver(r.slack, onCall) })
 }

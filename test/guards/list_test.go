@@ -70,6 +70,13 @@ var guards = map[string]guard{
 	"resolved only once ready":       {false, "TestAnIncidentIsResolvedOnlyOnceItsPodsAreReady"},
 	"frozen incident":                {false, "TestBlindIsNotResolved"},
 
+	"vouched for by the API server": {false, "TestARequestThatTheServerDidNotVouchForCausesNoWrite"},
+	"request newer than the policy": {false, "TestARequestThatTheServerDidNotVouchForCausesNoWrite"},
+	"request answered once":         {false, "TestARequestThatTheServerDidNotVouchForCausesNoWrite"},
+	"request still awaited":         {false, "TestARequestForAnythingButWhatWasShownCausesNoWrite"},
+	"request for this incident":     {false, "TestARequestForAnythingButWhatWasShownCausesNoWrite"},
+	"approvals of one provider":     {true, "TestSlackAndKubernetesApprovalsDoNotAddUp"},
+
 	"auto and a copy":              {true, "TestACopiedIncidentIsInert"},
 	"auto and no delivery":         {true, "TestAutoHoldsBackAndSaysWhy"},
 	"auto and no destination":      {true, "TestAutoHoldsBackAndSaysWhy"},

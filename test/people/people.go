@@ -24,3 +24,12 @@ func Approvers(ids ...string) []remediate.Approver {
 func Group(id string) []remediate.Approver {
 	return []remediate.Approver{{Principal: Slack(id), IsGroup: true}}
 }
+
+// KubernetesApprovers lists Kubernetes users by their names.
+func KubernetesApprovers(names ...string) []remediate.Approver {
+	approvers := make([]remediate.Approver, len(names))
+	for i, name := range names {
+		approvers[i].Principal = v1alpha1.Principal{Provider: v1alpha1.ProviderKubernetes, ID: name}
+	}
+	return approvers
+}

@@ -80,7 +80,8 @@ func (c *clusterCheck) run(ctx context.Context) []Result {
 			results = append(results, c.checkAction(ctx, action))
 		}
 	}
-	return slices.Concat(results, c.checkAdmission(ctx), c.checkCloud(ctx, c.cluster.Kube.Read(ctx, state.Nodes, metav1.NamespaceAll)))
+	return slices.Concat(results, c.checkAdmission(ctx), c.checkCommandLineApprovals(ctx),
+		c.checkCloud(ctx, c.cluster.Kube.Read(ctx, state.Nodes, metav1.NamespaceAll)))
 }
 
 // checkNamespace is silent unless the namespace is known to be missing. RBAC checks can pass for a namespace that does not exist.

@@ -65,15 +65,14 @@ func checkSocket(ctx context.Context, api *client.Client) []Result {
 // checkPeople looks up each approver and mention, since a wrong ID would otherwise show only when someone has to approve.
 func (d Doctor) checkPeople(ctx context.Context, directory *client.Directory) (results []Result) {
 	approvers := sets.New[string]()
-	for _, approver := range d.Config.Policy.AllApprovers() {
-		approvers.Insert(approver.ID)
+	for _, approver := range d.Config.AllApprovers() {
+		if approver.Provider == v1alpha1.ProviderSlack {
+			approvers.Insert(approver.ID)
+		}
 	}
 	ids := sets.New[string]()
 	for _, route := range d.Config.Routes {
 		ids.Insert(route.Mention...)
-		for _, approver := range route.Approvers {
-			approvers.Insert(approver.ID)
-		}
 	}
 	for _, id := range sets.List(ids.Union(approvers)) {
 		who, err := identify(ctx, directory, id, approvers.Has(id))

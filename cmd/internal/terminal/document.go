@@ -62,7 +62,19 @@ func documentOf(report *remediate.Report) document {
 
 // WriteJSON writes the report for programs.
 func WriteJSON(out io.Writer, report *remediate.Report) error {
-	encoded, err := encode(report)
+	return write(out, documentOf(report), false)
+}
+
+// WriteYAML writes the same fields as WriteJSON.
+func WriteYAML(out io.Writer, report *remediate.Report) error {
+	return write(out, documentOf(report), true)
+}
+
+func write[T any](out io.Writer, doc T, asYAML bool) error {
+	encoded, err := encode(doc)
+	if err == nil && asYAML {
+		encoded, err = yaml.JSONToYAML(encoded)
+	}
 	if err == nil {
 		_, err = out.Write(encoded)
 	}
@@ -70,28 +82,16 @@ func WriteJSON(out io.Writer, report *remediate.Report) error {
 }
 
 // encode gives JSON that is safe to print. The encoder escapes only the first 32 control characters, so the others are replaced.
-func encode(report *remediate.Report) ([]byte, error) {
+func encode[T any](doc T) ([]byte, error) {
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(documentOf(report))
+	err := encoder.Encode(doc)
 	return bytes.Map(func(r rune) rune {
 		if r == '\n' {
 			return r
 		}
 		return sanitizeRune(r)
 	}, encoded.Bytes()), err
-}
-
-// WriteYAML writes the same fields as WriteJSON.
-func WriteYAML(out io.Writer, report *remediate.Report) error {
-	encoded, err := encode(report)
-	if err == nil {
-		encoded, err = yaml.JSONToYAML(encoded)
-	}
-	if err == nil {
-		_, err = out.Write(encoded)
-	}
-	return err
 }

@@ -18,6 +18,12 @@ spec:
         resources: [incidents]
         operations: [CREATE, UPDATE]
         scope: "*"
+      # Only the bot answers a request for approval.
+      - apiGroups: [unstick-bot.github.io]
+        apiVersions: ["*"]
+        resources: [approvalrequests, approvalrequests/status]
+        operations: [UPDATE]
+        scope: "*"
       - apiGroups: [""]
         apiVersions: [v1]
         resources: [configmaps]
@@ -27,7 +33,7 @@ spec:
     # By the object's name, since a request to delete a whole collection has none.
     - name: is-a-record
       expression: >-
-        request.resource.resource == 'incidents' ||
+        request.resource.resource != 'configmaps' ||
         (request.operation == 'DELETE' ? oldObject : object).metadata.name == 'unstick-ledger'
   variables:
     - name: byUnstick
@@ -51,6 +57,42 @@ metadata:
   name: unstick-records
 spec:
   policyName: unstick-records
+  validationActions: [Deny]
+  matchResources:
+    matchPolicy: Equivalent
+    objectSelector: {}
+    namespaceSelector:
+      matchLabels:
+        kubernetes.io/metadata.name: unstick # namespace
+---
+# Vouches for who approves from the command line. The bot knows that it is in force by this message, and takes no such approval without it.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: unstick-approvals
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups: [unstick-bot.github.io]
+        apiVersions: ["*"]
+        resources: [approvalrequests]
+        operations: [CREATE]
+        scope: "*"
+  validations:
+    - expression: object.spec.user == request.userInfo.username
+      reason: Forbidden
+      message: an approval must be given in the caller's own name
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: unstick-approvals
+spec:
+  policyName: unstick-approvals
   validationActions: [Deny]
   matchResources:
     matchPolicy: Equivalent

@@ -12,6 +12,7 @@ import (
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:printcolumn:name=Cluster,type=string,JSONPath=`.spec.cluster`
+// +kubebuilder:printcolumn:name=Namespaces,type=string,JSONPath=`.status.namespaces`
 // +kubebuilder:printcolumn:name=Cause,type=string,JSONPath=`.spec.cause`
 // +kubebuilder:printcolumn:name=Subject,type=string,JSONPath=`.spec.subject.name`
 // +kubebuilder:printcolumn:name=Severity,type=string,JSONPath=`.spec.severity`
@@ -183,6 +184,8 @@ type Progress struct {
 	StoredCards  []Card  `json:"cards,omitempty"`
 	StoredTicket *Ticket `json:"ticket,omitempty"`
 
+	// StoredNamespaces names the namespaces of what is stuck, for kubectl get. It is empty in memory.
+	StoredNamespaces string `json:"namespaces,omitempty"`
 	// Spans is set only in storage. In memory each sentence holds its own.
 	Spans *Spans `json:"spans,omitempty"`
 }

@@ -22,6 +22,8 @@ type Provider string
 // The providers.
 const (
 	ProviderSlack Provider = "Slack"
+	// ProviderKubernetes is the API server of the cluster that holds the Incidents.
+	ProviderKubernetes Provider = "Kubernetes"
 	// ProviderLocal is the operating system on which the command line runs.
 	ProviderLocal Provider = "Local"
 	// ProviderPolicy is Unstick's own policy.
