@@ -31,6 +31,8 @@ type Policy struct {
 	QuotaContact string `json:"quotaContact"`
 	// TeamApprovers returns the approvers of the team that owns a namespace. It is nil where no team has any.
 	TeamApprovers func(cluster, namespace string) []Approver `json:"-"`
+	// TeamClusters names the clusters in which a team has approvers.
+	TeamClusters []string `json:"-"`
 }
 
 // ActionPolicy is the policy of one action. What it leaves out has a default.
@@ -203,7 +205,8 @@ func (p *Policy) EnabledIn(cluster string) []string {
 	return slices.DeleteFunc(ActionNames(), func(name string) bool {
 		s := p.settingsOf(actions.named(name))
 		inScope := s.clusters == nil || slices.Contains(s.clusters, cluster)
-		nobodyCanApprove := s.mode == Approve && len(s.approvers) == 0
+		teamCanApprove := s.TargetsNamespace && p.Actions[name].Approvers == nil && slices.Contains(p.TeamClusters, cluster)
+		nobodyCanApprove := s.mode == Approve && len(s.approvers) == 0 && !teamCanApprove
 		return !inScope || s.mode == Off || nobodyCanApprove
 	})
 }

@@ -28,6 +28,11 @@ func (c *Config) resolveApprovers() error {
 		if err := resolveEach(route.Approvers); err != nil {
 			return fmt.Errorf("routes[%d].approvers: %w", i, err)
 		}
+		for _, cluster := range c.ClusterNames() {
+			if len(route.Approvers) > 0 && (route.Clusters == nil || slices.Contains(route.Clusters, cluster)) {
+				policy.TeamClusters = append(policy.TeamClusters, cluster)
+			}
+		}
 	}
 	return nil
 }

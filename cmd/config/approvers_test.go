@@ -15,6 +15,19 @@ func TestAGroupIsToldFromAUser(t *testing.T) {
 	}
 }
 
+func TestATeamsApproversEnableWhatTheyCanApprove(t *testing.T) {
+	c, err := Parse(strings.NewReader(`
+clusters: [{name: east}, {name: west, context: west}]
+slack: {channel: C012AB3CD}
+routes: [{name: ml, clusters: [east], namespaces: [ml], approvers: [U012]}]`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if east, west := c.Policy.EnabledIn("east"), c.Policy.EnabledIn("west"); strings.Join(east, ",") != "restart-transfer" || len(west) > 0 {
+		t.Errorf("got %v in the team's cluster and %v in the other", east, west)
+	}
+}
+
 func TestTwoApprovalsNeedTwoApproversOfOneProvider(t *testing.T) {
 	for approvers, valid := range map[string]bool{"'Kubernetes:one', 'Kubernetes:Second'": true, "U012, 'Kubernetes:Second'": false} {
 		_, err := Parse(strings.NewReader("policy: {approvers: [" + approvers + "], actions: {label-node: {approvals: 2}}}"))

@@ -46,6 +46,8 @@ type Traits struct {
 	Raises bool
 	// NoNamespace is set where what the action is for lies in no namespace. Its own allowlist bounds it instead.
 	NoNamespace bool
+	// TargetsNamespace is set where what is changed lies in a namespace, so that its team may approve.
+	TargetsNamespace bool
 	// NoCooldown is set where each plan is about something new, though its target is the same.
 	NoCooldown bool
 	// WriteOnly is set where no read shows a write, only its effect. A write that was accepted goes straight to Verify.

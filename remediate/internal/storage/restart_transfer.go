@@ -46,7 +46,7 @@ const (
 )
 
 func (RestartTransfer) Traits() action.Traits {
-	return action.Traits{Name: "restart-transfer", SettleWithin: action.KubeSettleTime, VerifyWithin: 30 * time.Minute}
+	return action.Traits{Name: "restart-transfer", TargetsNamespace: true, SettleWithin: action.KubeSettleTime, VerifyWithin: 30 * time.Minute}
 }
 
 func (r RestartTransfer) Propose(facts *diagnose.Facts, finding *diagnose.Finding, _ action.Limits) action.Proposal {
