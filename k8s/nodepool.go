@@ -13,11 +13,12 @@ import (
 
 	"github.com/unstick-bot/unstick/k8s/internal/apiserver"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // NodePool reads one of Karpenter's pools from the server.
-func (c *Client) NodePool(ctx context.Context, name string) (*state.NodePool, error) {
-	pool := &state.NodePool{}
+func (c *Client) NodePool(ctx context.Context, name string) (*custom.NodePool, error) {
+	pool := &custom.NodePool{}
 	return pool, c.readNodePool(ctx, name, pool)
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // NewNode is what a pool or group would launch.
@@ -83,7 +84,7 @@ func newNodeOfEmpty(facts *diagnose.Facts, group cloud.AWSGroup, u *scheduling.U
 		catalog := InstanceTypes(facts).Types
 		if i := slices.IndexFunc(catalog, func(t cloud.AWSInstanceType) bool { return t.Name == node.Type }); i >= 0 {
 			// EKS's images reserve as Karpenter expects. The disk is the launch template's, and is not read.
-			plain := nodepool.Pool{NodePool: &state.NodePool{}, VMOverhead: nodepool.DefaultVMOverhead}
+			plain := nodepool.Pool{NodePool: &custom.NodePool{}, VMOverhead: nodepool.DefaultVMOverhead}
 			node.VCPUs, labels[corev1.LabelArchStable], room = int64(catalog[i].VCPUs), catalog[i].Architecture, plain.SizeOf(&catalog[i]).Allocatable
 			room[corev1.ResourceEphemeralStorage] = u.Info.Requests[corev1.ResourceEphemeralStorage]
 		}

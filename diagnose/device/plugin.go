@@ -18,6 +18,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/units"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/bound"
 )
 
 // NotAdvertised finds pods that lack an extended resource, and would fit a node if it offered all the devices that it has.
@@ -120,7 +121,7 @@ func wouldFit(facts *diagnose.Facts, u *scheduling.Unschedulable, node *corev1.N
 		}
 	}
 	if count == 0 {
-		count = state.MaxAmount
+		count = bound.MaxAmount
 	}
 	repaired := *node
 	repaired.Status.Allocatable = corev1.ResourceList{}

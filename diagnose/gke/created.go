@@ -12,6 +12,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // poolCreation is what GKE would go by in creating a pool for a pod.
@@ -20,8 +21,8 @@ type poolCreation struct {
 	class    string
 	selected bool
 	// object is nil for a class that is built in, missing or cannot be read.
-	object     *state.ComputeClass
-	priorities []state.ComputePriority
+	object     *custom.ComputeClass
+	priorities []custom.ComputePriority
 	// anyFamily is set where the priorities are only Unstick's estimate of GKE's free choice.
 	anyFamily bool
 	// forbidden says why no pool would be created even with auto-provisioning on.
@@ -56,7 +57,7 @@ func poolCreationFor(facts *diagnose.Facts, cluster *cloud.GKECluster, pod *core
 		families, creation.anyFamily = []string{"e2", "n2", "n2d", "t2a"}, true
 	}
 	for _, family := range families {
-		priority := state.ComputePriority{
+		priority := custom.ComputePriority{
 			MachineFamily: family, MachineType: selected(pod, corev1.LabelInstanceTypeStable), Spot: selected(pod, spotLabel) == "true",
 		}
 		priority.GPU.Type, priority.FlexStart.Enabled = selected(pod, acceleratorLabel), selected(pod, flexStartLabel) == "true"
@@ -122,7 +123,7 @@ func (c poolCreation) nodesFor(cluster *cloud.GKECluster, info *fit.PodInfo) nod
 	return nodes
 }
 
-func shapesOf(priority state.ComputePriority) []cloud.GCENode {
+func shapesOf(priority custom.ComputePriority) []cloud.GCENode {
 	if machine, known := cloud.GCEMachineFromName(priority.MachineType); known && (priority.GPU.Type == "" || len(machine.Accelerators) > 0) {
 		return []cloud.GCENode{{Machine: machine}}
 	}
@@ -137,7 +138,7 @@ func shapesOf(priority state.ComputePriority) []cloud.GCENode {
 }
 
 // inZones returns the machine as a node of the priority, in each zone where it would take the pod.
-func (c poolCreation) inZones(cluster *cloud.GKECluster, priority state.ComputePriority, shape cloud.GCENode, info *fit.PodInfo) nodeList {
+func (c poolCreation) inZones(cluster *cloud.GKECluster, priority custom.ComputePriority, shape cloud.GCENode, info *fit.PodInfo) nodeList {
 	reservation := selected(info.Pod, reservationLabel)
 	shape.BootDisk, shape.Private = cloud.GKEBootDiskFor(shape.Machine, cluster.Autoscaling.BootDisk), cluster.PrivateNodes
 	shape.Spot, shape.FlexStart = priority.Spot, priority.FlexStart.Enabled

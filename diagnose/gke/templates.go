@@ -12,6 +12,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // tainted finds pods that an empty pool, or a pool of their class, would take but for its taints.
@@ -76,7 +77,7 @@ func poolTemplate(cluster *cloud.GKECluster, node Node) autoscaler.NodeTemplate 
 
 // classTemplates gives a template for each priority of a class, which may be nil, if the taints of every one keep the pod out.
 // They have taints alone, since those decide whatever the machine is.
-func classTemplates(facts *diagnose.Facts, u *scheduling.Unschedulable, class *state.ComputeClass) []autoscaler.NodeTemplate {
+func classTemplates(facts *diagnose.Facts, u *scheduling.Unschedulable, class *custom.ComputeClass) []autoscaler.NodeTemplate {
 	// Where the class has nodes with the taint, they are the better evidence.
 	if class == nil || u.Blockers[0].Cause == scheduling.Taint {
 		return nil
@@ -88,7 +89,7 @@ func classTemplates(facts *diagnose.Facts, u *scheduling.Unschedulable, class *s
 	}
 	priorities := class.Spec.Priorities
 	if len(priorities) == 0 {
-		priorities = []state.ComputePriority{{}}
+		priorities = []custom.ComputePriority{{}}
 	}
 	var templates []autoscaler.NodeTemplate
 	for _, priority := range priorities {
@@ -105,7 +106,7 @@ func classTemplates(facts *diagnose.Facts, u *scheduling.Unschedulable, class *s
 }
 
 // classTaints returns the taints of a pool that the class creates. A priority's taint replaces the class's of the same key and effect.
-func classTaints(class *state.ComputeClass, priority state.ComputePriority) []corev1.Taint {
+func classTaints(class *custom.ComputeClass, priority custom.ComputePriority) []corev1.Taint {
 	taints := slices.Clone(priority.Taints)
 	for _, taint := range class.Spec.NodePoolConfig.Taints {
 		if !slices.ContainsFunc(priority.Taints, func(own corev1.Taint) bool { return own.MatchTaint(&taint) }) {

@@ -12,6 +12,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/rollout"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/podspec"
 )
 
 // When a run whose pods look well counts as hung. Skipping runs while a long one lasts is what Forbid is for.
@@ -106,7 +107,7 @@ func (c *cronJob) outdatedRun(facts *diagnose.Facts, job *state.Workload, own di
 		job.Ref, c.ref)
 	finding.Chain = []text.Text{text.Sprintf("%s of an old template", job.Ref), text.Plain(string(own.Cause))}
 	finding.Evidence = []text.Text{text.Sprintf("The old run: %s", own.Summary).In(c.Namespace)}
-	from, to := state.SettingsOf(job.Job.Template), state.SettingsOf(&c.Spec.JobTemplate.Spec.Template)
+	from, to := podspec.SettingsOf(job.Job.Template), podspec.SettingsOf(&c.Spec.JobTemplate.Spec.Template)
 	if changes := rollout.DescribeChanges(c.Namespace, from, to); changes != "" {
 		finding.Evidence = append(finding.Evidence, text.Sprintf("The newer template changes %s.", changes).In(c.Namespace))
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // registrationTime is how long Karpenter waits for an instance to join, before it replaces the NodeClaim.
@@ -52,7 +53,7 @@ func (w *podReport) firstAsked(facts *diagnose.Facts) time.Time {
 	if !first.IsZero() || len(w.claims) == 0 {
 		return first
 	}
-	newest := slices.MaxFunc(w.claims, func(a, b *state.NodeClaim) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
+	newest := slices.MaxFunc(w.claims, func(a, b *custom.NodeClaim) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
 	return newest.CreationTimestamp.Time
 }
 
@@ -63,15 +64,15 @@ func runsWorkloads(facts *diagnose.Facts, node *corev1.Node) bool {
 
 // nodeNeverJoined finds pods whose instance runs and has not become a Node. The finding lasts while Karpenter replaces the NodeClaim.
 func nodeNeverJoined(facts *diagnose.Facts, u *scheduling.Unschedulable, report podReport) []diagnose.Finding {
-	if len(report.nominations)+len(report.claims) == 0 || !seesNodeClaims(facts) {
+	if len(report.nominations)+len(report.claims) == 0 || !SeesNodeClaims(facts) {
 		return nil
 	}
 	abandoned := abandonedLaunch(facts, report)
 	abandonedIn := func(pool string) bool { return abandoned != nil && poolOfNomination(abandoned) == pool }
 	for _, claim := range report.claims {
-		poolName := poolOfClaim(claim)
-		if hasNotJoined(claim) && (abandonedIn(poolName) || isOverdue(facts, claim)) {
-			finding := notJoined(facts, " for "+u.Workload.Text(), poolName, claim.CreationTimestamp.Time, claim)
+		poolName := PoolOfClaim(claim)
+		if HasNotJoined(claim) && (abandonedIn(poolName) || IsOverdue(facts, claim)) {
+			finding := NotJoined(facts, " for "+u.Workload.Text(), poolName, claim.CreationTimestamp.Time, claim)
 			if abandonedIn(poolName) {
 				finding.Evidence = []text.Text{text.Sprintf("NodeClaim %s before it was removed, and had not joined either.",
 					message.NominatedClaim(abandoned.Message))}
@@ -86,9 +87,9 @@ func nodeNeverJoined(facts *diagnose.Facts, u *scheduling.Unschedulable, report 
 		}
 	}
 	// Between one NodeClaim and the launch of the next.
-	launched := slices.ContainsFunc(report.claims, func(claim *state.NodeClaim) bool { return has(claim, "Launched") })
+	launched := slices.ContainsFunc(report.claims, func(claim *custom.NodeClaim) bool { return claim.Has("Launched") })
 	if abandoned != nil && !launched && facts.Age(abandoned.Last) < 2*renominateTime {
-		finding := notJoined(facts, " for "+u.Workload.Text(), poolOfNomination(abandoned), abandoned.First, nil)
+		finding := NotJoined(facts, " for "+u.Workload.Text(), poolOfNomination(abandoned), abandoned.First, nil)
 		noteEarlyDeaths(facts, u, report, &finding)
 		return u.ExplainedBy(finding)
 	}
@@ -107,7 +108,7 @@ func abandonedLaunch(facts *diagnose.Facts, report podReport) *state.Event {
 	for _, nomination := range report.nominations {
 		name := message.NominatedClaim(nomination.Message)
 		claim := facts.Cluster.NodeClaims.Named(name)
-		joined := message.NominatedNode(nomination.Message) != "" || claim != nil && has(claim, "Registered")
+		joined := message.NominatedNode(nomination.Message) != "" || claim != nil && claim.Has("Registered")
 		refused := slices.ContainsFunc(launchFailures(facts), func(failure *state.Event) bool { return failure.Object.Name == name })
 		if name == "" || joined || since.Sub(nomination.Last) > registrationTime+renominateTime {
 			return nil
@@ -120,7 +121,7 @@ func abandonedLaunch(facts *diagnose.Facts, report podReport) *state.Event {
 		}
 		last = cmp.Or(last, nomination)
 		// Karpenter repeats a nomination for as long as it waits, unless rate limiting drops the event.
-		timedOut := slices.ContainsFunc(report.claims, func(next *state.NodeClaim) bool {
+		timedOut := slices.ContainsFunc(report.claims, func(next *custom.NodeClaim) bool {
 			return (next.CreationTimestamp.Sub(last.First) - registrationTime).Abs() < renominateTime
 		})
 		if timedOut || last.Last.Sub(nomination.First) >= aws.LaunchRound {
@@ -161,8 +162,8 @@ func noteEarlyDeaths(facts *diagnose.Facts, u *scheduling.Unschedulable, report 
 	}
 }
 
-// notJoined takes a nil claim for one that has been removed. purpose reads like " for Deployment shop/web", or is empty.
-func notJoined(facts *diagnose.Facts, purpose text.Text, pool string, launched time.Time, claim *state.NodeClaim) diagnose.Finding {
+// NotJoined takes a nil claim for one that has been removed. purpose reads like " for Deployment shop/web", or is empty.
+func NotJoined(facts *diagnose.Facts, purpose text.Text, pool string, launched time.Time, claim *custom.NodeClaim) diagnose.Finding {
 	role, as := nodeRoleOf(facts, facts.Cluster.NodePools.Named(pool)), ""
 	if role != "" {
 		as = " with role " + role
@@ -182,7 +183,7 @@ func notJoined(facts *diagnose.Facts, purpose text.Text, pool string, launched t
 			Command: find,
 		}},
 	}
-	if claim != nil && reasonOf(claim, "Registered") == "UnregisteredTaintNotFound" {
+	if claim != nil && claim.ReasonOf("Registered") == "UnregisteredTaintNotFound" {
 		finding.Summary = text.Sprintf("NodePool %s launched an instance%s, and Karpenter refuses its node: it joined without the taint %s.",
 			pool, purpose, unregisteredTaint)
 		finding.Advice[0].Text = text.Sprintf("In the node class's user data, start the kubelet with --register-with-taints=%s:NoExecute. "+
@@ -216,7 +217,7 @@ func noteMissingDevice(facts *diagnose.Facts, u *scheduling.Unschedulable, repor
 					"and launches no other while it waits. %s", machine, device, text.Duration(facts.Age(node.CreationTimestamp.Time)), check)),
 				{
 					Text: text.Sprintf("If the type cannot offer it, exclude the type in NodePool %s, and then delete NodeClaim %s, which drains "+
-						"its node. See it first:", poolOfClaim(claim), claim.Name),
+						"its node. See it first:", PoolOfClaim(claim), claim.Name),
 					Command: facts.KubectlOn("describe", state.NodeClaims.RefTo(claim)),
 				},
 			}

@@ -30,7 +30,7 @@ func poolOfNodeClaim(name string) string { return name[:max(0, strings.LastIndex
 // launchFailures returns EC2's refusals. Karpenter deletes a NodeClaim at once for lack of capacity, and keeps it for other errors.
 func launchFailures(facts *diagnose.Facts) diagnose.Events {
 	facts.Has(state.Events)
-	seesNodeClaims(facts)
+	SeesNodeClaims(facts)
 	type key struct{}
 	return diagnose.Memo(facts, key{}, func() diagnose.Events { return refusalsIn(facts.Cluster, facts.Now) })
 }
@@ -142,7 +142,7 @@ func (w *podReport) hasMovedOn(facts *diagnose.Facts, failures diagnose.Events) 
 	}
 	latest := w.nominations[0]
 	name := message.NominatedClaim(latest.Message)
-	if nodeClaim := facts.Cluster.NodeClaims.Named(name); nodeClaim != nil && has(nodeClaim, "Launched") {
+	if nodeClaim := facts.Cluster.NodeClaims.Named(name); nodeClaim != nil && nodeClaim.Has("Launched") {
 		return true
 	}
 	refused := slices.ContainsFunc(failures, func(failure *state.Event) bool { return failure.Object.Name == name })

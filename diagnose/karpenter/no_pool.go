@@ -17,6 +17,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/volume"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // PoolDetails are the details of karpenter-no-pool, and of the other causes where the pool cannot be seen.
@@ -61,7 +62,7 @@ func NoPoolMatches(facts *diagnose.Facts, u *scheduling.Unschedulable) []diagnos
 func isZoneMismatch(blocker diagnose.Finding) bool { return blocker.Cause == volume.ZoneMismatch }
 
 // rejectedByAll returns nil if some pool may take the pod.
-func rejectedByAll(facts *diagnose.Facts, u *scheduling.Unschedulable, pools []*state.NodePool, needs nodepool.PodNeeds) *diagnose.Finding {
+func rejectedByAll(facts *diagnose.Facts, u *scheduling.Unschedulable, pools []*custom.NodePool, needs nodepool.PodNeeds) *diagnose.Finding {
 	refused := reportOn(facts, u).refused
 	confirmed := refused != nil && message.NoPoolMatches(refused.Message)
 	var misses []poolMiss
@@ -166,7 +167,7 @@ func (m poolMiss) advice(facts *diagnose.Facts, u *scheduling.Unschedulable) []d
 
 // deviceBehindTaint finds pods that ask for a device which the pool that admits them lacks, and which a tainted pool has.
 // That pool was meant for them, so the other is not to be widened.
-func deviceBehindTaint(facts *diagnose.Facts, u *scheduling.Unschedulable, pools []*state.NodePool, open *poolTrial) []diagnose.Finding {
+func deviceBehindTaint(facts *diagnose.Facts, u *scheduling.Unschedulable, pools []*custom.NodePool, open *poolTrial) []diagnose.Finding {
 	lacksDevice := func(short nodepool.Shortfall) bool { return fit.IsDevice(short.Resource) && short.Allocatable == 0 }
 	if open.stage != poolTooSmall || !open.described || len(open.Allowed) == 0 || !slices.ContainsFunc(open.Closest().Shortfalls(), lacksDevice) {
 		return nil

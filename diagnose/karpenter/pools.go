@@ -16,24 +16,25 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // nodePools returns the pools that launch nodes for pods, the highest weight first.
 // Not seeing them is a gap only where Karpenter is known to run.
-func nodePools(facts *diagnose.Facts, class *scheduling.PodClass) []*state.NodePool {
+func nodePools(facts *diagnose.Facts, class *scheduling.PodClass) []*custom.NodePool {
 	unreadable := facts.Cluster.Coverage(state.NodePools).Completeness == state.Unreadable
 	if unreadable && !slices.ContainsFunc(scheduling.EventsOf(facts, class), scheduling.FromKarpenter) || !facts.Has(state.NodePools) {
 		return nil
 	}
-	pools := facts.Cluster.NodePools.Where(func(pool *state.NodePool) bool {
+	pools := facts.Cluster.NodePools.Where(func(pool *custom.NodePool) bool {
 		return pool.Spec.Replicas == nil && pool.DeletionTimestamp == nil
 	})
-	slices.SortStableFunc(pools, func(a, b *state.NodePool) int { return cmp.Compare(b.Spec.Weight, a.Spec.Weight) })
+	slices.SortStableFunc(pools, func(a, b *custom.NodePool) int { return cmp.Compare(b.Spec.Weight, a.Spec.Weight) })
 	return pools
 }
 
 // withClass returns the pool with its NodeClass, which is enough to match taints and labels.
-func withClass(facts *diagnose.Facts, object *state.NodePool) *nodepool.Pool {
+func withClass(facts *diagnose.Facts, object *custom.NodePool) *nodepool.Pool {
 	pool := &nodepool.Pool{NodePool: object, VMOverhead: nodepool.DefaultVMOverhead}
 	if pool.OnEC2() {
 		facts.Has(pool.ClassKind())
@@ -42,7 +43,7 @@ func withClass(facts *diagnose.Facts, object *state.NodePool) *nodepool.Pool {
 	return pool
 }
 
-func classesFor(facts *diagnose.Facts, pool *nodepool.Pool) state.Table[*state.NodeClass] {
+func classesFor(facts *diagnose.Facts, pool *nodepool.Pool) state.Table[*custom.NodeClass] {
 	if pool.AutoMode() {
 		return facts.Cluster.AutoNodeClasses
 	}
@@ -179,7 +180,7 @@ func typesFor(facts *diagnose.Facts, pool *nodepool.Pool) (types []cloud.AWSInst
 }
 
 // nodeRoleOf returns the IAM role that a pool, which may be nil, gives its nodes, or "".
-func nodeRoleOf(facts *diagnose.Facts, object *state.NodePool) string {
+func nodeRoleOf(facts *diagnose.Facts, object *custom.NodePool) string {
 	if object == nil {
 		return ""
 	}
@@ -191,7 +192,7 @@ func nodeRoleOf(facts *diagnose.Facts, object *state.NodePool) string {
 
 // AnyPoolAdmits reports whether the taints and labels of some NodePool suit the pods.
 func AnyPoolAdmits(facts *diagnose.Facts, u *scheduling.Unschedulable) bool {
-	return slices.ContainsFunc(nodePools(facts, u.PodClass), func(pool *state.NodePool) bool {
+	return slices.ContainsFunc(nodePools(facts, u.PodClass), func(pool *custom.NodePool) bool {
 		return withClass(facts, pool).Match(needsOf(facts, u.Info)).Count() == 0
 	})
 }

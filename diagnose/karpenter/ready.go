@@ -13,7 +13,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/text"
-	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 func poolIsNotReady(facts *diagnose.Facts, u *scheduling.Unschedulable, t *poolTrial) diagnose.Finding {
@@ -66,7 +66,7 @@ var classSelectors = map[string]struct{ noun, field string }{
 }
 
 // faultOfClass returns the zero value where the class is not seen, or its conditions name nothing.
-func faultOfClass(class *state.NodeClass) classFault {
+func faultOfClass(class *custom.NodeClass) classFault {
 	if class == nil {
 		return classFault{}
 	}

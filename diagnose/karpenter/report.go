@@ -6,7 +6,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/aws"
@@ -15,6 +14,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // Karpenter repeats a pod's nomination only every two minutes and its refusal every five, even if they have changed.
@@ -33,7 +33,7 @@ type podReport struct {
 	// nodeComing is set where Karpenter counts on a node that is not up yet for some of the pods.
 	nodeComing bool
 	// claims are the NodeClaims of those nodes, as far as they are seen.
-	claims []*state.NodeClaim
+	claims []*custom.NodeClaim
 	// taken holds the nodes that came up for a nomination, and do not take the pods.
 	taken map[*state.Event]*corev1.Node
 	// refused is the newest FailedScheduling event that still stands, or nil.
@@ -91,7 +91,7 @@ func reportOn(facts *diagnose.Facts, u *scheduling.Unschedulable) podReport {
 // follow reports whether a node is still to come for the nomination, and notes its NodeClaim.
 func (w *podReport) follow(facts *diagnose.Facts, nomination *state.Event, pod *state.Pod) bool {
 	name, age := message.NominatedClaim(nomination.Message), facts.Age(nomination.Last)
-	if name == "" || !seesNodeClaims(facts) {
+	if name == "" || !SeesNodeClaims(facts) {
 		return w.taken[nomination] == nil && age < diagnose.NodeStartTime
 	}
 	claim := facts.Cluster.NodeClaims.Named(name)
@@ -100,9 +100,9 @@ func (w *podReport) follow(facts *diagnose.Facts, nomination *state.Event, pod *
 		return true
 	}
 	if age < renominateTime {
-		successors := facts.Cluster.NodeClaims.Where(func(next *state.NodeClaim) bool {
+		successors := facts.Cluster.NodeClaims.Where(func(next *custom.NodeClaim) bool {
 			later := poolOfNodeClaim(next.Name) == poolOfNodeClaim(name) && !next.CreationTimestamp.Time.Before(nomination.Last)
-			return later && next.DeletionTimestamp == nil && !has(next, "Initialized") && podsHeld(next, pod) > 0
+			return later && next.DeletionTimestamp == nil && !next.Has("Initialized") && podsHeld(next, pod) > 0
 		})
 		if len(successors) > 0 {
 			w.claims = diagnose.Distinct(append(w.claims, successors...))
@@ -115,17 +115,17 @@ func (w *podReport) follow(facts *diagnose.Facts, nomination *state.Event, pod *
 
 // unannouncedClaims returns the launched NodeClaims whose node would take the pods. Karpenter writes only about ten nominations in
 // a round, so many pods get none. For pods that it has refused, only a NodeClaim counts that is newer and not known to be another's.
-func unannouncedClaims(facts *diagnose.Facts, u *scheduling.Unschedulable, refused time.Time) []*state.NodeClaim {
-	if len(nodePools(facts, u.PodClass)) == 0 || !seesNodeClaims(facts) {
+func unannouncedClaims(facts *diagnose.Facts, u *scheduling.Unschedulable, refused time.Time) []*custom.NodeClaim {
+	if len(nodePools(facts, u.PodClass)) == 0 || !SeesNodeClaims(facts) {
 		return nil
 	}
 	type key struct{}
-	starting := diagnose.Memo(facts, key{}, func() []*state.NodeClaim {
-		return facts.Cluster.NodeClaims.Where(func(claim *state.NodeClaim) bool {
-			return claim.DeletionTimestamp == nil && has(claim, "Launched") && !has(claim, "Initialized") && len(claim.Status.Allocatable) > 0
+	starting := diagnose.Memo(facts, key{}, func() []*custom.NodeClaim {
+		return facts.Cluster.NodeClaims.Where(func(claim *custom.NodeClaim) bool {
+			return claim.DeletionTimestamp == nil && claim.Has("Launched") && !claim.Has("Initialized") && len(claim.Status.Allocatable) > 0
 		})
 	})
-	var claims []*state.NodeClaim
+	var claims []*custom.NodeClaim
 	for _, claim := range starting {
 		pool := facts.Cluster.NodePools.Named(claim.Labels[nodepool.PoolLabel])
 		forOthers := !refused.IsZero() && (!claim.CreationTimestamp.After(refused) || nominatedClaims(facts)[claim.Name])
@@ -163,20 +163,16 @@ func nominatedClaims(facts *diagnose.Facts) map[string]bool {
 	})
 }
 
-// seesNodeClaims asks for the NodeClaims, unless they cannot be had. The events say enough for that to be no gap.
-func seesNodeClaims(facts *diagnose.Facts) bool {
+// SeesNodeClaims asks for the NodeClaims, unless they cannot be had. The events say enough for that to be no gap.
+func SeesNodeClaims(facts *diagnose.Facts) bool {
 	return facts.HasIfReadable(state.NodeClaims)
-}
-
-func has(claim *state.NodeClaim, condition string) bool {
-	return meta.IsStatusConditionTrue(claim.Status.Conditions, condition)
 }
 
 // nodeThatCame returns the nomination's node if that has finished starting, or nil.
 func nodeThatCame(facts *diagnose.Facts, nomination *state.Event) *corev1.Node {
 	name, nodes := message.NominatedClaim(nomination.Message), facts.Cluster.Nodes
-	if name != "" && seesNodeClaims(facts) {
-		if claim := facts.Cluster.NodeClaims.Named(name); claim != nil && has(claim, "Initialized") {
+	if name != "" && SeesNodeClaims(facts) {
+		if claim := facts.Cluster.NodeClaims.Named(name); claim != nil && claim.Has("Initialized") {
 			return nodes.Named(claim.Status.NodeName)
 		}
 		return nil
@@ -206,7 +202,7 @@ func nodeThatCame(facts *diagnose.Facts, nomination *state.Event) *corev1.Node {
 }
 
 // podsHeld is the most such pods that the NodeClaim's node could hold. Before the launch, nothing bounds it.
-func podsHeld(claim *state.NodeClaim, pod *state.Pod) int64 {
+func podsHeld(claim *custom.NodeClaim, pod *state.Pod) int64 {
 	held := int64(math.MaxInt32)
 	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
 		if offered, known := claim.Status.Allocatable[name]; known && pod.Requests[name] > 0 {

@@ -11,7 +11,6 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
-	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
@@ -46,7 +45,7 @@ func Simulate(facts *diagnose.Facts, pool *nodepool.Pool, pods []*state.Pod) Poo
 		}
 		info := scheduling.PodInfoOf(facts, alike[0])
 		verdict := catalog.Judge(needsOf(facts, info))
-		if obstacle := obstacleIn(verdict); obstacle != "" {
+		if obstacle := verdict.Obstacle(); obstacle != "" {
 			result.Obstacle = cmp.Or(result.Obstacle, obstacle)
 			continue
 		}
@@ -76,20 +75,4 @@ func Simulate(facts *diagnose.Facts, pool *nodepool.Pool, pods []*state.Pod) Poo
 		}
 	}
 	return result
-}
-
-// obstacleIn says why the pool would launch nothing for a pod whatever its limits, or returns "".
-func obstacleIn(verdict nodepool.Verdict) text.Text {
-	switch scarce := verdict.TooFewFit; {
-	case scarce != nil:
-		return text.Sprintf("the types that fit it would have %d of the %d values of %s that minValues asks for",
-			len(scarce.Values), scarce.MinValues, scarce.Key)
-	case len(verdict.Fitting) > 0:
-		return ""
-	case len(verdict.NotOffered) > 0:
-		return "EC2 offers no type that fits it in a zone that it can use"
-	case verdict.PortClash != nil:
-		return "a DaemonSet would hold its host port"
-	}
-	return "no type that the pool allows would fit it"
 }

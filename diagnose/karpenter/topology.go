@@ -15,11 +15,12 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // withPoolZones returns the pod as Karpenter sees it. The scheduler spreads pods over the zones that have nodes, and Karpenter
 // over those of every ready NodePool too.
-func withPoolZones(facts *diagnose.Facts, u *scheduling.Unschedulable, pools []*state.NodePool) *fit.PodInfo {
+func withPoolZones(facts *diagnose.Facts, u *scheduling.Unschedulable, pools []*custom.NodePool) *fit.PodInfo {
 	return u.Info.WithDomains(corev1.LabelTopologyZone, func(constraint corev1.TopologySpreadConstraint) []string {
 		honorsTaints := ptr.Deref(constraint.NodeTaintsPolicy, "") == corev1.NodeInclusionPolicyHonor
 		needs := podNeeds(u.Info.Footprint, &u.Info.Pod.Spec)

@@ -14,6 +14,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // poolStage is how far a pool gets towards a node for the pod. The pool that gets furthest is the one to blame.
@@ -145,7 +146,7 @@ func (t *poolTrial) lacksReservation() bool {
 	if known && len(reservations) == 0 && t.ReservedOnly(t.needs) {
 		return true
 	}
-	unseenType := slices.ContainsFunc(reservations, func(r state.CapacityReservation) bool { return !t.knows(r.InstanceType) })
+	unseenType := slices.ContainsFunc(reservations, func(r custom.CapacityReservation) bool { return !t.knows(r.InstanceType) })
 	return t.Unreserved && len(t.Allowed) == 0 && t.described && !unseenType
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 func needsOf(t *testing.T, spec string, memoryGi int64) nodepool.PodNeeds {
@@ -101,7 +102,7 @@ func TestOnlyDaemonsThatWouldRunThereCount(t *testing.T) {
 
 func TestLimitsCountWholeInstances(t *testing.T) {
 	pool := poolOf(t, requiring(rFamily), "")
-	pool.Spec.Limits, pool.Status.Resources = state.Quantities{"cpu": resource.MustParse("100")}, state.Quantities{"cpu": resource.MustParse("52")}
+	pool.Spec.Limits, pool.Status.Resources = custom.Quantities{"cpu": resource.MustParse("100")}, custom.Quantities{"cpu": resource.MustParse("52")}
 	if diff := cmp.Diff([]string{"r6a.8xlarge", "r5.12xlarge"}, namesOf(pool.Catalog(referenceTypes()).Judge(needsOf(t, "", 1)).Affordable)); diff != "" {
 		t.Errorf("affordable (-want +got):\n%s", diff)
 	}
@@ -155,7 +156,7 @@ func BenchmarkJudge(b *testing.B) {
 	}
 	linux := [][]nodepool.Requirement{{{Key: corev1.LabelOSStable, Operator: corev1.NodeSelectorOpIn, Values: []string{"linux"}}}}
 	pod := nodepool.PodNeeds{Requests: state.Amounts{"pods": 1, "cpu": 100}, Alternatives: linux}
-	pool := &nodepool.Pool{NodePool: &state.NodePool{}, VMOverhead: nodepool.DefaultVMOverhead}
+	pool := &nodepool.Pool{NodePool: &custom.NodePool{}, VMOverhead: nodepool.DefaultVMOverhead}
 	for range 12 {
 		pool.Daemons = append(pool.Daemons, nodepool.Daemon{PodNeeds: pod})
 	}

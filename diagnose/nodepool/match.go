@@ -11,6 +11,7 @@ import (
 
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // Requirement is a condition on one label. Karpenter adds the operators Gte and Lte.
@@ -60,7 +61,7 @@ type matcher struct {
 	zones    []string
 	required map[string][]Requirement
 
-	reservations      []state.CapacityReservation
+	reservations      []custom.CapacityReservation
 	knowsReservations bool
 }
 

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // DefaultVMOverhead is the share of advertised memory that Karpenter subtracts by default.
@@ -17,9 +18,9 @@ const DefaultVMOverhead = 0.075
 
 // Pool is a NodePool with everything else that decides what it launches.
 type Pool struct {
-	*state.NodePool
+	*custom.NodePool
 	// Class is nil where it could not be seen. Its defaults then apply.
-	Class      *state.NodeClass
+	Class      *custom.NodeClass
 	VMOverhead float64
 	// Discovered holds the memory that real nodes have shown, by instance type. It replaces the estimate.
 	Discovered map[string]int64
@@ -65,7 +66,7 @@ func (p *Pool) ClassKind() *state.Kind {
 // Ref names the pool.
 func (p *Pool) Ref() state.Ref { return state.NodePools.RefTo(p.NodePool) }
 
-func (p *Pool) template() *state.NodeTemplate { return &p.Spec.Template.Spec }
+func (p *Pool) template() *custom.NodeTemplate { return &p.Spec.Template.Spec }
 
 // Requirements are the pool's own.
 func (p *Pool) Requirements() []Requirement {
@@ -76,14 +77,14 @@ func (p *Pool) Requirements() []Requirement {
 	return requirements
 }
 
-func (p *Pool) kubelet() state.Kubelet {
+func (p *Pool) kubelet() custom.Kubelet {
 	switch {
 	case p.template().Kubelet != nil:
 		return *p.template().Kubelet
 	case p.Class != nil && p.Class.Spec.Kubelet != nil:
 		return *p.Class.Spec.Kubelet
 	}
-	return state.Kubelet{}
+	return custom.Kubelet{}
 }
 
 // family is a group of node images that size a node alike.
@@ -169,7 +170,7 @@ func (p *Pool) RoomFor(launch *Launch, planned state.Amounts, most int) int {
 // WithLimits returns the pool with other limits.
 func (p *Pool) WithLimits(limits state.Amounts) *Pool {
 	changed, object := *p, *p.NodePool
-	object.Spec.Limits = state.Quantities(limits.List())
+	object.Spec.Limits = custom.Quantities(limits.List())
 	changed.NodePool = &object
 	return &changed
 }

@@ -9,7 +9,7 @@ import (
 
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose/nodepool"
-	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // reference holds figures from Karpenter's instance-type reference (karpenter.sh, "Instance Types"), which is made for AL2023 with default settings.
@@ -69,7 +69,7 @@ func typeNamed(t *testing.T, name string) *cloud.AWSInstanceType {
 // poolOf takes the pool's template spec and its class's spec as YAML.
 func poolOf(t *testing.T, template, class string) *nodepool.Pool {
 	t.Helper()
-	pool := &nodepool.Pool{NodePool: &state.NodePool{}, Class: &state.NodeClass{}, VMOverhead: nodepool.DefaultVMOverhead}
+	pool := &nodepool.Pool{NodePool: &custom.NodePool{}, Class: &custom.NodeClass{}, VMOverhead: nodepool.DefaultVMOverhead}
 	pool.Name = "main"
 	if err := yaml.UnmarshalStrict([]byte(template), &pool.Spec.Template.Spec); err != nil {
 		t.Fatal(err)

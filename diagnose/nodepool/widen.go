@@ -7,7 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	cloud "github.com/unstick-bot/unstick/cloud/state"
-	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // Widening is the least change that lets a pool launch a type that fits.
@@ -29,7 +29,7 @@ type Addition struct {
 // Widen finds the smallest type that the pod would accept and fit, of the same architecture as like. It returns nil if there is none.
 // The family of like comes first, since someone chose it, and then types that adding values would admit.
 func (p *Pool) Widen(pod PodNeeds, types []cloud.AWSInstanceType, like *cloud.AWSInstanceType) *Widening {
-	lasting := slices.DeleteFunc(slices.Clone(p.template().Requirements), func(r state.PoolRequirement) bool { return DescribesType(r.Key) })
+	lasting := slices.DeleteFunc(slices.Clone(p.template().Requirements), func(r custom.PoolRequirement) bool { return DescribesType(r.Key) })
 	strict, loose := newMatcher(p), newMatcher(p.withRequirements(lasting))
 	var best *Widening
 	for i := range types {
@@ -110,11 +110,11 @@ func (p *Pool) With(additions []Addition) *Pool {
 }
 
 // ListIndex finds the In requirement on the key, or returns -1.
-func ListIndex(requirements []state.PoolRequirement, key string) int {
-	return slices.IndexFunc(requirements, func(r state.PoolRequirement) bool { return r.Key == key && r.Operator == corev1.NodeSelectorOpIn })
+func ListIndex(requirements []custom.PoolRequirement, key string) int {
+	return slices.IndexFunc(requirements, func(r custom.PoolRequirement) bool { return r.Key == key && r.Operator == corev1.NodeSelectorOpIn })
 }
 
-func (p *Pool) withRequirements(requirements []state.PoolRequirement) *Pool {
+func (p *Pool) withRequirements(requirements []custom.PoolRequirement) *Pool {
 	changed, object := *p, *p.NodePool
 	object.Spec.Template.Spec.Requirements = requirements
 	changed.NodePool = &object

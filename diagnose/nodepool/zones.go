@@ -6,7 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	cloud "github.com/unstick-bot/unstick/cloud/state"
-	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // allowedOf returns those of the zones that the class has a subnet in, and that the pool and the further requirements allow.
@@ -32,7 +32,7 @@ func (p *Pool) ReservedOnly(pod PodNeeds) bool {
 }
 
 // Reservations returns those that the class can launch into. They are not known where its status was not seen.
-func (p *Pool) Reservations() (active []state.CapacityReservation, known bool) {
+func (p *Pool) Reservations() (active []custom.CapacityReservation, known bool) {
 	if p.Class == nil || p.AutoMode() {
 		return nil, false
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // flavorResource is what quota is counted in.
@@ -72,7 +73,7 @@ func (a *account) root() *account {
 	return a.parent.root()
 }
 
-func cohortOf(queue *state.ClusterQueue) string {
+func cohortOf(queue *custom.ClusterQueue) string {
 	return cmp.Or(queue.Spec.CohortName, queue.Spec.Cohort)
 }
 
@@ -86,7 +87,7 @@ func accountsIn(facts *diagnose.Facts, in flavorResource) map[string]*account {
 			if name == "" || cohorts[name] != nil {
 				return cohorts[name]
 			}
-			object := cmp.Or(facts.Cluster.Cohorts.Named(name), &state.Cohort{})
+			object := cmp.Or(facts.Cluster.Cohorts.Named(name), &custom.Cohort{})
 			a := newAccount(name, object.Spec.ResourceGroups, in)
 			cohorts[name] = a
 			// Cohorts that name each other as parents would otherwise have no root.
@@ -122,9 +123,9 @@ func (a *account) addUp(children map[*account][]*account) {
 	}
 }
 
-func newAccount(name string, groups []state.ResourceGroup, in flavorResource) *account {
+func newAccount(name string, groups []custom.ResourceGroup, in flavorResource) *account {
 	a := &account{name: name}
-	amount := func(quantity *state.Quantity) *int64 {
+	amount := func(quantity *custom.Quantity) *int64 {
 		if quantity == nil {
 			return nil
 		}
@@ -138,10 +139,10 @@ func newAccount(name string, groups []state.ResourceGroup, in flavorResource) *a
 }
 
 // quotaIn also returns the indexes of the group, the flavor and the resource.
-func quotaIn(groups []state.ResourceGroup, in flavorResource) (*state.QueueQuota, [3]int) {
+func quotaIn(groups []custom.ResourceGroup, in flavorResource) (*custom.QueueQuota, [3]int) {
 	for g, group := range groups {
 		for f, flavor := range group.Flavors {
-			if r := slices.IndexFunc(flavor.Resources, func(quota state.QueueQuota) bool { return quota.Name == in.resource }); r >= 0 && flavor.Name == in.flavor {
+			if r := slices.IndexFunc(flavor.Resources, func(quota custom.QueueQuota) bool { return quota.Name == in.resource }); r >= 0 && flavor.Name == in.flavor {
 				return &flavor.Resources[r], [3]int{g, f, r}
 			}
 		}
@@ -150,7 +151,7 @@ func quotaIn(groups []state.ResourceGroup, in flavorResource) (*state.QueueQuota
 }
 
 // reservedIn prefers the queue's status, which leaves out the pods that have ended and needs no Workload to be saved.
-func reservedIn(facts *diagnose.Facts, queue *state.ClusterQueue, in flavorResource) (reserved int64) {
+func reservedIn(facts *diagnose.Facts, queue *custom.ClusterQueue, in flavorResource) (reserved int64) {
 	var reported bool
 	for _, flavor := range queue.Status.FlavorsReservation {
 		for _, usage := range flavor.Resources {
@@ -171,7 +172,7 @@ func reservedIn(facts *diagnose.Facts, queue *state.ClusterQueue, in flavorResou
 }
 
 // usageOf is what a Workload was given.
-func usageOf(workload *state.QueuedWorkload, in flavorResource) (amount int64) {
+func usageOf(workload *custom.QueuedWorkload, in flavorResource) (amount int64) {
 	for _, set := range workload.Status.Admission.PodSetAssignments {
 		if set.Flavors[in.resource] == in.flavor {
 			amount = state.SumOf(amount, state.AmountOf(in.resource, set.ResourceUsage[in.resource]))

@@ -12,6 +12,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // NotAdmitted is the cause that this package introduces.
@@ -146,7 +147,7 @@ func (Detector) Status(facts *diagnose.Facts, object state.Ref, _ *diagnose.Bloc
 	return diagnose.Status{}
 }
 
-func statusOfWorkload(workload *state.QueuedWorkload) diagnose.Status {
+func statusOfWorkload(workload *custom.QueuedWorkload) diagnose.Status {
 	switch finished := meta.FindStatusCondition(workload.Status.Conditions, "Finished"); {
 	case isFinished(workload) && finished.Reason == "Failed":
 		return diagnose.Status{Health: diagnose.Failed, Summary: "is not stuck: it has ended, and failed"}

@@ -15,14 +15,16 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/bound"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // needsOf returns the least that a pod set can start with. exact is false where Kueue has not given its own totals,
 // which leave out the resources that it is set to ignore.
-func needsOf(workload *state.QueuedWorkload, set *state.PodSet) (needs state.Amounts, exact bool) {
+func needsOf(workload *custom.QueuedWorkload, set *custom.PodSet) (needs state.Amounts, exact bool) {
 	count := int64(max(ptr.Deref(set.MinCount, set.Count), 0))
 	needs = state.Amounts{}
-	if i := slices.IndexFunc(workload.Status.ResourceRequests, func(own state.PodSetRequest) bool { return own.Name == set.Name }); i >= 0 && set.Count > 0 {
+	if i := slices.IndexFunc(workload.Status.ResourceRequests, func(own custom.PodSetRequest) bool { return own.Name == set.Name }); i >= 0 && set.Count > 0 {
 		for name, total := range state.AmountsOf(corev1.ResourceList(workload.Status.ResourceRequests[i].Resources)) {
 			if needs[name] = total; count != int64(set.Count) {
 				needs[name] = times(total/int64(set.Count), count)
@@ -41,14 +43,14 @@ func needsOf(workload *state.QueuedWorkload, set *state.PodSet) (needs state.Amo
 }
 
 func times(amount, count int64) int64 {
-	if count > 0 && amount > state.MaxAmount/count {
-		return state.MaxAmount
+	if count > 0 && amount > bound.MaxAmount/count {
+		return bound.MaxAmount
 	}
 	return amount * count
 }
 
 // containersOf lets a limit stand for a request that is not given, as the API server will.
-func containersOf(asked []state.PodSetContainer) (containers []corev1.Container) {
+func containersOf(asked []custom.PodSetContainer) (containers []corev1.Container) {
 	for _, container := range asked {
 		requests := corev1.ResourceList{}
 		maps.Copy(requests, container.Resources.Limits)
@@ -59,11 +61,11 @@ func containersOf(asked []state.PodSetContainer) (containers []corev1.Container)
 }
 
 // uncovered returns a resource for which the queue has no quota at all, or "".
-func (r *request) uncovered(queue *state.ClusterQueue) corev1.ResourceName {
+func (r *request) uncovered(queue *custom.ClusterQueue) corev1.ResourceName {
 	for i := range r.workload.Spec.PodSets {
 		needs, exact := needsOf(r.workload, &r.workload.Spec.PodSets[i])
 		for _, name := range slices.Sorted(maps.Keys(needs)) {
-			covers := func(group state.ResourceGroup) bool { return slices.Contains(group.CoveredResources, name) }
+			covers := func(group custom.ResourceGroup) bool { return slices.Contains(group.CoveredResources, name) }
 			counted := exact || strings.Contains(r.said(), "resource "+string(name)+" unavailable")
 			if name != corev1.ResourcePods && counted && !slices.ContainsFunc(queue.Spec.ResourceGroups, covers) {
 				return name
@@ -74,7 +76,7 @@ func (r *request) uncovered(queue *state.ClusterQueue) corev1.ResourceName {
 }
 
 // unsuitable says why a pod set cannot use a flavor, or returns "". said is Kueue's message.
-func unsuitable(facts *diagnose.Facts, set *state.PodSet, group state.ResourceGroup, name, said string) text.Text {
+func unsuitable(facts *diagnose.Facts, set *custom.PodSet, group custom.ResourceGroup, name, said string) text.Text {
 	flavor, spec := facts.Cluster.ResourceFlavors.Named(name), &set.Template.Spec
 	refused := strings.Contains(said, "flavor "+name+" doesn't match")
 	switch {
@@ -121,7 +123,7 @@ func (s shortage) share() float64 { return float64(max(s.room, 0)) / float64(s.n
 
 // assign gives each pod set the first suitable flavor that has room, as Kueue does, and returns the first thing that is in the way:
 // the shortage in the flavor that comes closest, or why no flavor suits.
-func (r *request) assign(facts *diagnose.Facts, queue *state.ClusterQueue, room func(*account) int64) (short *shortage, unsuited []text.Text) {
+func (r *request) assign(facts *diagnose.Facts, queue *custom.ClusterQueue, room func(*account) int64) (short *shortage, unsuited []text.Text) {
 	taken := map[flavorResource]int64{}
 	for i := range r.workload.Spec.PodSets {
 		set := &r.workload.Spec.PodSets[i]
@@ -166,7 +168,7 @@ func (r *request) assign(facts *diagnose.Facts, queue *state.ClusterQueue, room 
 }
 
 // isCloserThan puts first a flavor in which waiting can help.
-func (s *shortage) isCloserThan(other *shortage, facts *diagnose.Facts, queue *state.ClusterQueue) bool {
+func (s *shortage) isCloserThan(other *shortage, facts *diagnose.Facts, queue *custom.ClusterQueue) bool {
 	couldFit := func(s *shortage) bool { return s.needed <= accountsIn(facts, s.flavorResource)[queue.Name].maximum() }
 	if couldFit(s) != couldFit(other) {
 		return couldFit(s)

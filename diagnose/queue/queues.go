@@ -14,6 +14,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/typo"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // queueUnusable follows the job to its LocalQueue and ClusterQueue, and finds one that is missing or admits nothing.
@@ -115,7 +116,7 @@ func (r *request) moveAdvice(facts *diagnose.Facts, words text.Text, queue strin
 // createAdvice gives a manifest only where one ClusterQueue alone is open to the namespace. It does not choose whose quota to spend.
 func (r *request) createAdvice(facts *diagnose.Facts, name string) diagnose.Advice {
 	facts.Has(state.Namespaces)
-	open := facts.Cluster.ClusterQueues.Where(func(queue *state.ClusterQueue) bool { return selects(facts, queue, r.job.Namespace) })
+	open := facts.Cluster.ClusterQueues.Where(func(queue *custom.ClusterQueue) bool { return selects(facts, queue, r.job.Namespace) })
 	if len(open) != 1 {
 		return diagnose.Advice{
 			Text:    text.Sprintf("Create a LocalQueue %s that leads to the ClusterQueue meant for this namespace. See them:", text.Of(r.job.Namespace, name)),
@@ -130,7 +131,7 @@ func (r *request) createAdvice(facts *diagnose.Facts, name string) diagnose.Advi
 	}
 }
 
-func (r *request) clusterQueueMissing(facts *diagnose.Facts, local *state.LocalQueue) diagnose.Finding {
+func (r *request) clusterQueueMissing(facts *diagnose.Facts, local *custom.LocalQueue) diagnose.Finding {
 	queue := state.ClusterQueues.Ref("", local.Spec.ClusterQueue)
 	hint := typo.Hint(typo.NearestOfMany(queue.Name, facts.Cluster.ClusterQueues.NamesIn("")))
 	return r.finding(queue, NoQueue, text.Sprintf("%s waits in %s, whose %s does not exist.%s", r.shown(), r.localQueue(), queue, hint), diagnose.Advice{
@@ -146,7 +147,7 @@ func (r *request) stopped(facts *diagnose.Facts, queue state.Ref, policy string)
 	})
 }
 
-func (r *request) inactive(facts *diagnose.Facts, queue *state.ClusterQueue) diagnose.Finding {
+func (r *request) inactive(facts *diagnose.Facts, queue *custom.ClusterQueue) diagnose.Finding {
 	ref, active := state.ClusterQueues.RefTo(queue), meta.FindStatusCondition(queue.Status.Conditions, "Active")
 	why, advice := text.Text("Kueue does not accept its settings"), diagnose.Advice{Text: "Correct what its Active condition names:", Command: facts.KubectlOn("describe", ref)}
 	switch active.Reason {
@@ -173,7 +174,7 @@ func (r *request) inactive(facts *diagnose.Facts, queue *state.ClusterQueue) dia
 	return finding
 }
 
-func missingFlavor(facts *diagnose.Facts, queue *state.ClusterQueue, said string) string {
+func missingFlavor(facts *diagnose.Facts, queue *custom.ClusterQueue, said string) string {
 	for _, group := range queue.Spec.ResourceGroups {
 		for _, flavor := range group.Flavors {
 			named := slices.Contains(strings.FieldsFunc(strings.TrimSuffix(said, "."), func(r rune) bool { return strings.ContainsRune(" ,[]", r) }), flavor.Name)
@@ -186,7 +187,7 @@ func missingFlavor(facts *diagnose.Facts, queue *state.ClusterQueue, said string
 }
 
 // selects reports whether the queue is open to the namespace. One with no selector is open to none.
-func selects(facts *diagnose.Facts, queue *state.ClusterQueue, namespace string) bool {
+func selects(facts *diagnose.Facts, queue *custom.ClusterQueue, namespace string) bool {
 	selector, err := metav1.LabelSelectorAsSelector(queue.Spec.NamespaceSelector)
 	own := labels.Set{"kubernetes.io/metadata.name": namespace}
 	if seen := facts.Cluster.Namespaces.Named(namespace); seen != nil {
@@ -195,7 +196,7 @@ func selects(facts *diagnose.Facts, queue *state.ClusterQueue, namespace string)
 	return err == nil && selector.Matches(own)
 }
 
-func (r *request) isShutOut(facts *diagnose.Facts, queue *state.ClusterQueue) bool {
+func (r *request) isShutOut(facts *diagnose.Facts, queue *custom.ClusterQueue) bool {
 	facts.Has(state.Namespaces)
 	// Kueue weighs quota only for a namespace that the queue is open to.
 	if selects(facts, queue, r.job.Namespace) || strings.HasPrefix(r.said(), "couldn't assign flavors") {
@@ -204,7 +205,7 @@ func (r *request) isShutOut(facts *diagnose.Facts, queue *state.ClusterQueue) bo
 	return facts.Cluster.Namespaces.Named(r.job.Namespace) != nil || strings.Contains(r.said(), "namespace doesn't match")
 }
 
-func (r *request) notSelected(facts *diagnose.Facts, queue *state.ClusterQueue) diagnose.Finding {
+func (r *request) notSelected(facts *diagnose.Facts, queue *custom.ClusterQueue) diagnose.Finding {
 	ref, selector := state.ClusterQueues.RefTo(queue), queue.Spec.NamespaceSelector
 	if selector == nil {
 		return r.finding(ref, NotSelected, text.Sprintf("%s waits in %s, which has no namespaceSelector, and so is open to no namespace.", r.shown(), ref), diagnose.Advice{

@@ -15,6 +15,8 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/units"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/bound"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // quotaShort repeats Kueue's arithmetic, first for an empty cohort and then for the one that there is.
@@ -52,7 +54,7 @@ func quotaShort(facts *diagnose.Facts, r *request) []diagnose.Finding {
 	return nil
 }
 
-func (r *request) shortOf(facts *diagnose.Facts, queue *state.ClusterQueue, reason Reason, short *shortage) (diagnose.Finding, *Details) {
+func (r *request) shortOf(facts *diagnose.Facts, queue *custom.ClusterQueue, reason Reason, short *shortage) (diagnose.Finding, *Details) {
 	own := accountsIn(facts, short.flavorResource)[queue.Name]
 	finding := r.finding(state.ClusterQueues.RefTo(queue), reason, "")
 	details := &Details{
@@ -72,7 +74,7 @@ func (r *request) shortOf(facts *diagnose.Facts, queue *state.ClusterQueue, reas
 	return finding, details
 }
 
-func (r *request) overQuota(facts *diagnose.Facts, queue *state.ClusterQueue, short *shortage, unsuited []text.Text) diagnose.Finding {
+func (r *request) overQuota(facts *diagnose.Facts, queue *custom.ClusterQueue, short *shortage, unsuited []text.Text) diagnose.Finding {
 	finding, details := r.shortOf(facts, queue, OverQuota, short)
 	finding.Summary = text.Sprintf("%s needs %s, more than %s can ever give: at most %s in flavor %s, short by %s.",
 		r.shown(), units.Amount(short.resource, short.needed), finding.Subject,
@@ -87,13 +89,13 @@ func (r *request) overQuota(facts *diagnose.Facts, queue *state.ClusterQueue, sh
 }
 
 // raiseAdvice patches by position, so it first tests that the flavor and the resource are still there.
-func raiseAdvice(facts *diagnose.Facts, queue *state.ClusterQueue, short *shortage) []diagnose.Advice {
+func raiseAdvice(facts *diagnose.Facts, queue *custom.ClusterQueue, short *shortage) []diagnose.Advice {
 	quota, at := quotaIn(queue.Spec.ResourceGroups, short.flavorResource)
-	if quota == nil || short.needed >= state.MaxAmount/2 {
+	if quota == nil || short.needed >= bound.MaxAmount/2 {
 		return nil
 	}
 	nominal := state.AmountOf(short.resource, quota.NominalQuota.Quantity)
-	raised := quantityOf(short.resource, state.SumOf(nominal, min(short.needed-short.room, state.MaxAmount)))
+	raised := quantityOf(short.resource, state.SumOf(nominal, min(short.needed-short.room, bound.MaxAmount)))
 	flavor := fmt.Sprintf("/spec/resourceGroups/%d/flavors/%d", at[0], at[1])
 	patch := fmt.Sprintf(`[{"op":"test","path":"%[1]s/name","value":%[2]q},{"op":"test","path":"%[1]s/resources/%[3]d/name","value":%[4]q},`+
 		`{"op":"replace","path":"%[1]s/resources/%[3]d/nominalQuota","value":%[5]q}]`, flavor, short.flavor, at[2], short.resource, raised)
@@ -125,7 +127,7 @@ type traffic struct {
 }
 
 // reservedAt returns when the Workload got its quota, or zero.
-func reservedAt(workload *state.QueuedWorkload) time.Time {
+func reservedAt(workload *custom.QueuedWorkload) time.Time {
 	for _, kind := range []string{"QuotaReserved", "Admitted"} {
 		if condition := conditionOf(workload, kind); condition.Status == metav1.ConditionTrue {
 			return condition.LastTransitionTime.Time
@@ -135,7 +137,7 @@ func reservedAt(workload *state.QueuedWorkload) time.Time {
 }
 
 // trafficOf counts the queue's own jobs and those of the queues that borrow. If it must borrow itself, and may, it counts its whole cohort's.
-func trafficOf(facts *diagnose.Facts, queue *state.ClusterQueue, short *shortage) traffic {
+func trafficOf(facts *diagnose.Facts, queue *custom.ClusterQueue, short *shortage) traffic {
 	accounts := accountsIn(facts, short.flavorResource)
 	own := accounts[queue.Name]
 	type key struct {
@@ -162,7 +164,7 @@ func trafficOf(facts *diagnose.Facts, queue *state.ClusterQueue, short *shortage
 	})
 }
 
-func (t *traffic) add(facts *diagnose.Facts, workload *state.QueuedWorkload, in flavorResource) {
+func (t *traffic) add(facts *diagnose.Facts, workload *custom.QueuedWorkload, in flavorResource) {
 	amount, changed := usageOf(workload, in), reservedAt(workload)
 	if amount == 0 {
 		return
@@ -184,7 +186,7 @@ func (t *traffic) add(facts *diagnose.Facts, workload *state.QueuedWorkload, in 
 // maxHolders is how many a finding lists.
 const maxHolders = 5
 
-func (r *request) quotaInUse(facts *diagnose.Facts, queue *state.ClusterQueue, short *shortage) diagnose.Finding {
+func (r *request) quotaInUse(facts *diagnose.Facts, queue *custom.ClusterQueue, short *shortage) diagnose.Finding {
 	finding, details := r.shortOf(facts, queue, QuotaInUse, short)
 	t := trafficOf(facts, queue, short)
 	details.Holders = t.holders[:min(len(t.holders), maxHolders)]

@@ -13,6 +13,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // The names that Kueue uses on jobs and pods.
@@ -27,7 +28,7 @@ const (
 // request is one job's wait for admission.
 type request struct {
 	// workload is nil where Kueue has made none, or it cannot be seen.
-	workload *state.QueuedWorkload
+	workload *custom.QueuedWorkload
 	// job is what Kueue holds back, and top is its topmost owner or itself.
 	job, top  state.Ref
 	queueName string
@@ -41,14 +42,14 @@ type index struct {
 	// byObject finds a waiting request by its Workload, its job or that one's owner.
 	byObject map[state.Ref]*request
 	// byOwner holds the Workloads that have not finished, and byQueue all that have had quota, by ClusterQueue.
-	byOwner map[state.Ref]*state.QueuedWorkload
-	byQueue map[string][]*state.QueuedWorkload
+	byOwner map[state.Ref]*custom.QueuedWorkload
+	byQueue map[string][]*custom.QueuedWorkload
 }
 
 func indexOf(facts *diagnose.Facts) *index {
 	type key struct{}
 	return diagnose.Memo(facts.Actual(), key{}, func() *index {
-		i := &index{byObject: map[state.Ref]*request{}, byOwner: map[state.Ref]*state.QueuedWorkload{}, byQueue: map[string][]*state.QueuedWorkload{}}
+		i := &index{byObject: map[state.Ref]*request{}, byOwner: map[state.Ref]*custom.QueuedWorkload{}, byQueue: map[string][]*custom.QueuedWorkload{}}
 		for _, workload := range facts.Cluster.QueuedWorkloads.Sorted() {
 			i.addWorkload(facts, workload)
 		}
@@ -65,7 +66,7 @@ func indexOf(facts *diagnose.Facts) *index {
 	})
 }
 
-func (i *index) addWorkload(facts *diagnose.Facts, workload *state.QueuedWorkload) {
+func (i *index) addWorkload(facts *diagnose.Facts, workload *custom.QueuedWorkload) {
 	if admission := workload.Status.Admission; admission != nil {
 		i.byQueue[admission.ClusterQueue] = append(i.byQueue[admission.ClusterQueue], workload)
 	}
@@ -89,17 +90,17 @@ func isSuspended(job *state.Workload) bool {
 	return job.Outcome == state.JobSuspended && !job.Terminating
 }
 
-func isFinished(workload *state.QueuedWorkload) bool {
+func isFinished(workload *custom.QueuedWorkload) bool {
 	return meta.IsStatusConditionTrue(workload.Status.Conditions, "Finished")
 }
 
-func isAdmitted(workload *state.QueuedWorkload) bool {
+func isAdmitted(workload *custom.QueuedWorkload) bool {
 	return meta.IsStatusConditionTrue(workload.Status.Conditions, "Admitted")
 }
 
 // runsElsewhere reports whether MultiKueue has sent the job to another cluster. Its copy here may stay suspended or gated.
-func runsElsewhere(workload *state.QueuedWorkload) bool {
-	return workload != nil && slices.ContainsFunc(workload.Status.AdmissionChecks, func(check state.AdmissionCheckState) bool {
+func runsElsewhere(workload *custom.QueuedWorkload) bool {
+	return workload != nil && slices.ContainsFunc(workload.Status.AdmissionChecks, func(check custom.AdmissionCheckState) bool {
 		return strings.HasPrefix(check.Message, "The workload got reservation on")
 	})
 }
@@ -107,7 +108,7 @@ func runsElsewhere(workload *state.QueuedWorkload) bool {
 func isStopped(policy string) bool { return policy == "Hold" || policy == "HoldAndDrain" }
 
 // conditionOf returns a zero condition where the Workload has none of the type, or is nil.
-func conditionOf(workload *state.QueuedWorkload, kind string) metav1.Condition {
+func conditionOf(workload *custom.QueuedWorkload, kind string) metav1.Condition {
 	if workload == nil {
 		return metav1.Condition{}
 	}
@@ -115,7 +116,7 @@ func conditionOf(workload *state.QueuedWorkload, kind string) metav1.Condition {
 }
 
 // jobOf returns the Workload's first owner, or the Workload itself.
-func jobOf(workload *state.QueuedWorkload) state.Ref {
+func jobOf(workload *custom.QueuedWorkload) state.Ref {
 	if len(workload.OwnerReferences) == 0 {
 		return state.QueuedWorkloads.RefTo(workload)
 	}
@@ -136,7 +137,7 @@ func topOf(facts *diagnose.Facts, job state.Ref) state.Ref {
 	return job
 }
 
-func requestOf(facts *diagnose.Facts, workload *state.QueuedWorkload) *request {
+func requestOf(facts *diagnose.Facts, workload *custom.QueuedWorkload) *request {
 	r := &request{workload: workload, job: jobOf(workload), queueName: workload.Spec.QueueName, since: workload.CreationTimestamp.Time}
 	r.top = topOf(facts, r.job)
 	if evicted := conditionOf(workload, "Evicted"); evicted.Status == metav1.ConditionTrue {
@@ -199,7 +200,7 @@ func (r *request) isPaused() bool {
 }
 
 // checkIn returns the first admission check in one of the states, or nil.
-func (r *request) checkIn(states ...string) *state.AdmissionCheckState {
+func (r *request) checkIn(states ...string) *custom.AdmissionCheckState {
 	for i, check := range r.workload.Status.AdmissionChecks {
 		if slices.Contains(states, check.State) {
 			return &r.workload.Status.AdmissionChecks[i]

@@ -13,6 +13,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // stallTime is how long a job may wait in a queue that admits nothing else either.
@@ -67,9 +68,9 @@ func checksPending(facts *diagnose.Facts, r *request) []diagnose.Finding {
 		diagnose.Advice{Text: "See which controller answers the check, and whether it is active:", Command: facts.KubectlOn("describe", subject)},
 		r.describeAdvice(facts, "See what the check says. One that provisions nodes passes only when the cloud has them:"))
 	finding.Evidence = []text.Text{diagnose.Quote(check.Name, check.Message)}
-	passed := func(other *state.QueuedWorkload) bool {
+	passed := func(other *custom.QueuedWorkload) bool {
 		return isAdmitted(other) && facts.Age(conditionOf(other, "Admitted").LastTransitionTime.Time) < stallTime &&
-			slices.ContainsFunc(other.Status.AdmissionChecks, func(own state.AdmissionCheckState) bool { return own.Name == check.Name })
+			slices.ContainsFunc(other.Status.AdmissionChecks, func(own custom.AdmissionCheckState) bool { return own.Name == check.Name })
 	}
 	type key struct{ queue, check string }
 	queue := r.clusterQueueName(facts)
@@ -207,7 +208,7 @@ func (r *request) lastAdmission(facts *diagnose.Facts) time.Time {
 }
 
 // strictLine returns the Workloads that wait for quota in a StrictFIFO queue, in their order. Kueue tries only the first.
-func strictLine(facts *diagnose.Facts, queue *state.ClusterQueue) []*request {
+func strictLine(facts *diagnose.Facts, queue *custom.ClusterQueue) []*request {
 	if queue == nil || queue.Spec.QueueingStrategy != "StrictFIFO" {
 		return nil
 	}
@@ -241,7 +242,7 @@ func (r *request) behindHead(facts *diagnose.Facts) []diagnose.Finding {
 }
 
 // unblockAdvice is for a queue in which others wait behind a job that does not fit.
-func unblockAdvice(facts *diagnose.Facts, queue *state.ClusterQueue) []diagnose.Advice {
+func unblockAdvice(facts *diagnose.Facts, queue *custom.ClusterQueue) []diagnose.Advice {
 	if len(strictLine(facts, queue)) < 2 {
 		return nil
 	}
@@ -254,8 +255,8 @@ func unblockAdvice(facts *diagnose.Facts, queue *state.ClusterQueue) []diagnose.
 // behindUnready explains a Kueue that admits one job at a time, and waits for the pods of the last.
 func (r *request) behindUnready(facts *diagnose.Facts) []diagnose.Finding {
 	type key struct{}
-	unready := diagnose.Memo(facts, key{}, func() []*state.QueuedWorkload {
-		return facts.Cluster.QueuedWorkloads.Where(func(other *state.QueuedWorkload) bool {
+	unready := diagnose.Memo(facts, key{}, func() []*custom.QueuedWorkload {
+		return facts.Cluster.QueuedWorkloads.Where(func(other *custom.QueuedWorkload) bool {
 			return isAdmitted(other) && !isFinished(other) && conditionOf(other, "PodsReady").Status != metav1.ConditionTrue
 		})
 	})

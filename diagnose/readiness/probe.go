@@ -16,6 +16,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/podspec"
 )
 
 // ProbeKind is which of a container's probes is meant.
@@ -62,7 +63,7 @@ func (p Probe) Target() string {
 	if p.Spec == nil {
 		return ""
 	}
-	return state.ProbeTarget(p.Spec)
+	return podspec.ProbeTarget(p.Spec)
 }
 
 // Name gives "its readiness probe (HTTP :8080/healthz)".
@@ -78,7 +79,7 @@ func (p Probe) Allows() (least, most time.Duration) {
 	if p.Spec == nil {
 		return 0, 0
 	}
-	timing := state.TimingOf(p.Spec)
+	timing := podspec.TimingOf(p.Spec)
 	// A year is as good as for ever, and more could overflow.
 	seconds := func(tries, each int) time.Duration {
 		return time.Duration(min(float64(timing.Delay)+float64(tries)*float64(each), 365*24*3600)) * time.Second
@@ -241,7 +242,7 @@ func (p Probe) answerFault(answer message.ProbeAnswer) Fault {
 	case message.ProbeTimedOut:
 		fault.What = "gets no answer in time"
 		if p.Spec != nil {
-			fault.What = fmt.Sprintf("gets no answer within %d s", state.TimingOf(p.Spec).Timeout)
+			fault.What = fmt.Sprintf("gets no answer within %d s", podspec.TimingOf(p.Spec).Timeout)
 		}
 		fault.Change = text.Sprintf("If the program is only slow to answer, raise the %s probe's timeoutSeconds or the container's CPU", p.Kind)
 	case message.ProbeDropped:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/podspec"
 )
 
 // KubeletRejected is the cause that this package introduces.
@@ -142,7 +143,7 @@ func (r *run) isKnownToRepeat(facts *diagnose.Facts) bool {
 		return false
 	}
 	// The next pod gets the same answer, unless the template has changed.
-	byTemplate := slices.Contains(templateReasons, last.reason) || controller.Settings.Value(state.NodeNameField) != ""
+	byTemplate := slices.Contains(templateReasons, last.reason) || controller.Settings.Value(podspec.NodeNameField) != ""
 	if byTemplate && controller.IsUpdated() && facts.Age(controller.Created) > diagnose.ScheduleTime && facts.Age(last.created) < diagnose.StartTime {
 		return true
 	}

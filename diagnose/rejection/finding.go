@@ -13,6 +13,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/units"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/podspec"
 )
 
 // Details are the details of kubelet-rejected.
@@ -143,7 +144,7 @@ func (r *run) placementFault(facts *diagnose.Facts) fault {
 		found.why = "it does not match the node's labels (" + nodeAffinity + ")"
 		found.check = "If the labels do match, the kubelet has an old copy of them, and needs a restart"
 	}
-	if controller := facts.Cluster.Workload(r.controller); controller != nil && controller.Settings.Value(state.NodeNameField) != "" {
+	if controller := facts.Cluster.Workload(r.controller); controller != nil && controller.Settings.Value(podspec.NodeNameField) != "" {
 		found.why += ", and nodeName skips the scheduler"
 		found.change, found.check = "Remove nodeName, so that the scheduler finds a node that takes the pod", ""
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/unstick-bot/unstick/internal/text"
-	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/podspec"
 )
 
 // Change is one setting that differs between two revisions. From or To is empty where the setting is absent.
@@ -29,7 +29,7 @@ func (c Change) Text() text.Text {
 // maxChanges bounds a finding's size, since a pod may have hundreds of containers.
 const maxChanges = 10
 
-func changesBetween(namespace string, from, to state.Settings) []Change {
+func changesBetween(namespace string, from, to podspec.Settings) []Change {
 	type name struct{ container, field string }
 	var names []name
 	before, after := map[name]string{}, map[name]string{}
@@ -58,7 +58,7 @@ func changesBetween(namespace string, from, to state.Settings) []Change {
 }
 
 // DescribeChanges lists the first few differences between two templates of a namespace. It is "" where there are none.
-func DescribeChanges(namespace string, from, to state.Settings) text.Text {
+func DescribeChanges(namespace string, from, to podspec.Settings) text.Text {
 	return describe(changesBetween(namespace, from, to))
 }
 
@@ -76,7 +76,7 @@ func describe(changes []Change) text.Text {
 }
 
 func isRestart(changes []Change) bool {
-	return len(changes) == 1 && changes[0].Field.String() == state.RestartedField
+	return len(changes) == 1 && changes[0].Field.String() == podspec.RestartedField
 }
 
 // changesLine is a sentence on what the rollout changes, or "" where the old template is not known.
@@ -112,11 +112,11 @@ func (d Dependence) touchedBy(changes []Change) bool {
 	}
 	switch d {
 	case OnImage:
-		return has(state.ImageField) || len(changes) == 0
+		return has(podspec.ImageField) || len(changes) == 0
 	case OnResources:
 		return has(" request", " limit")
 	case OnPlacement:
-		return has(state.NodeSelectorField) || len(changes) == 0
+		return has(podspec.NodeSelectorField) || len(changes) == 0
 	}
 	return d == OnAnything && !isRestart(changes)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/podspec"
 )
 
 // UnlessOutdated wraps a rule on pods. Where the template has changed since a stuck pod was made, and the controller
@@ -77,7 +78,7 @@ func changesSince(facts *diagnose.Facts, workload *state.Workload, pod *state.Po
 		return changesBetween(pod.Namespace, revision.Settings, workload.Settings)
 	}
 	// Admission adds to a pod, so what only the pod has is no change.
-	own := state.SettingsOf(&corev1.PodTemplateSpec{ObjectMeta: pod.Suspect.ObjectMeta, Spec: pod.Suspect.Spec})
+	own := podspec.SettingsOf(&corev1.PodTemplateSpec{ObjectMeta: pod.Suspect.ObjectMeta, Spec: pod.Suspect.Spec})
 	return slices.DeleteFunc(changesBetween(pod.Namespace, own, workload.Settings), func(change Change) bool { return change.To == "" })
 }
 

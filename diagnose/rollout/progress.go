@@ -11,6 +11,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/podspec"
 )
 
 // Progress is how far a rollout has got.
@@ -118,7 +119,7 @@ func (p *Progress) countReady(workload *state.Workload, newReady int32) {
 	p.New.Ready, p.Old.Ready = new(max(0, newReady)), new(min(p.Old.Pods, max(0, workload.Ready-newReady)))
 }
 
-func (p *Progress) compare(from, to state.Settings) {
+func (p *Progress) compare(from, to podspec.Settings) {
 	if p.compared = from != "" && to != ""; p.compared {
 		p.Changes = changesBetween(p.Workload.Namespace, from, to)
 	}

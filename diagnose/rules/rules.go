@@ -21,6 +21,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/hpa"
 	"github.com/unstick-bot/unstick/diagnose/jobs"
 	"github.com/unstick-bot/unstick/diagnose/karpenter"
+	"github.com/unstick-bot/unstick/diagnose/karpenter/joining"
 	"github.com/unstick-bot/unstick/diagnose/lifecycle"
 	"github.com/unstick-bot/unstick/diagnose/loadbalancer"
 	"github.com/unstick-bot/unstick/diagnose/nodehealth"
@@ -100,7 +101,7 @@ func detectors() diagnose.Detectors {
 		loadbalancer.Detector{ShowQuota: clouds.ShowQuota},
 		service.Detector{ReportedElsewhere: control.ReportsService},
 		hpa.Detector{},
-		karpenter.JoinDetector{},
+		joining.Detector{},
 		aws.JoinDetector{},
 		drain.PDBDetector{},
 		device.Detector{},

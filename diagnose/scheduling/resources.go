@@ -14,6 +14,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/units"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/bound"
 )
 
 // ResourceDetails are the details of insufficient-resources.
@@ -167,7 +168,7 @@ func lowerRequestAdvice(facts *diagnose.Facts, u *Unschedulable, room *ResourceD
 		return nil
 	}
 	lower := text.Sprintf("Or lower the pod's request by at least %s", units.Amount(room.Resource, room.ShortBy))
-	if room.Needed == state.MaxAmount {
+	if room.Needed == bound.MaxAmount {
 		lower = text.Sprintf("Or lower the pod's request to at most %s", units.Amount(room.Resource, room.Available))
 	}
 	advice := []diagnose.Advice{facts.EditAdvice(u.Workload, lower)}

@@ -8,13 +8,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/unstick-bot/unstick/internal/text"
-	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/bound"
 )
 
 // Figure gives a bare figure in the resource's usual unit: "4.2" cores, "12.9Gi".
 func Figure(resource corev1.ResourceName, value int64) string {
 	// What is left of an amount that was capped is no exact figure either.
-	switch capped := value > state.MaxAmount/2; {
+	switch capped := value > bound.MaxAmount/2; {
 	case capped && resource == corev1.ResourceCPU:
 		return "over 1e15"
 	case capped && InBytes(resource):

@@ -14,6 +14,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/units"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/bound"
 )
 
 // QuotaDetails are the details of namespace-quota.
@@ -47,11 +48,11 @@ func quotaUseOf(name corev1.ResourceName, needed, used, hard corev1.ResourceList
 		Needed: state.AmountOf(base, needed[name]), Used: state.AmountOf(base, used[name]), Limit: state.AmountOf(base, hard[name]),
 	}
 	use.ShortBy = use.Used + use.Needed - use.Limit
-	if use.Limit == state.MaxAmount {
+	if use.Limit == bound.MaxAmount {
 		// Amounts that were capped to avoid overflow cannot be compared.
 		total := used[name].DeepCopy()
 		total.Add(needed[name])
-		use.ShortBy = int64(total.Cmp(hard[name])) * state.MaxAmount
+		use.ShortBy = int64(total.Cmp(hard[name])) * bound.MaxAmount
 	}
 	return use
 }
@@ -225,7 +226,7 @@ func quotaExceeded(facts *diagnose.Facts, a *attempt, quota state.Ref, exceeded 
 	}
 	// A request that overflows an integer is a mistake in the pod, so do not suggest it as a quota.
 	pods := int64(max(1, a.Desired-a.Existing))
-	if !slices.ContainsFunc(exceeded, func(use QuotaUse) bool { return use.Needed >= (state.MaxAmount-use.Used)/pods }) {
+	if !slices.ContainsFunc(exceeded, func(use QuotaUse) bool { return use.Needed >= (bound.MaxAmount-use.Used)/pods }) {
 		finding.Advice = append(finding.Advice, diagnose.Advice{
 			Text:    text.Sprintf("Or have its owner raise it, here by enough for %s:", a.missingPods()),
 			Command: facts.KubectlOn("patch", quota, "--type=merge", "-p", raisePatch(exceeded, pods)),

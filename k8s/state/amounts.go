@@ -4,10 +4,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	resourcehelper "k8s.io/component-helpers/resource"
-)
 
-// MaxAmount stands for any amount from there up. It is more than a node has, and leaves room in an int64 to add up three.
-const MaxAmount = 1 << 61
+	"github.com/unstick-bot/unstick/k8s/state/bound"
+)
 
 // Amounts holds resources in the scheduler's units: millicores for CPU, and bytes or a count for the rest.
 type Amounts map[corev1.ResourceName]int64
@@ -31,8 +30,8 @@ func AmountOf(name corev1.ResourceName, quantity resource.Quantity) int64 {
 	if name == corev1.ResourceCPU {
 		size *= 1000
 	}
-	if size >= MaxAmount {
-		return MaxAmount
+	if size >= bound.MaxAmount {
+		return bound.MaxAmount
 	}
 	return scheduledAmount(name, quantity)
 }
@@ -43,7 +42,7 @@ func scheduledAmount(name corev1.ResourceName, quantity resource.Quantity) int64
 	if name == corev1.ResourceCPU {
 		scale = resource.Milli
 	}
-	return min(max(quantity.ScaledValue(scale), 0), MaxAmount)
+	return min(max(quantity.ScaledValue(scale), 0), bound.MaxAmount)
 }
 
 // requestsOf returns what a pod asks for or, once it is bound, what it takes of its node. The two differ for a request
@@ -57,7 +56,7 @@ func requestsOf(pod *corev1.Pod) Amounts {
 }
 
 // SumOf adds two amounts, up to MaxAmount.
-func SumOf(a, b int64) int64 { return min(a+b, MaxAmount) }
+func SumOf(a, b int64) int64 { return min(a+b, bound.MaxAmount) }
 
 // Add adds other to a.
 func (a Amounts) Add(other Amounts) {

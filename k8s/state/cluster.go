@@ -18,6 +18,7 @@ import (
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	storagev1 "k8s.io/api/storage/v1"
 
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 	"github.com/unstick-bot/unstick/k8s/state/managedby"
 )
 
@@ -41,7 +42,7 @@ type Cluster struct {
 	LimitRanges      Table[*corev1.LimitRange]
 	ConfigMaps       Table[*corev1.ConfigMap]
 	AutoscalerStatus Table[string]
-	ComputeClasses   Table[*ComputeClass]
+	ComputeClasses   Table[*custom.ComputeClass]
 
 	Services           Table[*corev1.Service]
 	EndpointSlices     Table[*EndpointSlice]
@@ -69,16 +70,16 @@ type Cluster struct {
 	DeviceClasses          Table[*resourcev1.DeviceClass]
 	ResourceSlices         Table[*resourcev1.ResourceSlice]
 
-	QueuedWorkloads Table[*QueuedWorkload]
-	LocalQueues     Table[*LocalQueue]
-	ClusterQueues   Table[*ClusterQueue]
-	Cohorts         Table[*Cohort]
-	ResourceFlavors Table[*ResourceFlavor]
+	QueuedWorkloads Table[*custom.QueuedWorkload]
+	LocalQueues     Table[*custom.LocalQueue]
+	ClusterQueues   Table[*custom.ClusterQueue]
+	Cohorts         Table[*custom.Cohort]
+	ResourceFlavors Table[*custom.ResourceFlavor]
 
-	NodePools       Table[*NodePool]
-	NodeClaims      Table[*NodeClaim]
-	EC2NodeClasses  Table[*NodeClass]
-	AutoNodeClasses Table[*NodeClass]
+	NodePools       Table[*custom.NodePool]
+	NodeClaims      Table[*custom.NodeClaim]
+	EC2NodeClasses  Table[*custom.NodeClass]
+	AutoNodeClasses Table[*custom.NodeClass]
 
 	coverage   map[*Kind]Coverage
 	footprints footprints

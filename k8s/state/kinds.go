@@ -17,6 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 	"github.com/unstick-bot/unstick/k8s/state/scrub"
 )
 
@@ -108,7 +109,7 @@ var (
 		func(c *Cluster) *Table[string] { return &c.AutoscalerStatus }, scrubAutoscalerStatus, compactAutoscalerStatus)
 	ComputeClasses = plain(
 		API{GroupVersion: gke, Name: "ComputeClass", Resource: "computeclasses", Custom: true},
-		func(c *Cluster) *Table[*ComputeClass] { return &c.ComputeClasses }, scrubComputeClass)
+		func(c *Cluster) *Table[*custom.ComputeClass] { return &c.ComputeClasses }, custom.ScrubComputeClass)
 
 	Services = plain(
 		API{GroupVersion: core, Name: "Service", Resource: "services", Scope: AnyNamespace},
@@ -191,32 +192,32 @@ var (
 			GroupVersion: kueue, Name: "Workload", Resource: "workloads", Scope: AnyNamespace,
 			Custom: true, OlderVersion: "v1beta1", Title: "Kueue's workloads",
 		},
-		func(c *Cluster) *Table[*QueuedWorkload] { return &c.QueuedWorkloads }, scrubQueuedWorkload)
+		func(c *Cluster) *Table[*custom.QueuedWorkload] { return &c.QueuedWorkloads }, custom.ScrubQueuedWorkload)
 	LocalQueues = plain(
 		API{GroupVersion: kueue, Name: "LocalQueue", Resource: "localqueues", Scope: AnyNamespace, Custom: true, OlderVersion: "v1beta1"},
-		func(c *Cluster) *Table[*LocalQueue] { return &c.LocalQueues }, scrubLocalQueue)
+		func(c *Cluster) *Table[*custom.LocalQueue] { return &c.LocalQueues }, custom.ScrubLocalQueue)
 	ClusterQueues = plain(
 		API{GroupVersion: kueue, Name: "ClusterQueue", Resource: "clusterqueues", Custom: true, OlderVersion: "v1beta1"},
-		func(c *Cluster) *Table[*ClusterQueue] { return &c.ClusterQueues }, scrubClusterQueue)
+		func(c *Cluster) *Table[*custom.ClusterQueue] { return &c.ClusterQueues }, custom.ScrubClusterQueue)
 	Cohorts = plain(
 		API{GroupVersion: kueue, Name: "Cohort", Resource: "cohorts", Custom: true, OlderVersion: "v1beta1"},
-		func(c *Cluster) *Table[*Cohort] { return &c.Cohorts }, scrubCohort)
+		func(c *Cluster) *Table[*custom.Cohort] { return &c.Cohorts }, custom.ScrubCohort)
 	ResourceFlavors = plain(
 		API{GroupVersion: kueue, Name: "ResourceFlavor", Resource: "resourceflavors", Custom: true, OlderVersion: "v1beta1"},
-		func(c *Cluster) *Table[*ResourceFlavor] { return &c.ResourceFlavors }, scrubResourceFlavor)
+		func(c *Cluster) *Table[*custom.ResourceFlavor] { return &c.ResourceFlavors }, custom.ScrubResourceFlavor)
 
 	NodePools = plain(
 		API{GroupVersion: karpenter, Name: "NodePool", Resource: "nodepools", Custom: true},
-		func(c *Cluster) *Table[*NodePool] { return &c.NodePools }, scrubNodePool)
+		func(c *Cluster) *Table[*custom.NodePool] { return &c.NodePools }, custom.ScrubNodePool)
 	NodeClaims = plain(
 		API{GroupVersion: karpenter, Name: "NodeClaim", Resource: "nodeclaims", Custom: true},
-		func(c *Cluster) *Table[*NodeClaim] { return &c.NodeClaims }, scrubNodeClaim)
+		func(c *Cluster) *Table[*custom.NodeClaim] { return &c.NodeClaims }, custom.ScrubNodeClaim)
 	EC2NodeClasses = plain(
 		API{GroupVersion: karpenterAWS, Name: "EC2NodeClass", Resource: "ec2nodeclasses", Custom: true},
-		func(c *Cluster) *Table[*NodeClass] { return &c.EC2NodeClasses }, scrubNodeClass)
+		func(c *Cluster) *Table[*custom.NodeClass] { return &c.EC2NodeClasses }, custom.ScrubNodeClass)
 	AutoNodeClasses = plain(
 		API{GroupVersion: eksAutoMode, Name: "NodeClass", Resource: "nodeclasses", Custom: true},
-		func(c *Cluster) *Table[*NodeClass] { return &c.AutoNodeClasses }, scrubNodeClass)
+		func(c *Cluster) *Table[*custom.NodeClass] { return &c.AutoNodeClasses }, custom.ScrubNodeClass)
 )
 
 // WorkloadKinds lists the kinds whose records are Workloads.

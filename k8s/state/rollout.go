@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/unstick-bot/unstick/k8s/state/podspec"
 	"github.com/unstick-bot/unstick/k8s/state/scrub"
 	"github.com/unstick-bot/unstick/k8s/state/wellknown"
 )
@@ -110,7 +111,7 @@ type ControllerRevision struct {
 	Owner    Ref
 	Created  time.Time
 	Revision int64
-	Settings Settings
+	Settings podspec.Settings
 }
 
 func compactControllerRevision(_ *Cluster, revision *appsv1.ControllerRevision) (*ControllerRevision, bool) {
@@ -121,7 +122,7 @@ func compactControllerRevision(_ *Cluster, revision *appsv1.ControllerRevision) 
 		return nil, false
 	}
 	if template := scrub.RevisionTemplate(revision); template != nil {
-		record.Settings = SettingsOf(template)
+		record.Settings = podspec.SettingsOf(template)
 	}
 	return record, true
 }

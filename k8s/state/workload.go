@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
+	"github.com/unstick-bot/unstick/k8s/state/podspec"
 	"github.com/unstick-bot/unstick/k8s/state/scrub"
 	"github.com/unstick-bot/unstick/k8s/state/wellknown"
 )
@@ -36,7 +37,7 @@ type Workload struct {
 	// Revision is the number that kubectl rollout history shows for a Deployment or its ReplicaSet, or 0.
 	Revision int64
 	// Settings is empty for a Job.
-	Settings Settings
+	Settings podspec.Settings
 	// Rollout is set for a Deployment, StatefulSet or DaemonSet.
 	Rollout *Rollout
 	// Outcome is set for a Job that wants no more pods.
@@ -116,7 +117,7 @@ func (w Workload) complete(kind string, meta *metav1.ObjectMeta, template *corev
 		w.Updated = w.Existing
 	}
 	if kind != "Job" {
-		w.Revision, w.Settings = revisionOf(meta), SettingsOf(template)
+		w.Revision, w.Settings = revisionOf(meta), podspec.SettingsOf(template)
 	}
 	if w.Rollout != nil || kind == "ReplicaSet" && w.Desired > 0 && w.Owner.GroupKind() != "Deployment" {
 		w.Pods = OutlineOf(template)
@@ -203,4 +204,15 @@ func outcomeOf(job *batchv1.Job) JobOutcome {
 		return JobSuspended
 	}
 	return ""
+}
+
+func vmOverheadOf(spec *corev1.PodSpec) *float64 {
+	for i := range spec.Containers {
+		for _, variable := range spec.Containers[i].Env {
+			if share := wellknown.VMOverheadIn(variable); share != nil {
+				return share
+			}
+		}
+	}
+	return nil
 }

@@ -20,6 +20,7 @@ import (
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 	"github.com/unstick-bot/unstick/test/standin/aws"
 )
 
@@ -44,7 +45,7 @@ func TestSizesAreKarpenters(t *testing.T) {
 
 	for number := range classes {
 		class := drawClass(&scenario{Rand: rand.New(rand.NewPCG(1, uint64(number)))})
-		pool := &nodepool.Pool{NodePool: &state.NodePool{}, VMOverhead: nodepool.DefaultVMOverhead}
+		pool := &nodepool.Pool{NodePool: &custom.NodePool{}, VMOverhead: nodepool.DefaultVMOverhead}
 		must(t, json.Unmarshal(toJSON(t, class), &pool.Class))
 		for _, info := range described.InstanceTypes {
 			got, want := pool.SizeOf(new(types[info.InstanceType])), sizeByKarpenter(info, class)

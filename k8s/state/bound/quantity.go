@@ -14,6 +14,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
+// MaxAmount stands for any amount from there up. It is more than a node has, and leaves room in an int64 to add up three.
+const MaxAmount = 1 << 61
+
 // A quantity has no upper limit. One such as 1e999999999 takes minutes to parse, add or compare, so it is cut to largestQuantity.
 const (
 	largestQuantity     = 1e99

@@ -15,6 +15,7 @@ import (
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 	"github.com/unstick-bot/unstick/remediate/internal/action"
 	"github.com/unstick-bot/unstick/remediate/internal/gitops"
 	"github.com/unstick-bot/unstick/remediate/internal/placement"
@@ -122,7 +123,7 @@ func (RaiseLimit) Propose(facts *diagnose.Facts, finding *diagnose.Finding, limi
 func (RaiseLimit) Permit(v1alpha1.Plan) error { return nil }
 
 func (RaiseLimit) Read(ctx context.Context, cluster *action.Clients, plan v1alpha1.Plan) (action.Live, error) {
-	return action.ReadObject(ctx, plan, cluster.Kube.NodePool, func(pool *state.NodePool, name string) string {
+	return action.ReadObject(ctx, plan, cluster.Kube.NodePool, func(pool *custom.NodePool, name string) string {
 		field := parseLimitField(name)
 		limit, set := pool.Spec.Limits[field.resource]
 		if !set {

@@ -16,6 +16,7 @@ import (
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 	"github.com/unstick-bot/unstick/remediate/internal/action"
 	"github.com/unstick-bot/unstick/remediate/internal/gitops"
 	"github.com/unstick-bot/unstick/remediate/internal/placement"
@@ -92,7 +93,7 @@ func (Widen) Propose(facts *diagnose.Facts, finding *diagnose.Finding, _ action.
 	return action.Proposal{Fix: fix}
 }
 
-func requirementValues(pool *state.NodePool, key string) string {
+func requirementValues(pool *custom.NodePool, key string) string {
 	requirements := pool.Spec.Template.Spec.Requirements
 	if i := nodepool.ListIndex(requirements, key); i >= 0 {
 		return strings.Join(requirements[i].Values, ",")

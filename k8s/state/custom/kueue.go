@@ -1,4 +1,4 @@
-package state
+package custom
 
 import (
 	corev1 "k8s.io/api/core/v1"
@@ -187,7 +187,8 @@ type ResourceFlavor struct {
 	} `json:"spec"`
 }
 
-func scrubQueuedWorkload(workload *QueuedWorkload) *QueuedWorkload {
+// ScrubQueuedWorkload keeps what rules read.
+func ScrubQueuedWorkload(workload *QueuedWorkload) *QueuedWorkload {
 	scrubbed := &QueuedWorkload{ObjectMeta: scrub.MetaWithoutLabels(&workload.ObjectMeta), Spec: workload.Spec, Status: workload.Status}
 	if workload.Status.Admission != nil {
 		scrubbed.Spec.PodSets = nil
@@ -200,21 +201,25 @@ func scrubQueuedWorkload(workload *QueuedWorkload) *QueuedWorkload {
 	return scrubbed
 }
 
-func scrubLocalQueue(queue *LocalQueue) *LocalQueue {
+// ScrubLocalQueue keeps what rules read.
+func ScrubLocalQueue(queue *LocalQueue) *LocalQueue {
 	return &LocalQueue{ObjectMeta: scrub.MetaWithoutLabels(&queue.ObjectMeta), Spec: queue.Spec}
 }
 
 // scrubClusterQueue keeps the API version, which advice needs for a manifest.
-func scrubClusterQueue(queue *ClusterQueue) *ClusterQueue {
+// ScrubClusterQueue keeps what rules read.
+func ScrubClusterQueue(queue *ClusterQueue) *ClusterQueue {
 	scrubbed := &ClusterQueue{TypeMeta: queue.TypeMeta, ObjectMeta: scrub.MetaWithoutLabels(&queue.ObjectMeta), Spec: queue.Spec, Status: queue.Status}
 	scrubbed.Status.Conditions = scrub.Conditions(queue.Status.Conditions)
 	return scrubbed
 }
 
-func scrubCohort(cohort *Cohort) *Cohort {
+// ScrubCohort keeps what rules read.
+func ScrubCohort(cohort *Cohort) *Cohort {
 	return &Cohort{ObjectMeta: scrub.MetaWithoutLabels(&cohort.ObjectMeta), Spec: cohort.Spec}
 }
 
-func scrubResourceFlavor(flavor *ResourceFlavor) *ResourceFlavor {
+// ScrubResourceFlavor keeps what rules read.
+func ScrubResourceFlavor(flavor *ResourceFlavor) *ResourceFlavor {
 	return &ResourceFlavor{ObjectMeta: scrub.MetaWithoutLabels(&flavor.ObjectMeta), Spec: flavor.Spec}
 }

@@ -1,12 +1,12 @@
-package state
+package custom
 
 import (
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/unstick-bot/unstick/k8s/state/scrub"
-	"github.com/unstick-bot/unstick/k8s/state/wellknown"
 )
 
 // NodePool says what nodes Karpenter may launch.
@@ -130,32 +130,37 @@ type NodeClaim struct {
 	} `json:"status"`
 }
 
-func scrubNodePool(pool *NodePool) *NodePool {
+// ScrubNodePool keeps what rules read.
+func ScrubNodePool(pool *NodePool) *NodePool {
 	spec, status := pool.Spec, pool.Status
 	spec.Template.Metadata.Labels = scrub.Labels(spec.Template.Metadata.Labels)
 	status.Conditions = scrub.Conditions(status.Conditions)
 	return &NodePool{ObjectMeta: scrub.FixableMeta(&pool.ObjectMeta), Spec: spec, Status: status}
 }
 
-func scrubNodeClass(class *NodeClass) *NodeClass {
+// ScrubNodeClass keeps what rules read.
+func ScrubNodeClass(class *NodeClass) *NodeClass {
 	status := class.Status
 	status.Conditions = scrub.Conditions(status.Conditions)
 	return &NodeClass{ObjectMeta: scrub.MetaWithoutLabels(&class.ObjectMeta), Spec: class.Spec, Status: status}
 }
 
-func scrubNodeClaim(claim *NodeClaim) *NodeClaim {
+// ScrubNodeClaim keeps what rules read.
+func ScrubNodeClaim(claim *NodeClaim) *NodeClaim {
 	status := claim.Status
 	status.Conditions = scrub.Conditions(status.Conditions)
 	return &NodeClaim{ObjectMeta: scrub.Meta(&claim.ObjectMeta), Spec: claim.Spec, Status: status}
 }
 
-func vmOverheadOf(spec *corev1.PodSpec) *float64 {
-	for i := range spec.Containers {
-		for _, variable := range spec.Containers[i].Env {
-			if share := wellknown.VMOverheadIn(variable); share != nil {
-				return share
-			}
-		}
+// Has reports whether the condition, such as "Launched", is true.
+func (c *NodeClaim) Has(condition string) bool {
+	return meta.IsStatusConditionTrue(c.Status.Conditions, condition)
+}
+
+// ReasonOf returns the reason of the condition, or "".
+func (c *NodeClaim) ReasonOf(condition string) string {
+	if found := meta.FindStatusCondition(c.Status.Conditions, condition); found != nil {
+		return found.Reason
 	}
-	return nil
+	return ""
 }

@@ -1,4 +1,4 @@
-package state
+package custom
 
 import (
 	corev1 "k8s.io/api/core/v1"
@@ -55,6 +55,7 @@ type PoolAutoCreation struct {
 	Enabled bool `json:"enabled"`
 }
 
-func scrubComputeClass(class *ComputeClass) *ComputeClass {
+// ScrubComputeClass keeps what rules read.
+func ScrubComputeClass(class *ComputeClass) *ComputeClass {
 	return &ComputeClass{ObjectMeta: scrub.MetaWithoutLabels(&class.ObjectMeta), Spec: class.Spec}
 }

@@ -1,4 +1,5 @@
-package state
+// Package podspec reads from a pod template the settings that tell two revisions of a workload apart.
+package podspec
 
 import (
 	"cmp"

@@ -1,7 +1,7 @@
-package karpenter
+// Package joining finds Karpenter's instances that never become usable nodes while no pod waits for them.
+package joining
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"time"
@@ -10,51 +10,36 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/unstick-bot/unstick/diagnose"
-	"github.com/unstick-bot/unstick/diagnose/aws"
+	"github.com/unstick-bot/unstick/diagnose/karpenter"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/diagnose/nodehealth"
 	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
-// JoinDetector finds the instances that do not join where no pod waits for them, as when Karpenter replaces a drifted node.
-type JoinDetector struct{}
+// Detector finds the instances that do not join where no pod waits for them, as when Karpenter replaces a drifted node.
+type Detector struct{}
 
 // Kinds implements [diagnose.Detector].
-func (JoinDetector) Kinds() diagnose.Kinds {
+func (Detector) Kinds() diagnose.Kinds {
 	return diagnose.Kinds{OnDemand: []*state.Kind{state.NodeClaims, state.NodePools, state.EC2NodeClasses, state.AutoNodeClasses}}
 }
 
 // Causes implements [diagnose.Detector].
-func (JoinDetector) Causes() []diagnose.CauseInfo { return nil }
-
-func poolOfClaim(claim *state.NodeClaim) string {
-	return cmp.Or(claim.Labels[nodepool.PoolLabel], poolOfNodeClaim(claim.Name))
-}
-
-// hasNotJoined reports whether the NodeClaim's instance runs and has no Node.
-func hasNotJoined(claim *state.NodeClaim) bool {
-	return claim.DeletionTimestamp == nil && has(claim, "Launched") && !has(claim, "Registered")
-}
-
-func reasonOf(claim *state.NodeClaim, kind string) string {
-	if condition := meta.FindStatusCondition(claim.Status.Conditions, kind); condition != nil {
-		return condition.Reason
-	}
-	return ""
-}
+func (Detector) Causes() []diagnose.CauseInfo { return nil }
 
 // lacksResource reports whether the NodeClaim's node does not offer a device that it was launched for.
-func lacksResource(claim *state.NodeClaim) bool {
-	return claim.DeletionTimestamp == nil && reasonOf(claim, "Initialized") == "ResourceNotRegistered"
+func lacksResource(claim *custom.NodeClaim) bool {
+	return claim.DeletionTimestamp == nil && claim.ReasonOf("Initialized") == "ResourceNotRegistered"
 }
 
 // driverTime is how long a new node gets to build and load a device's driver.
 const driverTime = 30 * time.Minute
 
 // idleWithoutResource explains a node that never offered its device, after the pods have gone. While one waits, the finding is that pod's.
-func idleWithoutResource(facts *diagnose.Facts, claim *state.NodeClaim) []diagnose.Finding {
+func idleWithoutResource(facts *diagnose.Facts, claim *custom.NodeClaim) []diagnose.Finding {
 	if !lacksResource(claim) || facts.Age(claim.CreationTimestamp.Time) < driverTime {
 		return nil
 	}
@@ -67,7 +52,7 @@ func idleWithoutResource(facts *diagnose.Facts, claim *state.NodeClaim) []diagno
 	if device == "" || wanted {
 		return nil
 	}
-	pool := state.NodePools.Ref("", poolOfClaim(claim))
+	pool := state.NodePools.Ref("", karpenter.PoolOfClaim(claim))
 	return []diagnose.Finding{{
 		Cause: nodehealth.NotJoining, Subject: pool, Key: "device", Details: nodehealth.NewDetails([]string{claim.Status.NodeName}, nil),
 		Summary: text.Sprintf("%s launched node %s %s ago, and it has never offered its %s.",
@@ -77,15 +62,6 @@ func idleWithoutResource(facts *diagnose.Facts, claim *state.NodeClaim) []diagno
 			diagnose.NodePodsAdvice(facts, claim.Status.NodeName, "Check that the device plugin runs on that node, and that its image has the driver:"),
 		},
 	}}
-}
-
-// isOverdue holds at once in a pool whose earlier instances did not join either.
-func isOverdue(facts *diagnose.Facts, claim *state.NodeClaim) bool {
-	if facts.Age(claim.CreationTimestamp.Time) >= aws.LaunchRound {
-		return true
-	}
-	pool := facts.Cluster.NodePools.Named(poolOfClaim(claim))
-	return pool != nil && meta.IsStatusConditionFalse(pool.Status.Conditions, "NodeRegistrationHealthy")
 }
 
 // mayRunKarpenter spares other clusters the read of the NodeClaims.
@@ -102,13 +78,13 @@ func mayRunKarpenter(facts *diagnose.Facts) bool {
 }
 
 // Detect yields the overdue NodeClaims. They belong to no namespace and to no target.
-func (JoinDetector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
+func (Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 	return func(yield func(diagnose.Symptom) bool) {
-		if facts.Scope != (diagnose.Scope{}) || !mayRunKarpenter(facts) || !seesNodeClaims(facts) {
+		if facts.Scope != (diagnose.Scope{}) || !mayRunKarpenter(facts) || !karpenter.SeesNodeClaims(facts) {
 			return
 		}
-		for _, claim := range facts.Cluster.NodeClaims.Where(func(claim *state.NodeClaim) bool { return hasNotJoined(claim) || lacksResource(claim) }) {
-			pool := state.NodePools.Ref("", poolOfClaim(claim))
+		for _, claim := range facts.Cluster.NodeClaims.Where(func(claim *custom.NodeClaim) bool { return karpenter.HasNotJoined(claim) || lacksResource(claim) }) {
+			pool := state.NodePools.Ref("", karpenter.PoolOfClaim(claim))
 			symptom := diagnose.Symptom{Object: state.NodeClaims.RefTo(claim), Workload: pool, Since: claim.CreationTimestamp.Time, Fallback: true}
 			if !yield(symptom) {
 				return
@@ -118,36 +94,36 @@ func (JoinDetector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 }
 
 // Explain implements [diagnose.Detector].
-func (JoinDetector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Finding {
+func (Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Finding {
 	claim := facts.Cluster.NodeClaims.Named(object.Name)
 	if !object.Is(state.NodeClaims) || claim == nil {
 		return nil
 	}
-	if !hasNotJoined(claim) {
+	if !karpenter.HasNotJoined(claim) {
 		return idleWithoutResource(facts, claim)
 	}
-	if facts.HasIfReadable(state.NodePools); !isOverdue(facts, claim) {
+	if facts.HasIfReadable(state.NodePools); !karpenter.IsOverdue(facts, claim) {
 		return nil
 	}
-	return []diagnose.Finding{notJoined(facts, "", poolOfClaim(claim), claim.CreationTimestamp.Time, claim)}
+	return []diagnose.Finding{karpenter.NotJoined(facts, "", karpenter.PoolOfClaim(claim), claim.CreationTimestamp.Time, claim)}
 }
 
 // Status holds a NodePool to an instance that has joined, since Karpenter replaces each that does not with a new one.
-func (JoinDetector) Status(facts *diagnose.Facts, object state.Ref, earlier *diagnose.Blocked) diagnose.Status {
+func (Detector) Status(facts *diagnose.Facts, object state.Ref, earlier *diagnose.Blocked) diagnose.Status {
 	if !object.Is(state.NodePools) || earlier == nil {
 		return diagnose.Status{}
 	}
 	if !facts.Has(state.NodeClaims) {
 		return diagnose.Status{Health: diagnose.HealthUnknown}
 	}
-	claims := facts.Cluster.NodeClaims.Where(func(claim *state.NodeClaim) bool { return poolOfClaim(claim) == object.Name })
-	joined := func(claim *state.NodeClaim) bool {
-		return has(claim, "Registered") && !claim.CreationTimestamp.Time.Before(earlier.Since)
+	claims := facts.Cluster.NodeClaims.Where(func(claim *custom.NodeClaim) bool { return karpenter.PoolOfClaim(claim) == object.Name })
+	joined := func(claim *custom.NodeClaim) bool {
+		return claim.Has("Registered") && !claim.CreationTimestamp.Time.Before(earlier.Since)
 	}
 	if slices.ContainsFunc(claims, joined) {
 		return diagnose.Status{Health: diagnose.Healthy}
 	}
-	if i := slices.IndexFunc(claims, func(claim *state.NodeClaim) bool { return !has(claim, "Registered") }); i >= 0 {
+	if i := slices.IndexFunc(claims, func(claim *custom.NodeClaim) bool { return !claim.Has("Registered") }); i >= 0 {
 		return diagnose.Status{Health: diagnose.Unhealthy, Summary: text.Sprintf("waits for NodeClaim %s to join", claims[i].Name)}
 	}
 	return diagnose.Status{Health: diagnose.Gone}

@@ -1,4 +1,5 @@
-package state
+// Package custom holds the parts of other projects' custom resources that rules read, as plain structs.
+package custom
 
 import (
 	"encoding/json"
@@ -16,8 +17,13 @@ type Quantity struct{ resource.Quantity }
 // UnmarshalJSON is bound.DecodeQuantity.
 func (q *Quantity) UnmarshalJSON(text []byte) error { return bound.DecodeQuantity(text, &q.Quantity) }
 
-// Value is at most MaxAmount.
-func (q *Quantity) Value() int64 { return AmountOf(corev1.ResourceStorage, q.Quantity) }
+// Value is at most bound.MaxAmount. The embedded one would overflow.
+func (q *Quantity) Value() int64 {
+	if q.AsApproximateFloat64() >= bound.MaxAmount {
+		return bound.MaxAmount
+	}
+	return q.Quantity.Value()
+}
 
 // Quantities is a resource list of a custom kind.
 type Quantities corev1.ResourceList

@@ -1,0 +1,31 @@
+package karpenter
+
+import (
+	"cmp"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/aws"
+	"github.com/unstick-bot/unstick/diagnose/nodepool"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
+)
+
+// PoolOfClaim names the NodePool that made the NodeClaim.
+func PoolOfClaim(claim *custom.NodeClaim) string {
+	return cmp.Or(claim.Labels[nodepool.PoolLabel], poolOfNodeClaim(claim.Name))
+}
+
+// HasNotJoined reports whether the NodeClaim's instance runs and has no Node.
+func HasNotJoined(claim *custom.NodeClaim) bool {
+	return claim.DeletionTimestamp == nil && claim.Has("Launched") && !claim.Has("Registered")
+}
+
+// IsOverdue holds at once in a pool whose earlier instances did not join either.
+func IsOverdue(facts *diagnose.Facts, claim *custom.NodeClaim) bool {
+	if facts.Age(claim.CreationTimestamp.Time) >= aws.LaunchRound {
+		return true
+	}
+	pool := facts.Cluster.NodePools.Named(PoolOfClaim(claim))
+	return pool != nil && meta.IsStatusConditionFalse(pool.Status.Conditions, "NodeRegistrationHealthy")
+}
