@@ -125,6 +125,18 @@ func TestARequestForAnythingButWhatWasShownCausesNoWrite(t *testing.T) {
 }
 
 func TestARequestThatTheServerDidNotVouchForCausesNoWrite(t *testing.T) {
+	for name, away := range map[string]time.Duration{"a moment": time.Second, "an hour": time.Hour} {
+		t.Run("made while the policy was away for "+name, func(t *testing.T) {
+			r := newRequestBot(t, 1)
+			r.vouching = store.ErrNotVouched
+			r.runFor(away)
+			r.poll()
+			request := r.store(r.shown, r.now)
+			r.vouching = nil
+			r.mustAnswer(request, v1alpha1.RequestRepeat, "before the bot had checked")
+			r.mustHavePatched(0)
+		})
+	}
 	t.Run("with no policy, nor once there is one", func(t *testing.T) {
 		r := newRequestBot(t, 1)
 		r.vouching = r.bot.inbox.Requests.CheckVouched(t.Context())

@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -14,6 +15,9 @@ import (
 
 // keepRequests leaves a command time to read its answer.
 const keepRequests = 5 * time.Minute
+
+// watchAfterRequest is how long the policy is checked at every poll after a request, which leaves its command time to repeat it.
+const watchAfterRequest = time.Minute
 
 // Inbox takes the approvals that Kubernetes users ask for, and hands each to the Recorder once, as a click would be.
 //
@@ -29,6 +33,8 @@ type Inbox struct {
 
 	// watchful is set while every unanswered request is known to be newer than a check that passed, and not to have been taken yet.
 	watchful bool
+	// lastAsked is when a request last waited.
+	lastAsked time.Time
 	// failure is the last one that was logged.
 	failure string
 }
@@ -50,8 +56,9 @@ func (in *Inbox) Poll(ctx context.Context) {
 func (in *Inbox) poll(ctx context.Context) error {
 	waiting, err := in.waiting(ctx)
 	if len(waiting) == 0 {
-		return err
+		return cmp.Or(err, in.stayWatchful(ctx))
 	}
+	in.lastAsked = in.Recorder.Now()
 	if err := in.CheckVouched(ctx); err != nil { // guard: vouched for by the API server
 		return errors.Join(err, in.turnAway(ctx, waiting, err))
 	}
@@ -64,6 +71,14 @@ func (in *Inbox) poll(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// stayWatchful is for a poll that finds no request. A poll that does not check the policy ends the watch.
+func (in *Inbox) stayWatchful(ctx context.Context) error {
+	if in.watchful = in.watchful && in.Recorder.Now().Sub(in.lastAsked) < watchAfterRequest; !in.watchful {
+		return nil
+	}
+	return in.CheckVouched(ctx)
 }
 
 // waiting returns the requests that have no answer, and deletes old ones.

@@ -53,7 +53,7 @@ func Describe(delivery notify.Delivery) Alert {
 	doc, own := layout.OfIncident(delivery.Incident, delivery.Offers), delivery.Alert()
 	alert := Alert{
 		Incident: doc.Name, Cluster: doc.Cluster, Route: delivery.Record.Route(), Namespaces: delivery.Audience.Namespaces,
-		Cause: doc.Cause, FindingID: doc.ID, Severity: cmp.Or(own.Severity, v1alpha1.SeverityWarning), OpenedAt: own.OpenedAt.UTC(),
+		Cause: doc.Cause, FindingID: doc.ID, Severity: severityOf(own), OpenedAt: own.OpenedAt.UTC(),
 		Headline: doc.Headline, Summary: doc.Summary.Text, Chain: doc.Chain.Items, Workloads: doc.Affects.Items, Gaps: doc.Gaps.Texts(),
 		CardURL: delivery.Audience.Route.Card(delivery.Incident).URL,
 		Storm:   own.Grouping == v1alpha1.GroupedInStorm, Acknowledged: own.Acknowledged != nil,
@@ -110,8 +110,20 @@ func Size(alert v1alpha1.Alert) string {
 	return "1" + strings.Repeat("0", len(strconv.Itoa(alert.Told.Blocked))-1) + "+"
 }
 
-// IsFiring is Delivery.Firing, but false once the alert of a route that has left the configuration has passed to another route.
+// IsFiring is Delivery.Firing, except on a route that has left the configuration. What a receiver was told there
+// goes on firing until it ends or passes to another route, since renaming a route is no recovery.
 func IsFiring(delivery notify.Delivery, routes notify.Routes) bool {
-	passedOn := !routes.Has(delivery.Record.Route()) && delivery.Alert().OpenedAt.Time.IsZero()
-	return delivery.Firing() && !passedOn
+	if routes.Has(delivery.Record.Route()) {
+		return delivery.Firing()
+	}
+	alert := delivery.Alert()
+	told := delivery.Record.ID != "" || delivery.Record.Pending != nil
+	open := delivery.Incident.Status.Ending == nil && alert.EndedAt == nil
+	passedOn := alert.OpenedAt.Time.IsZero()
+	return !passedOn && (delivery.Firing() || told && open)
+}
+
+// severityOf takes an alert that an earlier release stored, with no severity, for a warning.
+func severityOf(alert v1alpha1.Alert) v1alpha1.Severity {
+	return cmp.Or(alert.Severity, v1alpha1.SeverityWarning)
 }

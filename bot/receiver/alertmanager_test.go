@@ -87,6 +87,15 @@ func TestAlertmanagerKeepsAnotherBotsAlertsAndLosesADeletedIncidents(t *testing.
 	equal(t, "alerts", firing(server), []string{"theirs shop warning 1+"})
 }
 
+func TestTwoReceiversShareAnAlertmanager(t *testing.T) {
+	f, server := newFixture(t), lab.Start(t)
+	f.open("one", "shop")
+	f.lead(server).Sync(t.Context())
+	client := alertmanager.New(alertmanager.Settings{URLs: []string{server.URL}}, func() (string, error) { return "", nil })
+	client.Notifier(v1alpha1.Destination{Kind: destination.Kind, Name: "other"}, f.dispatcher, "home", zap.NewNop()).Sync(t.Context())
+	equal(t, "alerts", firing(server), []string{"one shop warning 1+"})
+}
+
 func TestAReplicaThatIsDownIsShownAndCatchesUp(t *testing.T) {
 	f, down, up := newFixture(t), lab.Start(t), lab.Start(t)
 	leader := f.lead(down, up)

@@ -104,7 +104,7 @@ func (n *Notifier) step(ctx context.Context, delivery notify.Delivery) error {
 		return nil
 	case answered && record.State != Acknowledged:
 		return n.acknowledge(ctx, delivery)
-	case !answered && record.State != Firing:
+	case !answered && record.State != Firing && delivery.Incident.Status.NeedsAttention(delivery.Record.Route()):
 		// The snooze is over.
 		return n.page(ctx, delivery)
 	}
@@ -113,7 +113,7 @@ func (n *Notifier) step(ctx context.Context, delivery notify.Delivery) error {
 
 func hasNews(delivery notify.Delivery) bool {
 	record, alert := delivery.Record, delivery.Alert()
-	return !record.Told.OpenedAt.Equal(new(toldAt(alert))) || record.Hash != string(alert.Severity)
+	return !record.Told.OpenedAt.Equal(new(toldAt(alert))) || severityOf(alert).Compare(v1alpha1.Severity(record.Hash)) > 0
 }
 
 // toldAt is when the route last had news.
@@ -133,7 +133,7 @@ func (n *Notifier) page(ctx context.Context, delivery notify.Delivery) error {
 			Tells: v1alpha1.Checkpoint{OpenedAt: toldAt(delivery.Alert())},
 		}
 		err := record.Save(ctx, func(stored *v1alpha1.DeliveryRecord) {
-			stored.Pending, stored.Hash = &intent, string(delivery.Alert().Severity)
+			stored.Pending, stored.Hash = &intent, string(alert.Severity)
 		})
 		if err != nil {
 			return err

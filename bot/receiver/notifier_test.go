@@ -125,6 +125,38 @@ func TestASnoozeHoldsPagesBackUntilItIsOver(t *testing.T) {
 	s.expect(pager.Resolve, pager.Resolve, pager.Trigger)
 }
 
+func TestRenamingARouteResolvesNothing(t *testing.T) {
+	s := withPagerDuty(t)
+	s.open("one", "shop")
+	s.expect(pager.Trigger)
+	routes[0].Name = "store"
+	t.Cleanup(func() { routes[0].Name = "shop" })
+	s.expect(pager.Trigger)
+	s.end("one")
+	s.expect(pager.Resolve)
+}
+
+func TestAnEarlierReleasesAlertPagesOnce(t *testing.T) {
+	s := withPagerDuty(t)
+	s.open("one", "shop")
+	for _, severity := range []v1alpha1.Severity{"", v1alpha1.SeverityInfo} {
+		s.changeAlert("one", func(alert *v1alpha1.Alert) { alert.Severity = severity })
+		s.expect(pager.Trigger)
+	}
+}
+
+func TestTheEndOfASnoozePagesNoTeamThatHasRecovered(t *testing.T) {
+	s := withPagerDuty(t)
+	s.open("one", "shop")
+	s.deliver()
+	s.snooze("one")
+	s.expect(pager.Acknowledge)
+	s.change("one", func(incident *v1alpha1.Incident) {
+		incident.Status.Alerts[0].Snooze, incident.Status.Recoveries = nil, []v1alpha1.RouteRecovery{{Route: "shop"}}
+	})
+	s.expect(pager.Acknowledge)
+}
+
 func TestEachTeamHasItsOwnPageAndSeesNoOther(t *testing.T) {
 	s := withPagerDuty(t)
 	s.open("one", "shop", "bank", "labs")

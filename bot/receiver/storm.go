@@ -30,7 +30,10 @@ func (n *Notifier) shared(delivery notify.Delivery, holds func(v1alpha1.Delivery
 
 // ringing is true of a record whose page has been sent, and that nobody has answered.
 func ringing(key string) func(v1alpha1.DeliveryRecord) bool {
-	return func(record v1alpha1.DeliveryRecord) bool { return record.ID == key && record.State == Firing }
+	// One that is moving on to another page may already have resolved this one.
+	return func(record v1alpha1.DeliveryRecord) bool {
+		return record.ID == key && record.State == Firing && record.Pending == nil
+	}
 }
 
 // holding is true of a record that will resolve the page when its own problem ends.

@@ -24,7 +24,9 @@ func (s *step) endSnoozes(incident *v1alpha1.Incident) {
 		if alert.Snooze == nil || !s.reached(alert.Snooze.Until.Time) || inDoubt {
 			continue
 		}
-		if alert.Snooze = nil; !over && needsAttention(status, alert.Route) {
+		if alert.Snooze = nil; !over && status.NeedsAttention(alert.Route) {
+			// An acknowledgement from before the snooze would keep a pager silent.
+			alert.Acknowledged = nil
 			s.tell(incident, alert, v1alpha1.Entry{
 				Reason: v1alpha1.ReasonSnoozeExpired, Notify: true,
 				Text: "The snooze is over, and this is still stuck.",
@@ -42,7 +44,7 @@ func (s *step) remind(incident *v1alpha1.Incident) {
 	for i := range status.Alerts {
 		alert := &status.Alerts[i]
 		after := s.routes.Named(alert.Route).RemindAfter
-		pending := after > 0 && alert.LeftAt == nil && !alert.Reminded && !alert.Grouped() && needsAttention(status, alert.Route)
+		pending := after > 0 && alert.LeftAt == nil && !alert.Reminded && !alert.Grouped() && status.NeedsAttention(alert.Route)
 		if pending && !isAttended(status, alert) && s.reached(alert.Told.At.Add(after)) {
 			alert.Reminded = true
 			s.tell(incident, alert, v1alpha1.Entry{

@@ -104,9 +104,3 @@ func (o observation) of(workloads []state.Ref) observation {
 	}
 	return part
 }
-
-// needsAttention is false for a route that only waits for other routes' workloads.
-func needsAttention(status *v1alpha1.Progress, route string) bool {
-	own := status.RecoveryOf(route)
-	return own == nil || own.WaitingFor != ""
-}

@@ -19,6 +19,8 @@ const (
 
 	// uidAnnotation tells this bot's alerts from those of another that shares the Alertmanager.
 	uidAnnotation = "incident_uid"
+	// receiverAnnotation does the same for two receivers of one bot.
+	receiverAnnotation = "receiver"
 
 	// lifetime is how long an alert fires with no word from the bot. It is long, since silence is no recovery.
 	lifetime = 24 * time.Hour
@@ -40,6 +42,7 @@ func alertsOf(delivery notify.Delivery) []alert {
 	described := receiver.Describe(delivery)
 	annotations := map[string]string{
 		"summary": described.Title(), "description": described.Text(), uidAnnotation: string(delivery.Incident.UID),
+		receiverAnnotation: delivery.Record.Destination.Name,
 	}
 	if described.CardURL != "" {
 		annotations["card_url"] = described.CardURL

@@ -169,7 +169,8 @@ func (n *Notifier) endOthers(ctx context.Context, r replica, wanted sets.Set[str
 	var over []alert
 	for _, each := range listed {
 		uid := each.Annotations[uidAnnotation]
-		if !n.owned.Has(uid) || wanted.Has(each.Labels.String()) {
+		ours := n.owned.Has(uid) && each.Annotations[receiverAnnotation] == n.destination.Name
+		if !ours || wanted.Has(each.Labels.String()) {
 			continue
 		}
 		var deliveries []notify.Delivery

@@ -211,6 +211,12 @@ func (p *Progress) RecoveryOf(route string) *RouteRecovery {
 	return nil
 }
 
+// NeedsAttention is false for a route that only waits for other routes' workloads.
+func (p *Progress) NeedsAttention(route string) bool {
+	own := p.RecoveryOf(route)
+	return own == nil || own.WaitingFor != ""
+}
+
 // LastReceipt returns the latest change, or nil.
 func (p *Progress) LastReceipt() *Receipt {
 	if len(p.Receipts) == 0 {
