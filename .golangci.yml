@@ -124,6 +124,7 @@ linters:
             - "${config-path}/diagnose/*.go"
             - "${config-path}/diagnose/fit/**"
             - "${config-path}/diagnose/lazy/**"
+            - "${config-path}/diagnose/manifest/**"
             - "${config-path}/diagnose/message/**"
             - "${config-path}/diagnose/nodepool/**"
             - "${config-path}/diagnose/typo/**"
@@ -132,6 +133,7 @@ linters:
           allow:
             - github.com/unstick-bot/unstick/diagnose/fit$
             - github.com/unstick-bot/unstick/diagnose/lazy$
+            - github.com/unstick-bot/unstick/diagnose/manifest$
             - github.com/unstick-bot/unstick/diagnose/message$
             - github.com/unstick-bot/unstick/diagnose/typo$
           deny:

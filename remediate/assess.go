@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/gather"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -46,7 +47,7 @@ type Fix struct {
 	// Simulation is what the fix would do for the pending pods. It is empty where the action places none, or cannot tell.
 	Simulation scheduling.Simulation `json:"-"`
 	// Patches is the same change as it would be made in a repository. Offer.Owner is rendered from it.
-	Patches []gitops.ManifestPatch `json:"-"`
+	Patches []manifest.Patch `json:"-"`
 }
 
 // Params are a fix's values in the JSON output. Each action has its own type.

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
-	"github.com/unstick-bot/unstick/remediate/internal/gitops"
 )
 
 // Configured is an action with settings of its own in the policy, such as an allowlist.
@@ -27,7 +27,7 @@ type Editable interface {
 // Patcher is an action whose target may be defined in a repository.
 type Patcher interface {
 	// Patches returns what to change there, for a plan that Propose has just made from the same facts.
-	Patches(*diagnose.Facts, v1alpha1.Plan) []gitops.ManifestPatch
+	Patches(*diagnose.Facts, v1alpha1.Plan) []manifest.Patch
 }
 
 // Asynchronous is an action whose Write may return an operation.

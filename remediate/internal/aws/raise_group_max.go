@@ -11,6 +11,7 @@ import (
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/aws"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/outcome"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -172,12 +173,12 @@ func (RaiseGroupMax) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (a
 	return placement.VerifyNewNode(facts, receipt)
 }
 
-func (RaiseGroupMax) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []gitops.ManifestPatch {
+func (RaiseGroupMax) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []manifest.Patch {
 	name := plan.Target.Name
-	patch := func(resource, field string, mark cloud.OwnerMark, noun string) []gitops.ManifestPatch {
-		edits := []gitops.Edit{gitops.LiteralEdit(gitops.Path{Field: field}, plan.Changes[0])}
-		unmarked := gitops.ManifestPatch{Target: plan.Target, Resource: resource, Edits: edits}
-		return []gitops.ManifestPatch{unmarked.MarkedBy(mark, noun+" "+name, gitops.NextApplyReverts)}
+	patch := func(resource, field string, mark cloud.OwnerMark, noun string) []manifest.Patch {
+		edits := []manifest.Edit{gitops.LiteralEdit(manifest.Field(field), plan.Changes[0])}
+		unmarked := manifest.Patch{Target: plan.Target, Resource: resource, Edits: edits}
+		return []manifest.Patch{gitops.MarkedBy(unmarked, mark, noun+" "+name, gitops.NextApplyReverts)}
 	}
 	if plan.Target.Kind == managedGroupKind {
 		id, _ := aws.Cluster(facts)

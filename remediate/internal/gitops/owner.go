@@ -8,6 +8,7 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 
 	cloud "github.com/unstick-bot/unstick/cloud/state"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state/managedby"
 )
@@ -16,8 +17,8 @@ import (
 const Reverts = "will revert this change"
 
 // ObjectPatch returns the patch to a Kubernetes object's manifest. effect completes "Its next sync …".
-func ObjectPatch(kind *state.Kind, object state.Object, effect string, edits ...Edit) ManifestPatch {
-	patch := ManifestPatch{Target: kind.RefTo(object), Edits: edits, Namespace: object.GetNamespace(), Manager: kind.ManagerOf(object)}
+func ObjectPatch(kind *state.Kind, object state.Object, effect string, edits ...manifest.Edit) manifest.Patch {
+	patch := manifest.Patch{Target: kind.RefTo(object), Edits: edits, Namespace: object.GetNamespace(), Manager: kind.ManagerOf(object)}
 	if patch.Manager.Tool() != "" {
 		patch.Warning = patch.Manager.Warning(patch.Target.Text(), patch.Namespace, effect)
 	}
@@ -26,7 +27,7 @@ func ObjectPatch(kind *state.Kind, object state.Object, effect string, edits ...
 
 // MarkedBy returns the patch with Terraform as its manager, if the mark is Terraform's.
 // marked is the cloud resource that has the mark, in words, and consequence is a sentence without its full stop.
-func (p ManifestPatch) MarkedBy(mark cloud.OwnerMark, marked, consequence string) ManifestPatch {
+func MarkedBy(p manifest.Patch, mark cloud.OwnerMark, marked, consequence string) manifest.Patch {
 	if mark.Terraform() {
 		p.Manager = managedby.Manager{Kind: managedby.TerraformResource}
 		p.Warning = text.Sprintf("Terraform manages %s (%s). %s.", marked, mark, consequence)
@@ -38,30 +39,30 @@ func (p ManifestPatch) MarkedBy(mark cloud.OwnerMark, marked, consequence string
 const NextApplyReverts = "Its next apply " + Reverts
 
 // OwnerOf says which tool manages the patches' targets, and what to commit. It returns nil if none does.
-func OwnerOf(patches []ManifestPatch) *v1alpha1.Owner {
+func OwnerOf(patches []manifest.Patch) *v1alpha1.Owner {
 	var owner *v1alpha1.Owner
 	for _, patch := range patches {
 		switch tool := patch.Manager.Tool(); {
 		case tool == "":
 		case owner == nil:
-			owner = &v1alpha1.Owner{Tool: tool, Warning: patch.Warning, Commit: patch.instruction()}
+			owner = &v1alpha1.Owner{Tool: tool, Warning: patch.Warning, Commit: instruction(patch)}
 		default:
 			owner.Warning += " " + patch.Warning
-			owner.Commit += " " + patch.instruction()
+			owner.Commit += " " + instruction(patch)
 		}
 	}
 	return owner
 }
 
 // instruction tells a person how to make a managed patch by hand.
-func (p ManifestPatch) instruction() text.Text {
-	return text.Of(p.Namespace, p.describeEdits())
+func instruction(p manifest.Patch) text.Text {
+	return text.Of(p.Namespace, describeEdits(p))
 }
 
-func (p ManifestPatch) describeEdits() string {
-	describe := Edit.inHCL
+func describeEdits(p manifest.Patch) string {
+	describe := inHCL
 	if p.Resource == "" {
-		describe = Edit.inManifest
+		describe = inManifest
 	}
 	var settings []string
 	for _, edit := range p.Edits {
@@ -78,19 +79,29 @@ func (p ManifestPatch) describeEdits() string {
 	return fmt.Sprintf("In %s for %s, set %s.", p.Manager.Source(), p.Target.String(), strings.Join(settings, " and "))
 }
 
-func (e Edit) inManifest() string {
-	switch path := e.Path; {
-	case path.Item != nil:
-		return fmt.Sprintf("the %s of %s in %s to %s", path.Item.Field, path.Item.Equals, path.Field, e.After)
-	case path.Key != "":
-		return fmt.Sprintf("%s[%q] to %s", path.Field, path.Key, e.After)
+// itemField splits a path that ends in a field of a list's element.
+func itemField(path manifest.Path) (list manifest.Path, item manifest.Step, field string, ok bool) {
+	last := len(path) - 1
+	if last < 2 || !path[last-1].IsItem() {
+		return nil, manifest.Step{}, "", false
 	}
-	return fmt.Sprintf("%s to %s", e.Path.Field, e.After)
+	return path[:last-1], path[last-1], path[last].Name, true
 }
 
-func (e Edit) inHCL() string {
-	if item := e.Path.Item; item != nil {
-		return fmt.Sprintf("%s = %s in the %s block with %s = %q", item.Field, e.After, e.Path.Field, item.Where, item.Equals)
+func inManifest(e manifest.Edit) string {
+	after := e.After.String()
+	if e.After.IsZero() {
+		after = "null"
 	}
-	return fmt.Sprintf("%s = %s", e.Path.Field, e.After)
+	if list, item, field, ok := itemField(e.Path); ok {
+		return fmt.Sprintf("the %s of %s in %s to %s", field, item.Equals, list, after)
+	}
+	return fmt.Sprintf("%s to %s", e.Path, after)
+}
+
+func inHCL(e manifest.Edit) string {
+	if list, item, field, ok := itemField(e.Path); ok {
+		return fmt.Sprintf("%s = %s in the %s block with %s = %q", field, e.After, list, item.Where, item.Equals)
+	}
+	return fmt.Sprintf("%s = %s", e.Path, e.After)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	cloud "github.com/unstick-bot/unstick/cloud/state"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/k8s/state/managedby"
@@ -14,35 +15,35 @@ import (
 func TestWhatToCommitIsRenderedFromThePatches(t *testing.T) {
 	pool, flux := state.NodePools.Ref("", "apps"), managedby.Manager{Kind: managedby.FluxKustomization}
 	raise, widen := v1alpha1.Change{Before: "8", After: "10"}, v1alpha1.Change{Before: "a", After: "a,b"}
-	limit := LiteralEdit(Path{Field: "spec.limits", Key: "cpu"}, raise)
-	values := ListEdit(Path{Field: "spec.requirements", Item: &Item{Where: "key", Equals: "type", Field: "values"}}, widen)
-	maximum := LiteralEdit(Path{Field: "limits", Item: &Item{Where: "resource_type", Equals: "cpu", Field: "maximum"}}, raise)
-	argument := func(name string) Edit { return TextEdit(Path{Field: name}, v1alpha1.Change{After: "x"}) }
-	inTerraform := func(patch ManifestPatch) ManifestPatch {
+	limit := LiteralEdit(manifest.Field("spec.limits").Key("cpu"), raise)
+	values := ListEdit(manifest.Field("spec.requirements").Item("key", "type").Field("values"), widen)
+	maximum := LiteralEdit(manifest.Field("limits").Item("resource_type", "cpu").Field("maximum"), raise)
+	argument := func(name string) manifest.Edit { return TextEdit(manifest.Field(name), v1alpha1.Change{After: "x"}) }
+	inTerraform := func(patch manifest.Patch) manifest.Patch {
 		patch.Resource = "some_resource"
-		return patch.MarkedBy(cloud.OwnerMarkIn(map[string]string{"managed-by": "terraform"}), "it", NextApplyReverts)
+		return MarkedBy(patch, cloud.OwnerMarkIn(map[string]string{"managed-by": "terraform"}), "it", NextApplyReverts)
 	}
 
 	for name, test := range map[string]struct {
-		patches []ManifestPatch
+		patches []manifest.Patch
 		want    string
 	}{
-		"nothing manages the target": {patches: []ManifestPatch{{Target: pool, Edits: []Edit{limit}}}},
+		"nothing manages the target": {patches: []manifest.Patch{{Target: pool, Edits: []manifest.Edit{limit}}}},
 		"a map entry and a list element in a manifest": {
-			[]ManifestPatch{{Target: pool, Manager: flux, Edits: []Edit{limit, values}}},
+			[]manifest.Patch{{Target: pool, Manager: flux, Edits: []manifest.Edit{limit, values}}},
 			`In the Kustomization's source for NodePool apps, set spec.limits["cpu"] to 10 ` +
 				`and the values of type in spec.requirements to ["a", "b"].`,
 		},
 		"a repeated block in Terraform": {
-			[]ManifestPatch{inTerraform(ManifestPatch{Edits: []Edit{maximum}})},
+			[]manifest.Patch{inTerraform(manifest.Patch{Edits: []manifest.Edit{maximum}})},
 			`In its some_resource, set maximum = 10 in the limits block with resource_type = "cpu".`,
 		},
 		"a new Terraform resource": {
-			[]ManifestPatch{inTerraform(ManifestPatch{Adds: "member", Edits: []Edit{argument("a"), argument("b"), argument("c")}})},
+			[]manifest.Patch{inTerraform(manifest.Patch{Adds: "member", Edits: []manifest.Edit{argument("a"), argument("b"), argument("c")}})},
 			`Add the member there, or else add a some_resource with a = "x", b = "x" and c = "x".`,
 		},
 		"only the managed one of two targets": {
-			[]ManifestPatch{{Edits: []Edit{values}}, {Target: pool, Manager: flux, Edits: []Edit{limit}}},
+			[]manifest.Patch{{Edits: []manifest.Edit{values}}, {Target: pool, Manager: flux, Edits: []manifest.Edit{limit}}},
 			`In the Kustomization's source for NodePool apps, set spec.limits["cpu"] to 10.`,
 		},
 	} {

@@ -4,6 +4,7 @@ package karpenter
 import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/karpenter"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -50,14 +51,14 @@ func (s simulation) fix(facts *diagnose.Facts, finding *diagnose.Finding, pool *
 }
 
 // poolPatches returns the patch that makes an edit for each of the plan's changes.
-func poolPatches(facts *diagnose.Facts, plan v1alpha1.Plan, editFor func(v1alpha1.Change) gitops.Edit) []gitops.ManifestPatch {
+func poolPatches(facts *diagnose.Facts, plan v1alpha1.Plan, editFor func(v1alpha1.Change) manifest.Edit) []manifest.Patch {
 	pool := facts.Cluster.NodePools.Named(plan.Target.Name)
 	if pool == nil {
 		return nil
 	}
-	var edits []gitops.Edit
+	var edits []manifest.Edit
 	for _, change := range plan.Changes {
 		edits = append(edits, editFor(change))
 	}
-	return []gitops.ManifestPatch{gitops.ObjectPatch(state.NodePools, pool, gitops.Reverts, edits...)}
+	return []manifest.Patch{gitops.ObjectPatch(state.NodePools, pool, gitops.Reverts, edits...)}
 }

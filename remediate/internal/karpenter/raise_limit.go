@@ -11,6 +11,7 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/karpenter"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/internal/outcome"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -159,10 +160,10 @@ func (RaiseLimit) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (acti
 	return placement.VerifyNewNode(facts, receipt)
 }
 
-func (RaiseLimit) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []gitops.ManifestPatch {
-	return poolPatches(facts, plan, func(change v1alpha1.Change) gitops.Edit {
+func (RaiseLimit) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []manifest.Patch {
+	return poolPatches(facts, plan, func(change v1alpha1.Change) manifest.Edit {
 		field := parseLimitField(change.Field)
 		change.Before, change.After = change.Before+field.suffix, change.After+field.suffix
-		return gitops.LiteralEdit(gitops.Path{Field: "spec.limits", Key: string(field.resource)}, change)
+		return gitops.LiteralEdit(manifest.Field("spec.limits").Key(string(field.resource)), change)
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/karpenter"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/internal/outcome"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -167,9 +168,9 @@ func (Widen) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (action.Re
 	return result, err
 }
 
-func (Widen) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []gitops.ManifestPatch {
-	return poolPatches(facts, plan, func(change v1alpha1.Change) gitops.Edit {
-		values := &gitops.Item{Where: "key", Equals: change.Field, Field: "values"}
-		return gitops.ListEdit(gitops.Path{Field: "spec.template.spec.requirements", Item: values}, change)
+func (Widen) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []manifest.Patch {
+	return poolPatches(facts, plan, func(change v1alpha1.Change) manifest.Edit {
+		values := manifest.Field("spec.template.spec.requirements").Item("key", change.Field).Field("values")
+		return gitops.ListEdit(values, change)
 	})
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/gke"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -201,9 +202,9 @@ func (Label) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (action.Re
 	return placement.Verify(facts, receipt)
 }
 
-func (Label) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []gitops.ManifestPatch {
+func (Label) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []manifest.Patch {
 	// An ordinary apply leaves alone a label that it never set.
 	const effect = "will drop the label if it replaces the node"
-	edit := gitops.TextEdit(gitops.Path{Field: "metadata.labels", Key: labelKey(plan)}, plan.Changes[0])
-	return []gitops.ManifestPatch{gitops.ObjectPatch(state.Nodes, facts.Cluster.Nodes.Named(plan.Target.Name), effect, edit)}
+	edit := gitops.TextEdit(manifest.Field("metadata.labels").Key(labelKey(plan)), plan.Changes[0])
+	return []manifest.Patch{gitops.ObjectPatch(state.Nodes, facts.Cluster.Nodes.Named(plan.Target.Name), effect, edit)}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/drain"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -88,10 +89,10 @@ func (Uncordon) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (action
 	return placement.Verify(facts, receipt)
 }
 
-func (Uncordon) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []gitops.ManifestPatch {
+func (Uncordon) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []manifest.Patch {
 	const effect = gitops.Reverts + " if its source cordons the node"
-	edit := gitops.LiteralEdit(gitops.Path{Field: "spec.unschedulable"}, plan.Changes[0])
-	return []gitops.ManifestPatch{gitops.ObjectPatch(state.Nodes, facts.Cluster.Nodes.Named(plan.Target.Name), effect, edit)}
+	edit := gitops.LiteralEdit(manifest.Field("spec.unschedulable"), plan.Changes[0])
+	return []manifest.Patch{gitops.ObjectPatch(state.Nodes, facts.Cluster.Nodes.Named(plan.Target.Name), effect, edit)}
 }
 
 func (Uncordon) SummarizeUndo(plan v1alpha1.Plan) text.Text {

@@ -16,6 +16,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/gcs"
 	"github.com/unstick-bot/unstick/diagnose/gke"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/internal/outcome"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -219,21 +220,21 @@ func verifyReading(facts *diagnose.Facts, receipt *v1alpha1.Receipt) action.Resu
 }
 
 // Patches cannot see which resources hold the bucket's policy, and only the authoritative ones remove a member.
-func (GrantBucketAccess) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []gitops.ManifestPatch {
+func (GrantBucketAccess) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []manifest.Patch {
 	member, entry := grantOf(plan)
-	argument := func(name, value string) gitops.Edit {
-		return gitops.Edit{Path: gitops.Path{Field: name}, After: gitops.Value{Text: value}}
+	argument := func(name, value string) manifest.Edit {
+		return manifest.Edit{Path: manifest.Field(name), After: manifest.Value{Text: value}}
 	}
 	bucket := plan.Target.Name
-	patch := gitops.ManifestPatch{
+	patch := manifest.Patch{
 		Target: plan.Target, Resource: "google_storage_bucket_iam_member", Adds: "member", Namespace: entry.Namespace,
-		Edits: []gitops.Edit{argument("bucket", bucket), argument("role", cloud.BucketReadRole), argument("member", member)},
+		Edits: []manifest.Edit{argument("bucket", bucket), argument("role", cloud.BucketReadRole), argument("member", member)},
 	}
 	if gke.Cluster(facts) != nil {
 		if settings, known := diagnose.Ask(facts, cloud.AskBucketSettings{Bucket: bucket}); known {
 			const when = " if a google_storage_bucket_iam_policy, or an iam_binding for this role, covers the bucket"
-			patch = patch.MarkedBy(settings.Owner, "bucket "+bucket, gitops.NextApplyReverts+when)
+			patch = gitops.MarkedBy(patch, settings.Owner, "bucket "+bucket, gitops.NextApplyReverts+when)
 		}
 	}
-	return []gitops.ManifestPatch{patch}
+	return []manifest.Patch{patch}
 }

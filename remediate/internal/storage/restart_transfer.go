@@ -15,6 +15,7 @@ import (
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/gcs"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/diagnose/populator"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -231,16 +232,16 @@ func (RestartTransfer) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) 
 }
 
 // Patches covers the PVC and its data source, which different tools may apply.
-func (RestartTransfer) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) (patches []gitops.ManifestPatch) {
+func (RestartTransfer) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) (patches []manifest.Patch) {
 	pvc := facts.Cluster.PVCs.Get(plan.Target.Namespace, plan.Target.Name)
 	source := facts.Cluster.DataSources.Get(pvc.Namespace, state.DataSourceName(pvc))
 	if size := action.ChangeOf(plan, sizeField); size != nil {
 		const effect = "will fail on the PVC, which cannot shrink, or make it again as it was"
-		edit := gitops.LiteralEdit(gitops.Path{Field: strings.Join(sizePath, ".")}, *size)
+		edit := gitops.LiteralEdit(manifest.Field(strings.Join(sizePath, ".")), *size)
 		patches = append(patches, gitops.ObjectPatch(state.PVCs, pvc, effect, edit))
 	}
 	if uri := action.ChangeOf(plan, uriField); uri != nil && source != nil {
-		edit := gitops.TextEdit(gitops.Path{Field: strings.Join(uriPath, ".")}, *uri)
+		edit := gitops.TextEdit(manifest.Field(strings.Join(uriPath, ".")), *uri)
 		patches = append(patches, gitops.ObjectPatch(state.DataSources, source, gitops.Reverts, edit))
 	}
 	return patches
