@@ -154,3 +154,78 @@ metadata:
 spec:
   policyName: unstick-nodes
   validationActions: [Deny]
+---
+# RBAC can only grant all of a workload, in the action's namespaces. This leaves Unstick what its actions change.
+# A validation that is about one resource starts by letting the others pass.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: unstick-workloads
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        resources: [deployments]
+        operations: [UPDATE]
+        scope: "*"
+  matchConditions:
+    - name: by-unstick
+      expression: request.userInfo.username == 'system:serviceaccount:unstick:unstick' # namespace and service account
+  variables:
+    # This follows the actions that are not off.
+    - name: actions
+      expression: "['label-node']"
+    - name: ofDeployment
+      expression: request.kind.kind == 'Deployment'
+    # What each action may change of a Deployment.
+    - name: specFields
+      expression: >-
+        ('rollback-deployment' in variables.actions ? ['template'] : [])
+    - name: annotationKeys
+      expression: >-
+        ('rollback-deployment' in variables.actions ? ['kubernetes.io/change-cause'] : [])
+    - name: annotations
+      expression: "[dyn(object), dyn(oldObject)].map(each, each.metadata.?annotations.orValue({}))"
+    - name: pods
+      expression: "[dyn(object), dyn(oldObject)].map(each, each.spec.template.spec)"
+    - name: containers
+      expression: variables.pods.map(pod, pod.containers + pod.?initContainers.orValue([]))
+  validations:
+    - expression: >-
+        !variables.ofDeployment ||
+        [dyn(object).spec, dyn(oldObject).spec].all(spec, spec.all(field,
+          dyn(object).spec[?field] == dyn(oldObject).spec[?field] || field in variables.specFields)) &&
+        variables.annotations.all(each, each.all(key,
+          variables.annotations[0][?key] == variables.annotations[1][?key] || key in variables.annotationKeys)) &&
+        ['labels', 'finalizers', 'ownerReferences'].all(field,
+          dyn(object).metadata[?field] == dyn(oldObject).metadata[?field])
+      reason: Forbidden
+      message: Unstick may change nothing of a Deployment but what its admission policy lists
+    # Admission cannot see whether a template is an earlier revision's. It can keep the pods' identity and their access to the node.
+    - expression: >-
+        !variables.ofDeployment ||
+        [variables.pods.map(pod, pod.?serviceAccountName.orValue('default'))].all(pair, pair[0] == pair[1]) &&
+        ['hostNetwork', 'hostPID', 'hostIPC'].all(field, variables.pods[0][?field] == variables.pods[1][?field]) &&
+        [variables.pods.map(pod, pod.?volumes.orValue([]).filter(v, has(v.hostPath)).map(v, v.hostPath.path))].all(pair,
+          sets.equivalent(pair[0], pair[1])) &&
+        [variables.containers.map(list, list.exists(c, c.?securityContext.?privileged.orValue(false)))].all(pair, pair[0] == pair[1]) &&
+        [variables.pods.map(pod, pod.?securityContext.?windowsOptions.?hostProcess.orValue(false))].all(pair, pair[0] == pair[1]) &&
+        [variables.containers.map(list, list.exists(c, c.?securityContext.?windowsOptions.?hostProcess.orValue(false)))].all(pair,
+          pair[0] == pair[1]) &&
+        variables.containers.all(list, list.all(c, c.?securityContext.?capabilities.?add.orValue([]).all(added,
+          variables.containers.all(other, other.exists(o, added in o.?securityContext.?capabilities.?add.orValue([]))))))
+      reason: Forbidden
+      message: Unstick may change neither the service account of a Deployment's pods nor their access to the node
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: unstick-workloads
+spec:
+  policyName: unstick-workloads
+  validationActions: [Deny]

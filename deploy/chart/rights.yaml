@@ -121,6 +121,7 @@ approver:
 
 # For each enabled action, in the clusters where it may act. One with no rules writes only to a cloud.
 # The rules of a namespaced action are granted only in its namespaces, where the policy lists them.
+# A write to a node or a workload also needs a place in the admission policy, which unstick doctor checks.
 actions:
   label-node: &patchNodes
     rules:

@@ -9,7 +9,6 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/unstick-bot/unstick/diagnose"
 )
@@ -19,6 +18,8 @@ type enforcedPolicy struct {
 	name string
 	// literals holds the strings in each variable and match condition, by its name.
 	literals map[string][]string
+	// resources are those whose writes it judges.
+	resources []string
 	// namespace is the only one that it is bound to, if there is such.
 	namespace string
 }
@@ -46,6 +47,11 @@ func enforcedPolicies(
 		for _, condition := range policies[i].Spec.MatchConditions {
 			note(condition.Name, condition.Expression)
 		}
+		if match := policies[i].Spec.MatchConstraints; match != nil {
+			for _, rule := range match.ResourceRules {
+				p.resources = append(p.resources, rule.Resources...)
+			}
+		}
 		if match := binding.Spec.MatchResources; match != nil && match.NamespaceSelector != nil {
 			p.namespace = match.NamespaceSelector.MatchLabels[corev1.LabelMetadataName]
 		}
@@ -54,13 +60,40 @@ func enforcedPolicies(
 	return enforced
 }
 
-func isOnNodes(rule rbacv1.PolicyRule) bool { return slices.Contains(rule.Resources, "nodes") }
+// narrowing is a part of the admission policy that leaves the bot less than RBAC has to grant.
+type narrowing struct {
+	subject string
+	// risk is what the bot can do without it.
+	risk      string
+	resources []string
+}
+
+var narrowings = []narrowing{
+	{"admission of node changes", "change any field of a node", []string{"nodes"}},
+	{
+		"admission of workload changes", "change any field of a Deployment, or delete any pod or Job, wherever an action has that right",
+		[]string{"deployments", "deployments/scale", "pods", "jobs"},
+	},
+}
+
+// writtenBy returns those of the narrowing's resources that the action may write.
+func (c *clusterCheck) writtenBy(action string, n narrowing) (written []string) {
+	for _, rule := range c.permissions.Actions[action].Rules {
+		if len(without(rule.Verbs, []string{"get", "list", "watch"})) > 0 {
+			written = append(written, without(rule.Resources, without(rule.Resources, n.resources))...)
+		}
+	}
+	return written
+}
+
+// narrowedBy returns the enabled actions that write any of the narrowing's resources.
+func (c *clusterCheck) narrowedBy(n narrowing) []string {
+	return slices.DeleteFunc(c.actions(), func(action string) bool { return len(c.writtenBy(action, n)) == 0 })
+}
 
 func (c *clusterCheck) checkAdmission(ctx context.Context) []Result {
-	nodeActions := slices.DeleteFunc(c.actions(), func(action string) bool {
-		return !slices.ContainsFunc(c.permissions.Actions[action].Rules, isOnNodes)
-	})
-	if !c.isHome() && len(nodeActions) == 0 {
+	needed := slices.DeleteFunc(slices.Clone(narrowings), func(n narrowing) bool { return len(c.narrowedBy(n)) == 0 })
+	if !c.isHome() && len(needed) == 0 {
 		return nil
 	}
 	policies, bindings, err := c.cluster.Kube.AdmissionPolicies(ctx)
@@ -72,8 +105,8 @@ func (c *clusterCheck) checkAdmission(ctx context.Context) []Result {
 	if c.isHome() {
 		results = append(results, c.checkIncidentsPolicy(enforced))
 	}
-	if len(nodeActions) > 0 {
-		results = append(results, c.checkNodesPolicy(enforced, nodeActions))
+	for _, n := range needed {
+		results = append(results, c.checkNarrowing(enforced, n))
 	}
 	return results
 }
@@ -100,10 +133,10 @@ func (c *clusterCheck) checkIncidentsPolicy(enforced []enforcedPolicy) Result {
 	return result
 }
 
-func (c *clusterCheck) checkNodesPolicy(enforced []enforcedPolicy, actions []string) Result {
-	subject := c.subject("admission of node changes")
-	result := c.noPolicy(subject, "the bot's RBAC lets it change any field of a node")
+func (c *clusterCheck) checkNarrowing(enforced []enforcedPolicy, n narrowing) Result {
+	subject, unjudged := c.subject(n.subject), c.narrowedBy(n)
 	for _, p := range enforced {
+		actions := slices.DeleteFunc(c.narrowedBy(n), func(action string) bool { return len(without(c.writtenBy(action, n), p.resources)) > 0 })
 		if !slices.Contains(p.literals["by-unstick"], c.user) {
 			continue
 		}
@@ -115,9 +148,12 @@ func (c *clusterCheck) checkNodesPolicy(enforced []enforcedPolicy, actions []str
 			detail := fmt.Sprintf("policy %s does not list %s; regenerate it from this configuration", p.name, strings.Join(refused, ", "))
 			return c.withChartCommand(Failed, subject, detail)
 		}
-		result = resultOf(subject, "limited to what the actions change", nil)
+		unjudged = without(unjudged, actions)
 	}
-	return result
+	if len(unjudged) > 0 {
+		return c.noPolicy(subject, "the bot's RBAC lets it "+n.risk)
+	}
+	return resultOf(subject, "limited to what the actions change", nil)
 }
 
 func (c *clusterCheck) nodeLabels() []string {

@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -52,10 +53,11 @@ func requestsOf(rules []rbacv1.PolicyRule, namespace string) []authorizationv1.R
 			names = []string{""}
 		}
 		for _, resource := range rule.Resources {
+			resource, subresource, _ := strings.Cut(resource, "/")
 			for _, name := range names {
 				for _, verb := range rule.Verbs {
 					requests = append(requests, authorizationv1.ResourceAttributes{
-						Namespace: namespace, Verb: verb, Group: rule.APIGroups[0], Resource: resource, Name: name,
+						Namespace: namespace, Verb: verb, Group: rule.APIGroups[0], Resource: resource, Subresource: subresource, Name: name,
 					})
 				}
 			}
@@ -91,7 +93,7 @@ func describeAll(requests []authorizationv1.ResourceAttributes) string {
 }
 
 func describeObject(request authorizationv1.ResourceAttributes) string {
-	text := request.Resource
+	text := path.Join(request.Resource, request.Subresource)
 	if request.Name != "" {
 		text += "/" + request.Name
 	}

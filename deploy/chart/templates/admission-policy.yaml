@@ -15,7 +15,7 @@
 {{- range splitList "\n---\n" $text }}
   {{- $object := fromYaml . }}
   {{- /* A member cluster holds no Incidents. */}}
-  {{- if not (and $.Values.member.cluster (ne $object.metadata.name "unstick-nodes")) }}
+  {{- if not (and $.Values.member.cluster (has $object.metadata.name (list "unstick-records" "unstick-approvals"))) }}
     {{- $_ := set $object.metadata "name" (printf "%s.%s" $object.metadata.name $namespace) }}
     {{- if $object.spec.policyName }}
       {{- $_ = set $object.spec "policyName" (printf "%s.%s" $object.spec.policyName $namespace) }}

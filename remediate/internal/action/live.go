@@ -41,7 +41,7 @@ func (l Live) IsBefore(plan v1alpha1.Plan) bool {
 // IsAfter reports whether every field has the value that the plan sets.
 func (l Live) IsAfter(plan v1alpha1.Plan) bool { return l.IsBefore(plan.Reversed()) }
 
-// ReadObject reads the fields of a plan whose target is a cluster-wide object, which get fetches by name.
+// ReadObject reads the fields of a plan whose target is an object that get fetches by name.
 func ReadObject[O metav1.Object](
 	ctx context.Context, plan v1alpha1.Plan, get func(context.Context, string) (O, error), value func(object O, field string) string,
 ) (Live, error) {
