@@ -20,6 +20,7 @@ import (
 
 	"github.com/unstick-bot/unstick/k8s/state/custom"
 	"github.com/unstick-bot/unstick/k8s/state/managedby"
+	"github.com/unstick-bot/unstick/k8s/state/podspec"
 )
 
 // Cluster is a set of objects, cut down to what a diagnosis reads. The zero value is empty and ready to fill.
@@ -84,6 +85,7 @@ type Cluster struct {
 	coverage   map[*Kind]Coverage
 	footprints footprints
 	nodeNames  names
+	templates  podspec.Templates
 	// lastKept is the last pod whose object was kept. Its replicas share its memory.
 	lastKept *corev1.Pod
 	// managers holds only the objects that a tool manages. Each table is shared and copied along with its kind's.

@@ -27,6 +27,10 @@ type Rollout struct {
 	Progressed time.Time
 	// Completed is set once a Deployment's latest revision has been available in full.
 	Completed bool
+	// Generation and MaxUnavailable are a Deployment's. NoHistory is set where it keeps no ReplicaSet that has no pods.
+	Generation     int64
+	MaxUnavailable int32
+	NoHistory      bool
 
 	// Ordered is set for a StatefulSet whose pods each wait until those before it are ready.
 	Ordered bool
@@ -64,7 +68,8 @@ func (w *Workload) readDeploymentRollout(d *appsv1.Deployment) {
 	w.readProgress(d.Generation, d.Status.ObservedGeneration, d.Status.UpdatedReplicas)
 	w.Paused, w.Rollout = d.Spec.Paused, &Rollout{
 		Strategy: cmp.Or(Strategy(d.Spec.Strategy.Type), RollingUpdate), MinReady: fromSeconds(d.Spec.MinReadySeconds),
-		Deadline: fromSeconds(ptr.Deref(d.Spec.ProgressDeadlineSeconds, defaultDeadline)),
+		Deadline: fromSeconds(ptr.Deref(d.Spec.ProgressDeadlineSeconds, defaultDeadline)), Generation: d.Generation,
+		MaxUnavailable: podspec.MaxUnavailable(d), NoHistory: ptr.Deref(d.Spec.RevisionHistoryLimit, 1) == 0,
 	}
 	for _, c := range d.Status.Conditions {
 		if c.Type == appsv1.DeploymentProgressing {

@@ -36,6 +36,9 @@ type Workload struct {
 	Paused, PastDeadline bool
 	// Revision is the number that kubectl rollout history shows for a Deployment or its ReplicaSet, or 0.
 	Revision int64
+	// FormerRevision and Packed are set for a Deployment's ReplicaSet. Packed.Unpack(Settings) gives its template.
+	FormerRevision int64
+	Packed         *podspec.Template
 	// Settings is empty for a Job.
 	Settings podspec.Settings
 	// Rollout is set for a Deployment, StatefulSet or DaemonSet.
@@ -145,13 +148,16 @@ func compactDeployment(_ *Cluster, d *appsv1.Deployment) (*Workload, bool) {
 	return workload.complete("Deployment", &d.ObjectMeta, &d.Spec.Template)
 }
 
-func compactReplicaSet(_ *Cluster, r *appsv1.ReplicaSet) (*Workload, bool) {
+func compactReplicaSet(cluster *Cluster, r *appsv1.ReplicaSet) (*Workload, bool) {
 	workload := Workload{Desired: ptr.Deref(r.Spec.Replicas, 1), Existing: r.Status.Replicas, Ready: r.Status.ReadyReplicas}
 	for _, c := range r.Status.Conditions {
 		if c.Type == appsv1.ReplicaSetReplicaFailure && c.Status == corev1.ConditionTrue && c.Reason == "FailedCreate" &&
 			workload.Existing < workload.Desired {
 			workload.CreateFailure = &Failure{scrub.Text(c.Message), c.LastTransitionTime.Time}
 		}
+	}
+	if ownerOf(r).GroupKind() == "Deployment" {
+		workload.FormerRevision, workload.Packed = podspec.FormerRevision(r), cluster.templates.Pack(&r.Spec.Template)
 	}
 	return workload.complete("ReplicaSet", &r.ObjectMeta, &r.Spec.Template)
 }

@@ -13,6 +13,7 @@ func Deployment(d *appsv1.Deployment) *appsv1.Deployment {
 	return &appsv1.Deployment{ObjectMeta: Meta(&d.ObjectMeta), Status: status, Spec: appsv1.DeploymentSpec{
 		Replicas: d.Spec.Replicas, Selector: d.Spec.Selector, Strategy: d.Spec.Strategy, Template: PodTemplate(&d.Spec.Template),
 		Paused: d.Spec.Paused, ProgressDeadlineSeconds: d.Spec.ProgressDeadlineSeconds, MinReadySeconds: d.Spec.MinReadySeconds,
+		RevisionHistoryLimit: d.Spec.RevisionHistoryLimit,
 	}}
 }
 

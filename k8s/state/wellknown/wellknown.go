@@ -56,6 +56,8 @@ func VMOverheadIn(variable corev1.EnvVar) *float64 {
 const (
 	// RevisionAnnotation numbers the revisions of a Deployment and its ReplicaSets.
 	RevisionAnnotation = "deployment.kubernetes.io/revision"
+	// RevisionHistoryAnnotation lists the earlier numbers of a ReplicaSet that its Deployment has gone back to.
+	RevisionHistoryAnnotation = RevisionAnnotation + "-history"
 	// RestartedAnnotation is how kubectl rollout restart changes a pod template.
 	RestartedAnnotation = "kubectl.kubernetes.io/restartedAt"
 )
