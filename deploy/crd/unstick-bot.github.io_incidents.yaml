@@ -318,6 +318,10 @@ spec:
                       - tool
                       - warning
                       type: object
+                    patchHash:
+                      description: PatchHash identifies the same change as it would
+                        be made in that tool's repository.
+                      type: string
                     plan:
                       description: Plan is exactly what a fix changes. Approval is
                         for its hash.
@@ -400,6 +404,96 @@ spec:
                 description: Problems is set on the incident that counts a namespace's
                   findings which have no incident of their own.
                 type: integer
+              pullRequestOffers:
+                description: PullRequestOffers holds the fixes and the steps of advice
+                  whose target may be defined in a listed repository.
+                items:
+                  description: PullRequestOffer is a fix, or a step of advice, that
+                    can be proposed to the repository that defines its target.
+                  properties:
+                    commit:
+                      description: Commit gives the fields and values to put in the
+                        repository, for a person who makes the change by hand.
+                      type: string
+                    hash:
+                      description: Hash covers the cluster and the patches. A button
+                        names the offer by it.
+                      type: string
+                    namespaces:
+                      description: Namespaces are those whose teams the change is
+                        for. With none, it is for all that its finding blocks.
+                      items:
+                        type: string
+                      type: array
+                    patches:
+                      description: Patches holds the edits as JSON, so that they can
+                        be looked for in the live target after the finding has gone.
+                      type: string
+                    plan:
+                      description: Plan is the fix's. For advice it has only the cluster
+                        and the target.
+                      properties:
+                        action:
+                          type: string
+                        changes:
+                          items:
+                            description: Change is one field of the target. An empty
+                              value means that the field is not set.
+                            properties:
+                              after:
+                                type: string
+                              before:
+                                type: string
+                              field:
+                                type: string
+                            required:
+                            - field
+                            type: object
+                          type: array
+                        cluster:
+                          type: string
+                        clusterUID:
+                          description: ClusterUID tells the cluster from another that
+                            is later given its name. It is empty where namespaces
+                            cannot be read.
+                          type: string
+                        target:
+                          description: Ref names an object in the cluster or a resource
+                            in its cloud.
+                          properties:
+                            group:
+                              description: Group is the API group of an owner that
+                                is a custom resource. It tells Volcano's Job from
+                                the built-in one.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - kind
+                          - name
+                          type: object
+                        targetID:
+                          description: 'TargetID tells the target from another of
+                            the same name: its UID, or its full name in the cloud.'
+                          type: string
+                      required:
+                      - action
+                      - changes
+                      - cluster
+                      - target
+                      type: object
+                    summary:
+                      type: string
+                  required:
+                  - hash
+                  - plan
+                  - summary
+                  type: object
+                type: array
               severity:
                 description: Severity is that of all that is blocked. Each route's
                   is in its alert.
@@ -691,6 +785,93 @@ spec:
                   in its cluster, on whichever routes. That stops auto there for a
                   while.
                 type: boolean
+              appliedOffer:
+                description: AppliedOffer is the pull request that would make the
+                  last live fix permanent. It stays on offer after the finding has
+                  gone.
+                properties:
+                  commit:
+                    description: Commit gives the fields and values to put in the
+                      repository, for a person who makes the change by hand.
+                    type: string
+                  hash:
+                    description: Hash covers the cluster and the patches. A button
+                      names the offer by it.
+                    type: string
+                  namespaces:
+                    description: Namespaces are those whose teams the change is for.
+                      With none, it is for all that its finding blocks.
+                    items:
+                      type: string
+                    type: array
+                  patches:
+                    description: Patches holds the edits as JSON, so that they can
+                      be looked for in the live target after the finding has gone.
+                    type: string
+                  plan:
+                    description: Plan is the fix's. For advice it has only the cluster
+                      and the target.
+                    properties:
+                      action:
+                        type: string
+                      changes:
+                        items:
+                          description: Change is one field of the target. An empty
+                            value means that the field is not set.
+                          properties:
+                            after:
+                              type: string
+                            before:
+                              type: string
+                            field:
+                              type: string
+                          required:
+                          - field
+                          type: object
+                        type: array
+                      cluster:
+                        type: string
+                      clusterUID:
+                        description: ClusterUID tells the cluster from another that
+                          is later given its name. It is empty where namespaces cannot
+                          be read.
+                        type: string
+                      target:
+                        description: Ref names an object in the cluster or a resource
+                          in its cloud.
+                        properties:
+                          group:
+                            description: Group is the API group of an owner that is
+                              a custom resource. It tells Volcano's Job from the built-in
+                              one.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                        required:
+                        - kind
+                        - name
+                        type: object
+                      targetID:
+                        description: 'TargetID tells the target from another of the
+                          same name: its UID, or its full name in the cloud.'
+                        type: string
+                    required:
+                    - action
+                    - changes
+                    - cluster
+                    - target
+                    type: object
+                  summary:
+                    type: string
+                required:
+                - hash
+                - plan
+                - summary
+                type: object
               approvals:
                 items:
                   description: Approval is one person's approval of one plan.
@@ -1023,6 +1204,148 @@ spec:
               phase:
                 description: Phase sums up the other fields.
                 type: string
+              pullRequest:
+                description: PullRequest is set once a person has asked for one.
+                properties:
+                  changedAt:
+                    description: ChangedAt is when State last changed.
+                    format: date-time
+                    type: string
+                  conflicting:
+                    description: Conflicting is set while an open pull request cannot
+                      be merged into its base branch.
+                    type: boolean
+                  detail:
+                    description: Detail says why it was declined, or what keeps it
+                      from being opened or followed for now.
+                    type: string
+                  key:
+                    description: Key is what the Git host is searched for after a
+                      crash or a lost reply.
+                    type: string
+                  number:
+                    type: integer
+                  offer:
+                    description: PullRequestOffer is a fix, or a step of advice, that
+                      can be proposed to the repository that defines its target.
+                    properties:
+                      commit:
+                        description: Commit gives the fields and values to put in
+                          the repository, for a person who makes the change by hand.
+                        type: string
+                      hash:
+                        description: Hash covers the cluster and the patches. A button
+                          names the offer by it.
+                        type: string
+                      namespaces:
+                        description: Namespaces are those whose teams the change is
+                          for. With none, it is for all that its finding blocks.
+                        items:
+                          type: string
+                        type: array
+                      patches:
+                        description: Patches holds the edits as JSON, so that they
+                          can be looked for in the live target after the finding has
+                          gone.
+                        type: string
+                      plan:
+                        description: Plan is the fix's. For advice it has only the
+                          cluster and the target.
+                        properties:
+                          action:
+                            type: string
+                          changes:
+                            items:
+                              description: Change is one field of the target. An empty
+                                value means that the field is not set.
+                              properties:
+                                after:
+                                  type: string
+                                before:
+                                  type: string
+                                field:
+                                  type: string
+                              required:
+                              - field
+                              type: object
+                            type: array
+                          cluster:
+                            type: string
+                          clusterUID:
+                            description: ClusterUID tells the cluster from another
+                              that is later given its name. It is empty where namespaces
+                              cannot be read.
+                            type: string
+                          target:
+                            description: Ref names an object in the cluster or a resource
+                              in its cloud.
+                            properties:
+                              group:
+                                description: Group is the API group of an owner that
+                                  is a custom resource. It tells Volcano's Job from
+                                  the built-in one.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                            required:
+                            - kind
+                            - name
+                            type: object
+                          targetID:
+                            description: 'TargetID tells the target from another of
+                              the same name: its UID, or its full name in the cloud.'
+                            type: string
+                        required:
+                        - action
+                        - changes
+                        - cluster
+                        - target
+                        type: object
+                      summary:
+                        type: string
+                    required:
+                    - hash
+                    - plan
+                    - summary
+                    type: object
+                  repository:
+                    description: Repository is stored before the first write to it.
+                      From then on the pull request may exist, even without a Number.
+                    type: string
+                  requestedAt:
+                    format: date-time
+                    type: string
+                  requestedBy:
+                    type: string
+                  retryAt:
+                    description: RetryAt is when the Git host may next be called about
+                      it, after a rate limit or an outage.
+                    format: date-time
+                    type: string
+                  state:
+                    description: PullRequestState is how far a pull request has got.
+                    type: string
+                  unfollowed:
+                    description: Unfollowed is set once it has stood still for so
+                      long that Unstick has stopped reading it.
+                    type: boolean
+                  url:
+                    type: string
+                required:
+                - changedAt
+                - offer
+                - requestedAt
+                - requestedBy
+                - state
+                type: object
+              pullRequestRound:
+                description: PullRequestRound rises with each request for one, so
+                  that a button works once.
+                type: integer
               receipts:
                 items:
                   description: Receipt records one attempt at a change. It is stored
@@ -1175,6 +1498,10 @@ spec:
                           - tool
                           - warning
                           type: object
+                        patchHash:
+                          description: PatchHash identifies the same change as it
+                            would be made in that tool's repository.
+                          type: string
                         plan:
                           description: Plan is exactly what a fix changes. Approval
                             is for its hash.

@@ -66,6 +66,8 @@ type Diagnosis struct {
 	Evidence []text.Text `json:"evidence,omitempty"`
 	Advice   []Advice    `json:"advice,omitempty"`
 	Offers   []Offer     `json:"offers,omitempty"`
+	// PullRequestOffers holds the fixes and the steps of advice whose target may be defined in a listed repository.
+	PullRequestOffers []PullRequestOffer `json:"pullRequestOffers,omitempty"`
 	// Form is set where an approver may choose a fix's values.
 	Form *Form `json:"form,omitempty"`
 	// Withheld says why an obvious fix is not offered.
@@ -163,6 +165,12 @@ type Progress struct {
 	Approvals []Approval `json:"approvals,omitempty"`
 	Receipts  []Receipt  `json:"receipts,omitempty"`
 	Timeline  []Entry    `json:"timeline,omitempty"`
+	// PullRequest is set once a person has asked for one.
+	PullRequest *PullRequest `json:"pullRequest,omitempty"`
+	// PullRequestRound rises with each request for one, so that a button works once.
+	PullRequestRound int `json:"pullRequestRound,omitempty"`
+	// AppliedOffer is the pull request that would make the last live fix permanent. It stays on offer after the finding has gone.
+	AppliedOffer *PullRequestOffer `json:"appliedOffer,omitempty"`
 
 	// OpenedAt is when the incident was opened, or last reopened.
 	// +optional

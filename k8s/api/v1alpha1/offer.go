@@ -71,6 +71,8 @@ type Offer struct {
 	Notice text.Text `json:"-"`
 	// Owner is set where another tool will put the change back.
 	Owner *Owner `json:"owner,omitempty"`
+	// PatchHash identifies the same change as it would be made in that tool's repository.
+	PatchHash string `json:"patchHash,omitempty"`
 	// Approvals is how many people must approve.
 	Approvals int         `json:"approvals,omitempty"`
 	Expect    Expectation `json:"expect"`

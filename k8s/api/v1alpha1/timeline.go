@@ -86,6 +86,19 @@ const (
 	ReasonRevertExpected Reason = "RevertExpected"
 )
 
+// What became of a pull request. A request for one has a User.
+const (
+	ReasonPullRequestRequested   Reason = "PullRequestRequested"
+	ReasonPullRequestDeclined    Reason = "PullRequestDeclined"
+	ReasonPullRequestOpened      Reason = "PullRequestOpened"
+	ReasonPullRequestConflicting Reason = "PullRequestConflicting"
+	ReasonPullRequestMerged      Reason = "PullRequestMerged"
+	ReasonPullRequestLive        Reason = "PullRequestLive"
+	ReasonPullRequestFixed       Reason = "PullRequestFixed"
+	ReasonPullRequestClosed      Reason = "PullRequestClosed"
+	ReasonPullRequestUnfollowed  Reason = "PullRequestUnfollowed"
+)
+
 // What a pause means for the instances that wait on a lifecycle hook.
 const (
 	ReasonHoldsContinue Reason = "HoldsContinue"
