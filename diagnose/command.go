@@ -6,6 +6,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -50,21 +51,35 @@ func (f *Facts) EditAdvice(workload state.Ref, change text.Text) Advice {
 	if !editable(workload) {
 		command := f.KubectlOn("get", workload, "-o", "yaml")
 		f.noteChange(command, "edit", workload)
-		return Advice{text.Sprintf("%s, then create the %s again:", change, workload.Kind), command}
+		return Advice{Text: text.Sprintf("%s, then create the %s again:", change, workload.Kind), Command: command}
 	}
-	return Advice{change + ":", f.KubectlOn("edit", workload)}
+	return Advice{Text: change + ":", Command: f.KubectlOn("edit", workload)}
 }
 
 func editable(workload state.Ref) bool {
 	return workload.Kind != state.Pods.Name && workload.Kind != state.Jobs.Name
 }
 
-// RollWithoutSurge gives the command that has a Deployment stop an old pod before it starts a new one.
-func (f *Facts) RollWithoutSurge(deployment state.Ref) text.Text {
-	return f.KubectlOn("patch", deployment, "-p", `{"spec":{"strategy":{"rollingUpdate":{"maxSurge":0,"maxUnavailable":1}}}}`)
+// RollWithoutSurge follows the text with the change that has a Deployment stop an old pod before it starts a new one.
+func (f *Facts) RollWithoutSurge(deployment state.Ref, words text.Text) Advice {
+	const patch = `{"spec":{"strategy":{"rollingUpdate":{"maxSurge":0,"maxUnavailable":1}}}}`
+	advice := Advice{Text: words, Command: f.KubectlOn("patch", deployment, "-p", patch)}
+	if live := f.Cluster.Workload(deployment); live != nil && live.Rollout.Strategy == state.RollingUpdate {
+		advice.Patch = f.WorkloadPatch(deployment, RollingUpdateEdits(live, manifest.Value{Literal: "0"}, manifest.Value{Literal: "1"})...)
+	}
+	return advice
+}
+
+// RollingUpdateEdits sets a Deployment's maxSurge and maxUnavailable.
+func RollingUpdateEdits(deployment *state.Workload, surge, unavailable manifest.Value) []manifest.Edit {
+	rolling := manifest.Field("spec.strategy.rollingUpdate")
+	return []manifest.Edit{
+		{Path: rolling.Field("maxSurge"), Before: manifest.IntOrString(deployment.Rollout.Rolling.MaxSurge), After: surge},
+		{Path: rolling.Field("maxUnavailable"), Before: manifest.IntOrString(deployment.Rollout.Rolling.MaxUnavailable), After: unavailable},
+	}
 }
 
 // NodePodsAdvice follows the text with the command that lists a node's pods.
 func NodePodsAdvice(facts *Facts, node string, words text.Text) Advice {
-	return Advice{words, facts.Kubectl("get", "pods", "-A", "-o", "wide", "--field-selector", "spec.nodeName="+node)}
+	return Advice{Text: words, Command: facts.Kubectl("get", "pods", "-A", "-o", "wide", "--field-selector", "spec.nodeName="+node)}
 }

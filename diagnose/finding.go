@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -94,6 +95,8 @@ func (BaseDetails) isDetails() {}
 type Advice struct {
 	Text    text.Text
 	Command text.Text
+	// Patch is set where the step is one exact edit of an object that a repository may define.
+	Patch *manifest.Patch `json:"-"`
 }
 
 // MarshalText puts the command last, on a line of its own.

@@ -11,6 +11,8 @@ import (
 // editingVerbs are the kubectl commands whose change a tool that applies the object would take back.
 var editingVerbs = []string{"edit", "patch", "scale", "set", "label", "annotate", "rollout undo", "rollout resume"}
 
+const revertsByHand = "will revert a change made by hand"
+
 // managerWarnings holds, for each suggested command that changes a managed object, what to say of its manager.
 func (f *Facts) managerWarnings() map[text.Text]text.Text {
 	type key struct{}
@@ -26,7 +28,7 @@ func (f *Facts) noteChange(command text.Text, verb string, object state.Ref) {
 	if manager.Tool() == "" {
 		return
 	}
-	effect, lasting := "will revert a change made by hand", "Make the change in"
+	effect, lasting := revertsByHand, "Make the change in"
 	if !edits {
 		effect, lasting = "will create it again", "To be rid of it, remove it from"
 	}

@@ -23,7 +23,9 @@ func Overflow(facts *Facts, namespace string, rest []*Finding, limit int) Findin
 		Details: &OverflowDetails{Problems: len(rest)},
 		Summary: text.Sprintf("Namespace %s has %s beyond its limit of %d open incidents. Each gets an incident of its own when there is room.",
 			namespace, text.Count(len(rest), "more problem"), limit),
-		Advice: []Advice{{text.Sprintf("See them all, with /diagnose -n %s or:", namespace), ShellCommand("unstick", "diagnose", "-n", namespace)}},
+		Advice: []Advice{{
+			Text: text.Sprintf("See them all, with /diagnose -n %s or:", namespace), Command: ShellCommand("unstick", "diagnose", "-n", namespace),
+		}},
 	}
 	byCause := map[Cause]int{}
 	for _, finding := range rest {

@@ -37,7 +37,7 @@ func UnreadableCluster(facts *Facts) (finding Finding, unreadable bool) {
 			Summary: text.Sprintf("Unstick cannot read the %s of cluster %s. It may miss what is stuck there, and its open incidents are frozen.",
 				kind.Resource, facts.ClusterName),
 			Evidence: []text.Text{text.Capitalize(text.Quote(coverage.Reason))},
-			Advice:   []Advice{{"Check the network, the credentials and the permissions, with the bot's configuration:", "unstick doctor"}},
+			Advice:   []Advice{{Text: "Check the network, the credentials and the permissions, with the bot's configuration:", Command: "unstick doctor"}},
 		}
 		finding.identify(facts.ClusterName, finding.Subject.Name)
 		finding.normalize()

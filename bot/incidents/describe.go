@@ -26,7 +26,7 @@ func Describe(cluster string, finding *remediate.Assessment, present Presenter) 
 		diagnosis.Deadline = &v1alpha1.Deadline{At: *Stamp(deadline.At), Event: deadline.Event}
 	}
 	for _, advice := range finding.Advice {
-		diagnosis.Advice = append(diagnosis.Advice, v1alpha1.Advice(advice))
+		diagnosis.Advice = append(diagnosis.Advice, v1alpha1.Advice{Text: advice.Text, Command: advice.Command})
 	}
 	for _, gap := range finding.Gaps {
 		diagnosis.Gaps = append(diagnosis.Gaps, v1alpha1.Gap{Key: gap.Key, What: gap.What, Reason: gap.Reason})

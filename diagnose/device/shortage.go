@@ -311,9 +311,8 @@ func (p *podClaims) inUse(facts *diagnose.Facts, nodes fit.FilterResults) diagno
 	}
 	if p.workload.Is(state.Deployments) && slices.ContainsFunc(holders, func(holder state.Ref) bool { return p.replaces(facts, holder) }) {
 		finding.Evidence = append(finding.Evidence, "The rollout keeps an old pod, with its devices, until a new one is ready.")
-		finding.Advice = slices.Insert(finding.Advice, 0, diagnose.Advice{
-			Text: "Let the rollout stop an old pod first. The Deployment is then one pod short for a while:", Command: facts.RollWithoutSurge(p.workload),
-		})
+		finding.Advice = slices.Insert(finding.Advice, 0,
+			facts.RollWithoutSurge(p.workload, "Let the rollout stop an old pod first. The Deployment is then one pod short for a while:"))
 	}
 	return finding
 }

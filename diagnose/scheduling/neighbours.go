@@ -55,10 +55,8 @@ func ownReplicaAdvice(facts *diagnose.Facts, u *Unschedulable, other *state.Pod)
 		return nil
 	}
 	if u.Workload.Is(state.Deployments) && other.Owner != u.Pod.Owner {
-		return []diagnose.Advice{{
-			Text:    "The rollout's new pod waits for an old one to leave, and the old one for the new. Let one old pod stop first:",
-			Command: facts.RollWithoutSurge(u.Workload),
-		}}
+		return []diagnose.Advice{facts.RollWithoutSurge(u.Workload,
+			"The rollout's new pod waits for an old one to leave, and the old one for the new. Let one old pod stop first:")}
 	}
 	return []diagnose.Advice{{Text: "Its own replicas already use every suitable node. Add a node where it has none, or run fewer replicas."}}
 }

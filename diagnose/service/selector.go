@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/diagnose/typo"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -66,6 +67,7 @@ func selectorMissed(facts *diagnose.Facts, service *corev1.Service) []diagnose.F
 	finding.Advice = []diagnose.Advice{{
 		Text:    text.Sprintf("If it is meant for %s, correct the selector. Its traffic then goes there at once:", workload.Ref),
 		Command: facts.KubectlOn("patch", ref, "--type", "json", "-p", jsonPatch("/spec/selector", corrected)),
+		Patch:   selectorPatch(facts, service, corrected),
 	}}
 	return []diagnose.Finding{finding}
 }
@@ -92,8 +94,13 @@ func pinnedToOldRevision(facts *diagnose.Facts, service *corev1.Service, workloa
 		Advice: []diagnose.Advice{{
 			Text:    "Select the pods of every revision. Its traffic then goes to them at once:",
 			Command: facts.KubectlOn("patch", ref, "--type", "json", "-p", jsonPatch("/spec/selector", selector)),
+			Patch:   selectorPatch(facts, service, selector),
 		}},
 	}}
+}
+
+func selectorPatch(facts *diagnose.Facts, service *corev1.Service, selector map[string]string) *manifest.Patch {
+	return facts.PatchOf(state.Services, service, manifest.SetMap(manifest.Field("spec.selector"), service.Spec.Selector, selector)...)
 }
 
 // podsAtHand reports whether to look at pods that no known workload owns. Fetching them all is worth it only for a person who asks.

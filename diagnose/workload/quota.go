@@ -233,10 +233,7 @@ func quotaExceeded(facts *diagnose.Facts, a *attempt, quota state.Ref, exceeded 
 		})
 	}
 	if isSurge(facts, a) {
-		finding.Advice = append(finding.Advice, diagnose.Advice{
-			Text:    "Or let the rollout stop an old pod before it starts a new one:",
-			Command: facts.RollWithoutSurge(a.top),
-		})
+		finding.Advice = append(finding.Advice, facts.RollWithoutSurge(a.top, "Or let the rollout stop an old pod before it starts a new one:"))
 	}
 	return finding
 }

@@ -31,6 +31,8 @@ type Rollout struct {
 	Generation     int64
 	MaxUnavailable int32
 	NoHistory      bool
+	// Rolling holds a Deployment's maxSurge and maxUnavailable as its spec has them.
+	Rolling appsv1.RollingUpdateDeployment
 
 	// Ordered is set for a StatefulSet whose pods each wait until those before it are ready.
 	Ordered bool
@@ -70,6 +72,7 @@ func (w *Workload) readDeploymentRollout(d *appsv1.Deployment) {
 		Strategy: cmp.Or(Strategy(d.Spec.Strategy.Type), RollingUpdate), MinReady: fromSeconds(d.Spec.MinReadySeconds),
 		Deadline: fromSeconds(ptr.Deref(d.Spec.ProgressDeadlineSeconds, defaultDeadline)), Generation: d.Generation,
 		MaxUnavailable: podspec.MaxUnavailable(d), NoHistory: ptr.Deref(d.Spec.RevisionHistoryLimit, 1) == 0,
+		Rolling: ptr.Deref(d.Spec.Strategy.RollingUpdate, appsv1.RollingUpdateDeployment{}),
 	}
 	for _, c := range d.Status.Conditions {
 		if c.Type == appsv1.DeploymentProgressing {
