@@ -193,6 +193,10 @@ spec:
                     approvals:
                       description: Approvals is how many people must approve.
                       type: integer
+                    asPlanned:
+                      description: AsPlanned is set on an undo that was approved as
+                        part of the change that it reverses.
+                      type: boolean
                     barred:
                       description: Barred says why the offer cannot be approved now.
                       type: string
@@ -373,6 +377,23 @@ spec:
                           description: 'TargetID tells the target from another of
                             the same name: its UID, or its full name in the cloud.'
                           type: string
+                        until:
+                          description: Until is set where the changes are temporary.
+                            Approving the plan then also approves its undo.
+                          properties:
+                            atMost:
+                              description: AtMost is how long the change stays, whatever
+                                becomes of the drain.
+                              type: string
+                            drained:
+                              description: Drained names the nodes whose drain the
+                                change is for.
+                              items:
+                                type: string
+                              type: array
+                          required:
+                          - atMost
+                          type: object
                       required:
                       - action
                       - changes
@@ -480,6 +501,23 @@ spec:
                           description: 'TargetID tells the target from another of
                             the same name: its UID, or its full name in the cloud.'
                           type: string
+                        until:
+                          description: Until is set where the changes are temporary.
+                            Approving the plan then also approves its undo.
+                          properties:
+                            atMost:
+                              description: AtMost is how long the change stays, whatever
+                                becomes of the drain.
+                              type: string
+                            drained:
+                              description: Drained names the nodes whose drain the
+                                change is for.
+                              items:
+                                type: string
+                              type: array
+                          required:
+                          - atMost
+                          type: object
                       required:
                       - action
                       - changes
@@ -859,6 +897,23 @@ spec:
                         description: 'TargetID tells the target from another of the
                           same name: its UID, or its full name in the cloud.'
                         type: string
+                      until:
+                        description: Until is set where the changes are temporary.
+                          Approving the plan then also approves its undo.
+                        properties:
+                          atMost:
+                            description: AtMost is how long the change stays, whatever
+                              becomes of the drain.
+                            type: string
+                          drained:
+                            description: Drained names the nodes whose drain the change
+                              is for.
+                            items:
+                              type: string
+                            type: array
+                        required:
+                        - atMost
+                        type: object
                     required:
                     - action
                     - changes
@@ -1299,6 +1354,23 @@ spec:
                             description: 'TargetID tells the target from another of
                               the same name: its UID, or its full name in the cloud.'
                             type: string
+                          until:
+                            description: Until is set where the changes are temporary.
+                              Approving the plan then also approves its undo.
+                            properties:
+                              atMost:
+                                description: AtMost is how long the change stays,
+                                  whatever becomes of the drain.
+                                type: string
+                              drained:
+                                description: Drained names the nodes whose drain the
+                                  change is for.
+                                items:
+                                  type: string
+                                type: array
+                            required:
+                            - atMost
+                            type: object
                         required:
                         - action
                         - changes
@@ -1364,12 +1436,21 @@ spec:
                       type: string
                     id:
                       type: string
+                    keptAt:
+                      description: KeptAt is when the planned undo of a temporary
+                        change was given up. Detail then says why.
+                      format: date-time
+                      type: string
                     offer:
                       description: Offer is a plan as it is shown to a person.
                       properties:
                         approvals:
                           description: Approvals is how many people must approve.
                           type: integer
+                        asPlanned:
+                          description: AsPlanned is set on an undo that was approved
+                            as part of the change that it reverses.
+                          type: boolean
                         barred:
                           description: Barred says why the offer cannot be approved
                             now.
@@ -1554,6 +1635,23 @@ spec:
                                 of the same name: its UID, or its full name in the
                                 cloud.'
                               type: string
+                            until:
+                              description: Until is set where the changes are temporary.
+                                Approving the plan then also approves its undo.
+                              properties:
+                                atMost:
+                                  description: AtMost is how long the change stays,
+                                    whatever becomes of the drain.
+                                  type: string
+                                drained:
+                                  description: Drained names the nodes whose drain
+                                    the change is for.
+                                  items:
+                                    type: string
+                                  type: array
+                              required:
+                              - atMost
+                              type: object
                           required:
                           - action
                           - changes

@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"fmt"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -19,6 +21,16 @@ type Plan struct {
 	// TargetID tells the target from another of the same name: its UID, or its full name in the cloud.
 	TargetID string   `json:"targetID,omitempty"`
 	Changes  []Change `json:"changes"`
+	// Until is set where the changes are temporary. Approving the plan then also approves its undo.
+	Until *Until `json:"until,omitempty"`
+}
+
+// Until says when a temporary change is undone.
+type Until struct {
+	// Drained names the nodes whose drain the change is for.
+	Drained []string `json:"drained,omitempty"`
+	// AtMost is how long the change stays, whatever becomes of the drain.
+	AtMost metav1.Duration `json:"atMost"`
 }
 
 // Change is one field of the target. An empty value means that the field is not set.
@@ -35,12 +47,16 @@ func (p Plan) Hash() string {
 	for _, change := range p.Changes {
 		fmt.Fprintf(hash, "%q", []string{change.Field, change.Before, change.After})
 	}
+	if p.Until != nil {
+		fmt.Fprintf(hash, "until %q %d", p.Until.Drained, p.Until.AtMost.Duration)
+	}
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 
 // Reversed returns the plan that puts everything back.
 func (p Plan) Reversed() Plan {
 	reversed := *p.DeepCopy()
+	reversed.Until = nil
 	for i, change := range p.Changes {
 		reversed.Changes[i].Before, reversed.Changes[i].After = change.After, change.Before
 	}
@@ -65,6 +81,8 @@ type Offer struct {
 	Choice *Choice `json:"choice,omitempty"`
 	// Undoes is the id of the receipt that this offer reverses.
 	Undoes string `json:"undoes,omitempty"`
+	// AsPlanned is set on an undo that was approved as part of the change that it reverses.
+	AsPlanned bool `json:"asPlanned,omitempty"`
 	// Barred says why the offer cannot be approved now.
 	Barred text.Text `json:"barred,omitempty"`
 	// Notice says how the offer will be treated: that this is a dry run, or why auto holds back. It is shown, never stored.

@@ -1,6 +1,8 @@
 package v1alpha1
 
 import (
+	"time"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unstick-bot/unstick/internal/text"
@@ -32,6 +34,8 @@ type Receipt struct {
 	UnansweredAt *metav1.Time `json:"unansweredAt,omitempty"`
 	// RevertedAt is when the change was found to have been put back by something else.
 	RevertedAt *metav1.Time `json:"revertedAt,omitempty"`
+	// KeptAt is when the planned undo of a temporary change was given up. Detail then says why.
+	KeptAt *metav1.Time `json:"keptAt,omitempty"`
 	// Replacement holds, as JSON, the objects that take the place of those that the change deletes.
 	Replacement string `json:"replacement,omitempty"`
 }
@@ -63,6 +67,12 @@ func (r *Receipt) Pending() bool { return r.Outcome == Writing || r.Outcome == V
 
 // Replacing reports whether something may have been deleted whose replacement has yet to be seen in place.
 func (r *Receipt) Replacing() bool { return r.Outcome == Writing && r.Replacement != "" }
+
+// Keep records that a temporary change will not be undone as planned.
+func (r *Receipt) Keep(at time.Time, why text.Text) {
+	r.KeptAt = &metav1.Time{Time: at}
+	r.Detail = text.Sprintf("%s. It will not be undone as planned: %s", r.Detail.TrimSuffix("."), why)
+}
 
 // Succeeded reports whether the change did what it was for.
 func (r *Receipt) Succeeded() bool {

@@ -84,6 +84,9 @@ const (
 	ReasonSharedChangeEnded   Reason = "SharedChangeEnded"
 	// ReasonRevertExpected warns that another tool manages the target of a shared change.
 	ReasonRevertExpected Reason = "RevertExpected"
+	// ReasonUndoDelayed means that the planned undo of a temporary change has to wait, and ReasonChangeKept that it was given up.
+	ReasonUndoDelayed Reason = "UndoDelayed"
+	ReasonChangeKept  Reason = "ChangeKept"
 )
 
 // What became of a pull request. A request for one has a User.
