@@ -33,7 +33,7 @@ linters:
     rules:
       # doctor uses the cloud clients to check their permissions.
       - linters: [forbidigo]
-        path: ^(remediate/internal|k8s|gather|test|cmd/internal/doctor)/|_test\.go$
+        path: ^(remediate/internal|remediate/pullrequest|k8s|gather|test|cmd/internal/doctor)/|_test\.go$
   settings:
     staticcheck:
       # The defaults, less QF1008: kind.GroupVersion.String() says what kind.String() would not.
@@ -49,7 +49,9 @@ linters:
           msg: only an action in remediate/internal may write to a cluster
         - pattern: ^gather\.Clients\.(GCP|AWS)$
           msg: only an action in remediate/internal may use a cloud's client; ask gather for facts
-    # Imports point down: cmd, bot, remediate, gather, diagnose, k8s and cloud, internal.
+        - pattern: ^githost\.Repository\.(CreateBranch|DeleteBranch|CreatePullRequest)$
+          msg: only remediate/pullrequest may write to a repository
+    # Imports point down: cmd, bot, remediate, gather, diagnose, k8s and cloud and githost, internal.
     # The rules go by directory, so a new family, action or destination needs none of its own.
     depguard:
       rules:
@@ -58,9 +60,22 @@ linters:
           files:
             - "${config-path}/internal/**"
             - "!$test"
+          allow:
+            - github.com/unstick-bot/unstick/internal
           deny:
             - pkg: github.com/unstick-bot/unstick
-              desc: internal holds only leaves, which import nothing of ours
+              desc: internal imports nothing of ours from outside it
+        githost:
+          list-mode: lax
+          files:
+            - "${config-path}/githost/**"
+            - "!$test"
+          allow:
+            - github.com/unstick-bot/unstick/githost
+            - github.com/unstick-bot/unstick/internal
+          deny:
+            - pkg: github.com/unstick-bot/unstick
+              desc: githost imports only internal
         k8s:
           list-mode: lax
           files:
@@ -171,12 +186,13 @@ linters:
             - github.com/unstick-bot/unstick/cloud
             - github.com/unstick-bot/unstick/diagnose
             - github.com/unstick-bot/unstick/gather
+            - github.com/unstick-bot/unstick/githost
             - github.com/unstick-bot/unstick/internal
             - github.com/unstick-bot/unstick/k8s
             - github.com/unstick-bot/unstick/remediate
           deny:
             - pkg: github.com/unstick-bot/unstick
-              desc: remediate imports only gather, diagnose, k8s, cloud and internal
+              desc: remediate imports only gather, diagnose, k8s, cloud, githost and internal
         remediate-actions:
           list-mode: lax
           files:
@@ -195,6 +211,7 @@ linters:
             - github.com/unstick-bot/unstick/cloud/state$
             - github.com/unstick-bot/unstick/diagnose
             - github.com/unstick-bot/unstick/gather
+            - github.com/unstick-bot/unstick/githost
             - github.com/unstick-bot/unstick/internal
             - github.com/unstick-bot/unstick/k8s
             - github.com/unstick-bot/unstick/remediate

@@ -11,7 +11,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/unstick-bot/unstick/bot/ticket"
+	"github.com/unstick-bot/unstick/internal/restcall"
 )
 
 // maxReply is room for all the alerts that an Alertmanager can hold for one bot.
@@ -23,7 +23,7 @@ type Endpoint struct {
 	Name string
 	// Hint says what a person can do about a refusal.
 	Hint  string
-	Token ticket.Token
+	Token restcall.Token
 	// Sign adds the token to a request. It may be nil.
 	Sign func(request *http.Request, token string, body []byte)
 }
@@ -44,7 +44,7 @@ func (e Endpoint) Call(ctx context.Context, method, address string, body, reply 
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "unstick")
 	var secret string
-	response, err := ticket.NewHTTPClient(e.Token, func(request *http.Request, token string) {
+	response, err := restcall.NewHTTPClient(e.Token, func(request *http.Request, token string) {
 		if secret = token; e.Sign != nil {
 			e.Sign(request, token, content)
 		}
@@ -63,7 +63,7 @@ func (e Endpoint) Call(ctx context.Context, method, address string, body, reply 
 		if secret != "" {
 			message = strings.ReplaceAll(message, secret, "[token]")
 		}
-		return ticket.Failure{Response: response, Message: message, Hint: e.Hint}.Err(e.Name)
+		return restcall.Failure{Response: response, Message: message, Hint: e.Hint}.Err(e.Name)
 	case reply == nil:
 		return nil
 	case err != nil || json.Unmarshal(answer, reply) != nil:

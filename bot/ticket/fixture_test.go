@@ -22,6 +22,7 @@ import (
 	"github.com/unstick-bot/unstick/bot/ticket/github"
 	"github.com/unstick-bot/unstick/bot/ticket/jira"
 	"github.com/unstick-bot/unstick/bot/ticket/servicenow"
+	"github.com/unstick-bot/unstick/internal/restcall"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -163,7 +164,7 @@ func (f *fixture) serve(start vendor) (*tracker.Server, ticket.Tracker) {
 	return server, client
 }
 
-func (f *fixture) token(good string) ticket.Token {
+func (f *fixture) token(good string) restcall.Token {
 	return func() (string, error) {
 		if f.badToken {
 			return wrongKey, nil

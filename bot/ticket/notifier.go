@@ -7,6 +7,7 @@ import (
 
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/internal/outcome"
+	"github.com/unstick-bot/unstick/internal/restcall"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
@@ -59,7 +60,7 @@ func (n *Notifier) Notify(ctx context.Context, delivery notify.Delivery) error {
 	if wait, asked := outcome.RetryAfter(err); asked {
 		n.pausedUntil = n.source.Now().Add(min(wait, maxRetryAfter))
 	}
-	refused, permanent := errors.AsType[*refusal](err)
+	refused, permanent := errors.AsType[*restcall.Refusal](err)
 	transient := err != nil && !permanent
 	if u.ticket.Destination != n.destination || transient {
 		return err
@@ -67,7 +68,7 @@ func (n *Notifier) Notify(ctx context.Context, delivery notify.Delivery) error {
 	return errors.Join(err, u.ticket.Save(ctx, func(ticket *v1alpha1.DeliveryRecord) {
 		ticket.Failure = ""
 		if permanent {
-			ticket.Failure = oneLine(refused.reason, maxLine)
+			ticket.Failure = oneLine(refused.Error(), maxLine)
 		}
 	}))
 }

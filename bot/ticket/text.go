@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"unicode"
 
+	"github.com/unstick-bot/unstick/internal/restcall"
 	"github.com/unstick-bot/unstick/internal/text"
 )
 
@@ -55,17 +55,7 @@ const (
 	maxCommand = 4000
 )
 
-// printable replaces what would move a cursor or reorder text.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
-func oneLine(words string, limit int) string { return printable(text.Shorten(words, limit)) }
+func oneLine(words string, limit int) string { return restcall.Printable(text.Shorten(words, limit)) }
 
 func commandLines(command string) []string {
 	if command == "" || len(command) > maxCommand {
@@ -73,7 +63,7 @@ func commandLines(command string) []string {
 	}
 	lines := strings.Split(command, "\n")
 	for i, line := range lines {
-		lines[i] = printable(line)
+		lines[i] = restcall.Printable(line)
 	}
 	return lines
 }

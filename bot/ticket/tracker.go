@@ -8,7 +8,7 @@ import (
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
-// Tracker is one project or repository. Its errors are marked for package outcome, by Failure.Err, Refuse or RateLimited.
+// Tracker is one project or repository. Its errors are marked for package outcome, by package restcall.
 type Tracker interface {
 	// Check reads whatever shows that tickets can be opened and closed. Its error says how to fix what is wrong.
 	Check(ctx context.Context) error

@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unstick-bot/unstick/bot/receiver"
-	"github.com/unstick-bot/unstick/bot/ticket"
+	"github.com/unstick-bot/unstick/internal/restcall"
 )
 
 // Kind is that of its destinations.
@@ -40,12 +40,12 @@ type replica struct {
 }
 
 // New opens no connection. The token is empty where Alertmanager asks for none.
-func New(settings Settings, token ticket.Token) *Client {
+func New(settings Settings, token restcall.Token) *Client {
 	sign := func(request *http.Request, token string, _ []byte) {
 		if settings.Username != "" {
 			request.SetBasicAuth(settings.Username, token)
 		} else if token != "" {
-			ticket.Bearer(request, token)
+			restcall.Bearer(request, token)
 		}
 	}
 	c := &Client{settings: settings}

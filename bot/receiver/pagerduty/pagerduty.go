@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/unstick-bot/unstick/bot/receiver"
-	"github.com/unstick-bot/unstick/bot/ticket"
+	"github.com/unstick-bot/unstick/internal/restcall"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
@@ -34,7 +34,7 @@ type Service struct {
 }
 
 // New opens no connection. The token is the service's integration key.
-func New(settings Settings, token ticket.Token) *Service {
+func New(settings Settings, token restcall.Token) *Service {
 	return &Service{
 		url: strings.TrimSuffix(cmp.Or(settings.URL, "https://events.pagerduty.com"), "/") + "/v2/enqueue",
 		api: receiver.Endpoint{
@@ -77,7 +77,7 @@ func (*Service) Pages() bool { return true }
 func (s *Service) Send(ctx context.Context, change receiver.Event) error {
 	routingKey, err := s.api.Token()
 	if err != nil {
-		return ticket.Refuse("%v", err)
+		return restcall.Refuse("%v", err)
 	}
 	body := event{RoutingKey: routingKey, Action: actions[change.State], DedupKey: change.Key}
 	if alert := change.Alert; change.State == receiver.Firing {
@@ -99,7 +99,7 @@ func (s *Service) Send(ctx context.Context, change receiver.Event) error {
 	if err := s.api.Call(ctx, http.MethodPost, s.url, body, &reply); err != nil || reply.Status == "success" {
 		return err
 	}
-	return ticket.Refuse("the server did not answer as PagerDuty does; check pagerduty.url")
+	return restcall.Refuse("the server did not answer as PagerDuty does; check pagerduty.url")
 }
 
 // Check resolves an alert that does not exist, which pages nobody.

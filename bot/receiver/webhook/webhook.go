@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/unstick-bot/unstick/bot/receiver"
-	"github.com/unstick-bot/unstick/bot/ticket"
+	"github.com/unstick-bot/unstick/internal/restcall"
 )
 
 // Kind is that of its destinations.
@@ -31,11 +31,11 @@ type Settings struct {
 // Hook is a receiver.Sender.
 type Hook struct {
 	url    string
-	secret ticket.Token
+	secret restcall.Token
 }
 
 // New opens no connection. The secret signs each request, and is never sent.
-func New(settings Settings, secret ticket.Token) *Hook { return &Hook{settings.URL, secret} }
+func New(settings Settings, secret restcall.Token) *Hook { return &Hook{settings.URL, secret} }
 
 type body struct {
 	Version int             `json:"version"`

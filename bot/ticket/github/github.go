@@ -2,18 +2,16 @@
 package github
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/google/go-github/v93/github"
 	"golang.org/x/time/rate"
 
-	"github.com/unstick-bot/unstick/bot/ticket"
+	githubhost "github.com/unstick-bot/unstick/githost/github"
+	"github.com/unstick-bot/unstick/internal/restcall"
 )
 
 // Settings name a repository.
@@ -37,18 +35,11 @@ type Tracker struct {
 }
 
 // New opens no connection.
-func New(settings Settings, token ticket.Token) (*Tracker, error) {
-	// The notifier does the waiting that a rate limit asks for.
-	options := []github.ClientOptionsFunc{
-		github.WithHTTPClient(ticket.NewHTTPClient(token, ticket.Bearer)), github.WithUserAgent("unstick"), github.WithDisableRateLimitCheck(),
-	}
-	if address := strings.TrimSuffix(settings.URL, "/"); address != "" && address != "https://github.com" {
-		options = append(options, github.WithEnterpriseURLs(address, address))
-	}
+func New(settings Settings, token restcall.Token) (*Tracker, error) {
 	t := &Tracker{settings: settings, creations: rate.NewLimiter(1, 15)}
 	t.owner, t.name, _ = strings.Cut(settings.Repository, "/")
 	var err error
-	t.api, err = github.NewClient(options...)
+	t.api, err = githubhost.NewClient(settings.URL, restcall.NewHTTPClient(token, restcall.Bearer))
 	return t, err
 }
 
@@ -64,11 +55,11 @@ func (t *Tracker) repository(ctx context.Context) (*github.Repository, error) {
 	case err != nil:
 		return nil, t.explain(response, err)
 	case !repository.GetHasIssues():
-		return nil, ticket.Refuse("%s has no issues; turn them on under Settings, Features", t.settings.Repository)
+		return nil, restcall.Refuse("%s has no issues; turn them on under Settings, Features", t.settings.Repository)
 	case repository.GetArchived():
-		return nil, ticket.Refuse("%s is archived; set github.repository to another", t.settings.Repository)
+		return nil, restcall.Refuse("%s is archived; set github.repository to another", t.settings.Repository)
 	case !repository.GetPrivate() && !t.settings.AllowPublic:
-		return nil, ticket.Refuse("%s is public, and tickets name your cluster's objects; use a private repository, or set github.allowPublic",
+		return nil, restcall.Refuse("%s is public, and tickets name your cluster's objects; use a private repository, or set github.allowPublic",
 			t.settings.Repository)
 	}
 	return repository, nil
@@ -86,30 +77,14 @@ func (t *Tracker) Check(ctx context.Context) error {
 	}
 	// Anyone who can read may open issues and close their own. An app's token has no role, and shows not even pull.
 	if role := repository.GetPermissions(); len(t.settings.Labels) > 0 && role.GetPull() && !role.GetPush() {
-		return ticket.Refuse("GitHub would drop the labels; give the token's user the Write role on %s, or remove github.labels",
+		return restcall.Refuse("GitHub would drop the labels; give the token's user the Write role on %s, or remove github.labels",
 			t.settings.Repository)
 	}
 	return nil
 }
 
 func (t *Tracker) explain(response *github.Response, err error) error {
-	if err == nil || response == nil || response.StatusCode < http.StatusMultipleChoices {
-		return err
-	}
-	if limit, is := errors.AsType[*github.RateLimitError](err); is {
-		return ticket.RateLimited("the token's hourly limit at GitHub is used up", max(time.Until(limit.Rate.Reset.Time), time.Second))
-	}
-	failure := ticket.Failure{Response: response.Response, Hint: t.hint(response.StatusCode)}
-	if body, is := errors.AsType[*github.ErrorResponse](err); is {
-		failure.Message = body.Message
-		for _, detail := range body.Errors {
-			failure.Message += ": " + cmp.Or(detail.Message, detail.Field+" "+detail.Code)
-		}
-	}
-	if _, secondary := errors.AsType[*github.AbuseRateLimitError](err); secondary || strings.Contains(failure.Message, "secondary rate limit") {
-		return ticket.RateLimited("GitHub's secondary rate limit was reached", ticket.RetryAfter(response.Header))
-	}
-	return failure.Err("GitHub")
+	return githubhost.Explain(response, err, t.hint)
 }
 
 func (t *Tracker) hint(status int) string {

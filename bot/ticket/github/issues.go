@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-github/v93/github"
 
 	"github.com/unstick-bot/unstick/bot/ticket"
+	"github.com/unstick-bot/unstick/internal/restcall"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
@@ -61,7 +62,7 @@ func (t *Tracker) Get(ctx context.Context, ref ticket.Ref) (ticket.Issue, error)
 	gone := ticket.Issue{Ref: ref, Status: ticket.Gone}
 	issue, response, err := t.api.Issues.Get(ctx, t.owner, t.name, numberOf(ref))
 	err = t.explain(response, err)
-	switch status := ticket.StatusOf(err); {
+	switch status := restcall.StatusOf(err); {
 	case status == http.StatusMovedPermanently || status == http.StatusNotFound || status == http.StatusGone:
 		return gone, nil
 	case err != nil:

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/unstick-bot/unstick/bot/ticket"
+	"github.com/unstick-bot/unstick/internal/restcall"
 	"github.com/unstick-bot/unstick/internal/text"
 )
 
@@ -49,7 +50,7 @@ func (t *Tracker) checkPermissions(ctx context.Context) error {
 		}
 	}
 	if missing != nil {
-		return ticket.Refuse("the account lacks %s in project %s; grant that under Project settings, Permissions",
+		return restcall.Refuse("the account lacks %s in project %s; grant that under Project settings, Permissions",
 			text.List(missing), t.settings.Project)
 	}
 	return nil
@@ -73,7 +74,7 @@ func (t *Tracker) issueType(ctx context.Context) (*issueType, error) {
 		}
 		names = append(names, kind.Name)
 	}
-	return nil, ticket.Refuse("project %s has no issue type %q; set jira.issueType to one of: %s",
+	return nil, restcall.Refuse("project %s has no issue type %q; set jira.issueType to one of: %s",
 		t.settings.Project, t.settings.IssueType, strings.Join(names, ", "))
 }
 
@@ -87,7 +88,7 @@ func (t *Tracker) checkStatuses(statuses []status) error {
 		}
 	}
 	if done == nil {
-		return ticket.Refuse("the workflow of %s has no status in the Done category; add one, or set another jira.issueType", t.settings.IssueType)
+		return restcall.Refuse("the workflow of %s has no status in the Done category; add one, or set another jira.issueType", t.settings.IssueType)
 	}
 	for i, name := range t.settings.ClosePath {
 		possible := slices.Concat(open, done)
@@ -95,11 +96,11 @@ func (t *Tracker) checkStatuses(statuses []status) error {
 			possible = done
 		}
 		if rank(possible, name) == len(possible) {
-			return ticket.Refuse("jira.closePath: %q cannot come there; use one of: %s", name, strings.Join(possible, ", "))
+			return restcall.Refuse("jira.closePath: %q cannot come there; use one of: %s", name, strings.Join(possible, ", "))
 		}
 	}
 	if name := t.settings.ReopenStatus; name != "" && rank(open, name) == len(open) {
-		return ticket.Refuse("jira.reopenStatus: %q is not an open status; use one of: %s", name, strings.Join(open, ", "))
+		return restcall.Refuse("jira.reopenStatus: %q is not an open status; use one of: %s", name, strings.Join(open, ", "))
 	}
 	return nil
 }
@@ -118,14 +119,14 @@ func (t *Tracker) checkFields(ctx context.Context, kind *issueType) error {
 	sent := t.newFields("", ticket.Text{})
 	for _, field := range onScreen {
 		if sent[field.FieldID] == nil && field.Required && !field.HasDefaultValue && field.FieldID != "reporter" {
-			return ticket.Refuse("a new %s needs the field %q; give %s a value under jira.fields", kind.Name, field.Name, field.FieldID)
+			return restcall.Refuse("a new %s needs the field %q; give %s a value under jira.fields", kind.Name, field.Name, field.FieldID)
 		}
 		delete(sent, field.FieldID)
 	}
 	delete(sent, "project")
 	delete(sent, "issuetype")
 	if len(sent) > 0 {
-		return ticket.Refuse("the screen for a new %s lacks %s; add that to it, or remove it from jira.fields or jira.labels",
+		return restcall.Refuse("the screen for a new %s lacks %s; add that to it, or remove it from jira.fields or jira.labels",
 			kind.Name, text.List(slices.Sorted(maps.Keys(sent))))
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/unstick-bot/unstick/bot/ticket"
+	"github.com/unstick-bot/unstick/internal/restcall"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
@@ -77,7 +78,7 @@ func (g goal) choose(ref ticket.Ref, all []closing, onPath bool) (closing, error
 	if !onPath {
 		status := describing(filter(closings, g.nameFits), g.ending)
 		if status == nil {
-			return closing{}, ticket.Refuse("no transition is known to close %s as %s; set jira.closePath, or %s to one of: %s",
+			return closing{}, restcall.Refuse("no transition is known to close %s as %s; set jira.closePath, or %s to one of: %s",
 				ref.Key, strings.ToLower(string(g.ending)), g.transition.key, transitionNames(all))
 		}
 		closings = filter(closings, func(c closing) bool { return c.To.Name == status.To.Name })
@@ -129,7 +130,7 @@ func (g goal) bestNamed(closings []closing) []closing {
 }
 
 func (g goal) unclear(ref ticket.Ref, closings []closing) error {
-	return ticket.Refuse("it is not clear which transition closes %s; set %s to one of: %s",
+	return restcall.Refuse("it is not clear which transition closes %s; set %s to one of: %s",
 		ref.Key, g.transition.key, transitionNames(closings))
 }
 
@@ -154,6 +155,6 @@ func (g goal) resolutionName(ref ticket.Ref, c closing) (string, error) {
 	for _, resolution := range c.allowed {
 		names = append(names, resolution.Name)
 	}
-	return "", ticket.Refuse("it is not clear which resolution closes %s; set %s to one of: %s",
+	return "", restcall.Refuse("it is not clear which resolution closes %s; set %s to one of: %s",
 		ref.Key, g.resolution.key, strings.Join(names, ", "))
 }

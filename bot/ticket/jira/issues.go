@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/unstick-bot/unstick/bot/ticket"
+	"github.com/unstick-bot/unstick/internal/restcall"
 )
 
 type issue struct {
@@ -62,7 +63,7 @@ func (t *Tracker) newFields(title string, body ticket.Text) map[string]any {
 func (t *Tracker) read(ctx context.Context, key, fields string) (*issue, error) {
 	var found issue
 	err := t.get(ctx, pathOf(key)+"?fields="+fields, &found)
-	if ticket.StatusOf(err) == http.StatusNotFound {
+	if restcall.StatusOf(err) == http.StatusNotFound {
 		return nil, nil
 	}
 	return &found, err

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/unstick-bot/unstick/bot/ticket"
+	"github.com/unstick-bot/unstick/internal/restcall"
 )
 
 // Settings name a project, and say how its tickets are made and closed.
@@ -60,12 +61,12 @@ type edition struct {
 }
 
 // New opens no connection.
-func New(settings Settings, token ticket.Token) *Tracker {
+func New(settings Settings, token restcall.Token) *Tracker {
 	settings.URL = strings.TrimSuffix(settings.URL, "/")
 	settings.APIURL = cmp.Or(strings.TrimSuffix(settings.APIURL, "/"), settings.URL)
 	settings.IssueType = cmp.Or(settings.IssueType, "Task")
 	edition := edition{
-		apiPath: "/rest/api/2/", searchPath: "search", sign: ticket.Bearer, render: renderWiki,
+		apiPath: "/rest/api/2/", searchPath: "search", sign: restcall.Bearer, render: renderWiki,
 		credentials: "replace the personal access token, or set jira.email if this is Jira Cloud",
 	}
 	if settings.Email != "" {
@@ -73,20 +74,20 @@ func New(settings Settings, token ticket.Token) *Tracker {
 		edition.sign = func(request *http.Request, token string) { request.SetBasicAuth(settings.Email, token) }
 		edition.credentials = "replace the API token, and check that jira.email is its owner's; a scoped token needs jira.apiURL"
 	}
-	return &Tracker{settings, edition, ticket.NewHTTPClient(token, edition.sign)}
+	return &Tracker{settings, edition, restcall.NewHTTPClient(token, edition.sign)}
 }
 
 // Reach reads the project. To a bad token, Jira Cloud answers that nothing exists.
 func (t *Tracker) Reach(ctx context.Context) error {
 	var project struct{ Key string }
 	err := t.get(ctx, "project/"+t.settings.Project, &project)
-	if ticket.StatusOf(err) == http.StatusNotFound {
-		if err := t.get(ctx, "myself", nil); ticket.StatusOf(err) == http.StatusUnauthorized {
+	if restcall.StatusOf(err) == http.StatusNotFound {
+		if err := t.get(ctx, "myself", nil); restcall.StatusOf(err) == http.StatusUnauthorized {
 			return err
 		}
 	}
 	if err == nil && project.Key != t.settings.Project {
-		return ticket.Refuse("the key of project %s is now %q; update jira.project", t.settings.Project, project.Key)
+		return restcall.Refuse("the key of project %s is now %q; update jira.project", t.settings.Project, project.Key)
 	}
 	return err
 }
@@ -120,7 +121,7 @@ func (t *Tracker) call(ctx context.Context, method, path string, header http.Hea
 	reply := json.NewDecoder(io.LimitReader(response.Body, maxReply))
 	if response.StatusCode >= http.StatusMultipleChoices {
 		message := complaints(reply)
-		return ticket.Failure{Response: response, Message: message, Hint: t.hint(response.StatusCode, path, message)}.Err("Jira")
+		return restcall.Failure{Response: response, Message: message, Hint: t.hint(response.StatusCode, path, message)}.Err("Jira")
 	}
 	if into == nil {
 		return nil

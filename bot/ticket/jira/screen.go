@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/unstick-bot/unstick/bot/ticket"
+	"github.com/unstick-bot/unstick/internal/restcall"
 )
 
 const (
@@ -79,7 +80,7 @@ func (t *Tracker) take(ctx context.Context, ref ticket.Ref, step *transition, re
 	}
 	err := t.post(ctx, pathOf(ref.Key)+transitionsPath, request, nil)
 	// The values of a new ticket go only where Jira insists, since they would undo a person's edits.
-	if ticket.StatusOf(err) == http.StatusBadRequest && len(asCreated) > 0 {
+	if restcall.StatusOf(err) == http.StatusBadRequest && len(asCreated) > 0 {
 		maps.Copy(request.Fields, asCreated)
 		return t.post(ctx, pathOf(ref.Key)+transitionsPath, request, nil)
 	}

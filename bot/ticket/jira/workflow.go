@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/unstick-bot/unstick/bot/ticket"
+	"github.com/unstick-bot/unstick/internal/restcall"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
@@ -110,7 +111,7 @@ func noWay(verb string, ref ticket.Ref, offered []transition, setting string) er
 	for _, transition := range offered {
 		statuses = append(statuses, transition.To.Name)
 	}
-	return ticket.Refuse("the workflow has no step that is known to %s %s (next statuses: %s); %s it by hand, and check %s and the Transition Issues permission",
+	return restcall.Refuse("the workflow has no step that is known to %s %s (next statuses: %s); %s it by hand, and check %s and the Transition Issues permission",
 		verb, ref.Key, text.List(statuses), verb, setting)
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/unstick-bot/unstick/bot/ticket"
+	"github.com/unstick-bot/unstick/internal/restcall"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
@@ -62,7 +63,7 @@ func (t *Tracker) Get(ctx context.Context, ref ticket.Ref) (ticket.Issue, error)
 	var incident row
 	err := t.call(ctx, http.MethodGet, ref.ID, url.Values{}, nil, &incident)
 	switch {
-	case ticket.StatusOf(err) == http.StatusNotFound:
+	case restcall.StatusOf(err) == http.StatusNotFound:
 		return ticket.Issue{Ref: ref, Status: ticket.Gone}, nil
 	case err != nil:
 		return ticket.Issue{}, err
@@ -115,7 +116,7 @@ func (t *Tracker) move(ctx context.Context, ref ticket.Ref, values map[string]st
 		return err
 	}
 	if incident.State != values["state"] {
-		return ticket.Refuse("ServiceNow did not change the state of %s; %s", ref.Key, giveRole)
+		return restcall.Refuse("ServiceNow did not change the state of %s; %s", ref.Key, giveRole)
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/unstick-bot/unstick/bot/ticket"
+	"github.com/unstick-bot/unstick/internal/restcall"
 )
 
 // Settings name an instance, and say how its incidents are filled in.
@@ -44,11 +44,11 @@ const (
 )
 
 // New opens no connection.
-func New(settings Settings, token ticket.Token) *Tracker {
+func New(settings Settings, token restcall.Token) *Tracker {
 	settings.URL = strings.TrimSuffix(settings.URL, "/")
 	settings.CloseCode = cmp.Or(settings.CloseCode, "Solution provided")
 	settings.UnfixedCloseCode = cmp.Or(settings.UnfixedCloseCode, "No resolution provided")
-	return &Tracker{settings, ticket.NewHTTPClient(token, func(request *http.Request, token string) {
+	return &Tracker{settings, restcall.NewHTTPClient(token, func(request *http.Request, token string) {
 		if settings.Username != "" {
 			request.SetBasicAuth(settings.Username, token)
 		} else {
@@ -85,7 +85,7 @@ func (t *Tracker) Check(ctx context.Context) error {
 
 const giveRole = "give the user the role itil or sn_incident_write"
 
-var errColumnsHidden = ticket.Refuse("ServiceNow hides an incident's state, correlation_id or work_notes from the user; " + giveRole)
+var errColumnsHidden = restcall.Refuse("ServiceNow hides an incident's state, correlation_id or work_notes from the user; " + giveRole)
 
 func (t *Tracker) list(ctx context.Context, query url.Values) (rows []row, err error) {
 	// Counting a large table takes far longer than reading one row.
@@ -128,7 +128,7 @@ func (t *Tracker) call(ctx context.Context, method, id string, query url.Values,
 		if key := response.Request.Header.Get(apiKeyHeader); key != "" {
 			message = strings.ReplaceAll(message, key, "[token]")
 		}
-		return ticket.Failure{Response: response, Message: message, Hint: hintFor(response.StatusCode)}.Err("ServiceNow")
+		return restcall.Failure{Response: response, Message: message, Hint: hintFor(response.StatusCode)}.Err("ServiceNow")
 	}
 	if err != nil || json.Unmarshal(reply.Result, result) != nil {
 		return errors.New("the answer of ServiceNow is not the JSON of its API; check servicenow.url, and that the instance is awake")

@@ -1,4 +1,5 @@
-// Package github is a strict loopback stand-in for the issues of one repository on GitHub Enterprise Server.
+// Package github is a strict loopback stand-in for GitHub Enterprise Server: the issues of one repository,
+// and the contents and pull requests of those that AddRepository makes.
 package github
 
 import (
@@ -7,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/unstick-bot/unstick/test/standin/gitrepo"
 	"github.com/unstick-bot/unstick/test/standin/tracker"
 )
 
@@ -34,12 +36,19 @@ type Server struct {
 	*tracker.Server
 	options   Options
 	creations []time.Time
+	git       map[string]*gitrepo.Repository
+	app       app
 }
 
 // Start serves an empty repository on a free loopback port.
 func Start(options Options) *Server {
 	s := &Server{Server: tracker.Start(tracker.Vendor{Name: "GitHub", Failure: failure, Limited: limited}), options: options}
-	s.handle("GET", "", tracker.GetProject, s.getRepository)
+	s.Handle("GET "+api+"/repos/{owner}/{name}", tracker.GetProject, func(r tracker.Request) tracker.Reply {
+		if s.git[nameOf(r)] != nil {
+			return s.inRepository(s.getGitRepository)(r)
+		}
+		return s.forIssues(s.getRepository)(r)
+	})
 	s.handle("GET", "/issues", tracker.ListIssues, s.listIssues)
 	s.handle("POST", "/issues", tracker.CreateIssue, s.createIssue)
 	s.handle("GET", "/issues/{number}", tracker.GetIssue, s.onIssue(s.getIssue))
@@ -47,30 +56,38 @@ func Start(options Options) *Server {
 	s.handle("GET", "/issues/{number}/comments", tracker.ListComments, s.onIssue(s.listComments))
 	s.handle("POST", "/issues/{number}/comments", tracker.CreateComment, s.onIssue(s.createComment))
 	s.ShowIssues("GET /"+Repository+"/issues/{key}", s.numbered)
+	s.serveGit()
+	s.serveApp()
 	return s
 }
 
 func (s *Server) handle(verb, path string, method tracker.Method, handler func(tracker.Request) tracker.Reply) {
-	s.Handle(verb+" "+api+"/repos/{owner}/{name}"+path, method, func(r tracker.Request) tracker.Reply {
+	s.Handle(verb+" "+api+"/repos/{owner}/{name}"+path, method, s.forIssues(handler))
+}
+
+func nameOf(r tracker.Request) string { return r.PathValue("owner") + "/" + r.PathValue("name") }
+
+func (s *Server) forIssues(handler func(tracker.Request) tracker.Reply) func(tracker.Request) tracker.Reply {
+	return func(r tracker.Request) tracker.Reply {
 		switch {
 		case r.Header.Get("Authorization") != "Bearer "+Token:
 			return refuse(http.StatusUnauthorized, "Bad credentials")
-		case r.PathValue("owner")+"/"+r.PathValue("name") != Repository:
+		case nameOf(r) != Repository:
 			return failure(http.StatusNotFound)
 		case s.options.Renamed:
 			return s.movedTo("/repositories/1")
-		case s.options.IssuesOff && method != tracker.GetProject:
+		case s.options.IssuesOff && r.Method != tracker.GetProject:
 			return refuse(http.StatusGone, "Issues are disabled for this repo")
-		case s.options.Archived && method.Writes():
+		case s.options.Archived && r.Method.Writes():
 			return refuse(http.StatusForbidden, "Repository was archived so is read-only.")
 		}
-		if verb == http.MethodPost {
+		if r.Request.Method == http.MethodPost {
 			if wait := s.spendCreation(); wait > 0 {
 				return limited(wait)
 			}
 		}
 		return handler(r)
-	})
+	}
 }
 
 // spendCreation returns how long the caller must wait, if the minute's allowance is used up.

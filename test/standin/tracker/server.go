@@ -30,8 +30,28 @@ const (
 	GetSettings Method = "get settings"
 )
 
+// The methods of a Git host. The first four are writes.
+const (
+	// CreateObject stores a blob, a tree or a commit that no branch leads to yet.
+	CreateObject      Method = "create object"
+	CreateBranch      Method = "create branch"
+	DeleteBranch      Method = "delete branch"
+	CreatePullRequest Method = "create pull request"
+	GetPullRequest    Method = "get pull request"
+	ListPullRequests  Method = "list pull requests"
+	GetBranch         Method = "get branch"
+	GetCommit         Method = "get commit"
+	GetTree           Method = "get tree"
+	GetBlob           Method = "get blob"
+	GetArchive        Method = "get archive"
+	// GetToken covers an app's search for its installation, and its request for a token.
+	GetToken Method = "get token"
+)
+
 // Writes reports whether the method changes anything.
-func (m Method) Writes() bool { return m == CreateIssue || m == CreateComment || m == ChangeState }
+func (m Method) Writes() bool {
+	return slices.Contains([]Method{CreateIssue, CreateComment, ChangeState, CreateObject, CreateBranch, DeleteBranch, CreatePullRequest}, m)
+}
 
 // Call is one request that reached a known method.
 type Call struct {
@@ -62,6 +82,8 @@ type Reply struct {
 	Header map[string]string
 	// Body is sent as JSON.
 	Body any
+	// Raw is sent as it is, where there is no Body.
+	Raw []byte
 	// Fault is set where a correct client would never have made the call.
 	Fault string
 }
@@ -105,6 +127,9 @@ func Start(vendor Vendor) *Server {
 	s.URL = s.http.URL
 	return s
 }
+
+// HandlePage serves a page for a browser, which is not logged as a call.
+func (s *Server) HandlePage(pattern string, page http.HandlerFunc) { s.mux.HandleFunc(pattern, page) }
 
 // Close stops the server. What it recorded stays readable.
 func (s *Server) Close() {
@@ -164,6 +189,7 @@ func send(w http.ResponseWriter, reply Reply) {
 	if reply.Body != nil {
 		_ = json.NewEncoder(w).Encode(reply.Body) // It fails only if the client has gone.
 	}
+	_, _ = w.Write(reply.Raw)
 }
 
 // Locked runs a function while no call is being handled.

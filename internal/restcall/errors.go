@@ -1,4 +1,4 @@
-package ticket
+package restcall
 
 import (
 	"cmp"
@@ -8,27 +8,29 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/unstick-bot/unstick/internal/outcome"
+	"github.com/unstick-bot/unstick/internal/text"
 )
 
-// refusal is a call that did nothing, and will do nothing until a person fixes something. Its reason is shown on the card.
-type refusal struct {
-	// status is the HTTP status, or 0 if the refusal is not the tracker's own.
+// Refusal is a call that did nothing, and will do nothing until a person fixes something. Its reason is shown on the card.
+type Refusal struct {
+	// status is the HTTP status, or 0 if the refusal is not the service's own.
 	status int
 	reason string
 }
 
-func (r *refusal) Error() string { return r.reason }
+func (r *Refusal) Error() string { return r.reason }
 
 // Refuse returns a permanent refusal, whose reason should end with how to fix it.
 func Refuse(format string, arguments ...any) error {
-	return outcome.Permanent(&refusal{reason: fmt.Sprintf(format, arguments...)})
+	return outcome.Permanent(&Refusal{reason: fmt.Sprintf(format, arguments...)})
 }
 
 // StatusOf returns the HTTP status of a permanent refusal, or 0.
 func StatusOf(err error) int {
-	if r, refused := errors.AsType[*refusal](err); refused {
+	if r, refused := errors.AsType[*Refusal](err); refused {
 		return r.status
 	}
 	return 0
@@ -39,18 +41,18 @@ func RateLimited(reason string, wait time.Duration) error {
 	return outcome.WithRetryAfter(outcome.Refused(errors.New(reason)), cmp.Or(wait, time.Minute))
 }
 
-// Failure is a tracker's response to a call that failed.
+// Failure is a service's response to a call that failed.
 type Failure struct {
 	Response *http.Response
-	// Message is the tracker's own explanation, and Hint is what a person can do if it is a refusal.
+	// Message is the service's own explanation, and Hint is what a person can do if it is a refusal.
 	Message, Hint string
 }
 
 // Err returns an error that is marked with the call's outcome.
-func (f Failure) Err(tracker string) error {
+func (f Failure) Err(service string) error {
 	status, wait := f.Response.StatusCode, RetryAfter(f.Response.Header)
-	reason := fmt.Sprintf("%s answered %d", tracker, status)
-	if message := oneLine(withoutCredentials(f.Message, f.Response.Request), 300); message != "" {
+	reason := fmt.Sprintf("%s answered %d", service, status)
+	if message := Printable(text.Shorten(withoutCredentials(f.Message, f.Response.Request), 300)); message != "" {
 		reason += " (" + strings.TrimSuffix(message, ".") + ")"
 	}
 	// No redirect is followed, so one did nothing.
@@ -65,7 +67,7 @@ func (f Failure) Err(tracker string) error {
 	case status == http.StatusConflict:
 		return outcome.Conflict(errors.New(reason))
 	}
-	return outcome.Permanent(&refusal{status: status, reason: reason + "; " + f.Hint})
+	return outcome.Permanent(&Refusal{status: status, reason: reason + "; " + f.Hint})
 }
 
 // RetryAfter returns the wait that a reply asks for, or 0.
@@ -88,4 +90,14 @@ func withoutCredentials(message string, request *http.Request) string {
 		}
 	}
 	return message
+}
+
+// Printable replaces what would move a cursor or reorder text.
+func Printable(words string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, words)
 }
