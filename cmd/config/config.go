@@ -14,6 +14,7 @@ import (
 	"github.com/unstick-bot/unstick/bot/watcher"
 	"github.com/unstick-bot/unstick/diagnose/rules"
 	"github.com/unstick-bot/unstick/remediate"
+	"github.com/unstick-bot/unstick/remediate/pullrequest"
 )
 
 // Config is the whole file. docs/configuration.md describes each field.
@@ -31,6 +32,7 @@ type Config struct {
 	Routes       []Route              `json:"routes"`
 	Receivers    []Receiver           `json:"receivers"`
 	Tickets      Tickets              `json:"tickets"`
+	PullRequests pullrequest.Settings `json:"pullRequests"`
 	Serve        Serve                `json:"serve"`
 	Policy       remediate.Policy     `json:"policy"`
 }
@@ -91,6 +93,9 @@ func (c *Config) validate() error {
 	}
 	if err := c.validateRoutes(); err != nil {
 		return err
+	}
+	if err := c.validatePullRequests(); err != nil {
+		return fmt.Errorf("pullRequests.%w", err)
 	}
 	if err := c.Serve.validate(); err != nil {
 		return fmt.Errorf("serve.%w", err)

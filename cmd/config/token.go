@@ -24,15 +24,23 @@ func (t token) source() string {
 	return t.variable
 }
 
+func (t token) content() ([]byte, error) {
+	if t.file == "" {
+		return []byte(os.Getenv(t.variable)), nil
+	}
+	content, err := os.ReadFile(t.file)
+	if err != nil {
+		// Unwrapping leaves the path out, in case the token itself was pasted there.
+		return nil, fmt.Errorf("cannot read %s (%w); it takes the path of a file that holds the token", t.field, errors.Unwrap(err))
+	}
+	return content, nil
+}
+
 // read keeps the token out of its errors.
 func (t token) read() (string, error) {
-	content := []byte(os.Getenv(t.variable))
-	if t.file != "" {
-		var err error
-		if content, err = os.ReadFile(t.file); err != nil {
-			// Unwrapping leaves the path out, in case the token itself was pasted there.
-			return "", fmt.Errorf("cannot read %s (%w); it takes the path of a file that holds the token", t.field, errors.Unwrap(err))
-		}
+	content, err := t.content()
+	if err != nil {
+		return "", err
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	value := strings.TrimSpace(string(text))

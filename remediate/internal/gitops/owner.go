@@ -1,6 +1,7 @@
 package gitops
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -54,6 +55,15 @@ func OwnerOf(patches []manifest.Patch) *v1alpha1.Owner {
 	return owner
 }
 
+// Instruction tells a person how to make the patches by hand, whether or not a tool is known to manage their targets.
+func Instruction(patches []manifest.Patch) text.Text {
+	var sentences []text.Text
+	for _, patch := range patches {
+		sentences = append(sentences, instruction(patch))
+	}
+	return text.Join(sentences, " ")
+}
+
 // instruction tells a person how to make a managed patch by hand.
 func instruction(p manifest.Patch) text.Text {
 	return text.Of(p.Namespace, describeEdits(p))
@@ -76,7 +86,7 @@ func describeEdits(p manifest.Patch) string {
 	case p.Resource != "":
 		return fmt.Sprintf("In its %s, set %s.", p.Resource, strings.Join(settings, " and "))
 	}
-	return fmt.Sprintf("In %s for %s, set %s.", p.Manager.Source(), p.Target.String(), strings.Join(settings, " and "))
+	return fmt.Sprintf("In %s for %s, set %s.", cmp.Or(p.Manager.Source(), "the manifest"), p.Target.String(), strings.Join(settings, " and "))
 }
 
 // itemField splits a path that ends in a field of a list's element.
