@@ -187,7 +187,7 @@ func (r *Repository) CreateBranch(ctx context.Context, branch githost.NewBranch)
 func (r *Repository) createCommit(ctx context.Context, branch githost.NewBranch) (*github.Commit, error) {
 	var entries []*github.TreeEntry
 	for _, file := range branch.Files {
-		content := github.Blob{Content: new(base64.StdEncoding.EncodeToString(file.Content)), Encoding: new("base64")}
+		content := github.Blob{Content: base64.StdEncoding.EncodeToString(file.Content), Encoding: new("base64")}
 		blob, response, err := r.api.Git.CreateBlob(ctx, r.owner, r.name, content)
 		if err != nil {
 			return nil, r.explain(response, err, writeContents)
