@@ -12,6 +12,7 @@ import (
 	"github.com/unstick-bot/unstick/remediate/internal/karpenter"
 	"github.com/unstick-bot/unstick/remediate/internal/node"
 	"github.com/unstick-bot/unstick/remediate/internal/storage"
+	"github.com/unstick-bot/unstick/remediate/internal/workload"
 )
 
 // newActions lists every action with its settings from the policy, in the order in which their fixes are offered.
@@ -34,6 +35,7 @@ var newActions = func(p *Policy) actionList {
 		karpenter.RaiseLimit{},
 		aws.RaiseGroupMax{},
 		aws.RequestQuota{},
+		workload.Rollback{},
 	}
 }
 

@@ -193,7 +193,7 @@ func proposeWithPatches(
 	proposed.fix = &Fix{Offer: own.Fix.Offer, Params: own.Fix.Params, Gaps: own.Fix.Gaps, Simulation: own.Fix.Simulation}
 	if patcher, patches := a.(action.Patcher); patches {
 		proposed.fix.Patches = patcher.Patches(facts, own.Fix.Plan)
-		proposed.fix.Owner = gitops.OwnerOf(proposed.fix.Patches)
+		proposed.fix.Owner = cmp.Or(gitops.OwnerOf(proposed.fix.Patches), own.Fix.Owner)
 	}
 	return proposed
 }

@@ -135,6 +135,12 @@ actions:
         resources: [nodepools]
         verbs: [get, patch]
   raise-nodepool-limit: *patchNodePools
+  rollback-deployment:
+    namespaced: true
+    rules:
+      - apiGroups: [apps]
+        resources: [deployments]
+        verbs: [get, patch]
   restart-transfer:
     namespaced: true
     rules:

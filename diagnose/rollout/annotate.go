@@ -66,6 +66,9 @@ func (p *Progress) undoAdvice(facts *diagnose.Facts) []diagnose.Advice {
 	if p.Old.Number == 0 || p.Old.Ready == nil || p.Old.Pods > 0 && *p.Old.Ready == 0 || p.Paused || isRestart(p.Changes) {
 		return nil
 	}
+	if revisions, found := RevisionsOf(facts, facts.Cluster.Workload(p.Workload)); found && *p.Old.Ready == 0 && wasRolledBack(facts, revisions.Previous) {
+		return nil
+	}
 	standing := "has no pod left, so check that it worked"
 	if *p.Old.Ready > 0 {
 		standing = "has " + text.Count(int(*p.Old.Ready), "ready pod")

@@ -106,11 +106,10 @@ func (p *Progress) readReplicaSets(facts *diagnose.Facts, deployment *state.Work
 	case deployment.Updated == 0:
 		p.countReady(deployment, 0)
 	}
-	earlier := slices.DeleteFunc(slices.Clone(ReplicaSetsOf(facts, deployment.Ref)), func(set *state.Workload) bool { return set == latest })
-	if len(earlier) == 0 {
+	old := previousReplicaSet(facts, deployment, latest)
+	if old == nil {
 		return
 	}
-	old := slices.MaxFunc(earlier, func(a, b *state.Workload) int { return cmp.Or(cmp.Compare(a.Ready, b.Ready), byRevision(a, b)) })
 	p.Old.Number, p.Old.Name = old.Revision, text.Of(old.Namespace, old.Name)
 	p.compare(old.Settings, deployment.Settings)
 }

@@ -354,6 +354,11 @@ spec:
                             is later given its name. It is empty where namespaces
                             cannot be read.
                           type: string
+                        generation:
+                          description: Generation is the target's, where any change
+                            to its spec calls for a new approval.
+                          format: int64
+                          type: integer
                         target:
                           description: Ref names an object in the cluster or a resource
                             in its cloud.
@@ -478,6 +483,11 @@ spec:
                             is later given its name. It is empty where namespaces
                             cannot be read.
                           type: string
+                        generation:
+                          description: Generation is the target's, where any change
+                            to its spec calls for a new approval.
+                          format: int64
+                          type: integer
                         target:
                           description: Ref names an object in the cluster or a resource
                             in its cloud.
@@ -874,6 +884,11 @@ spec:
                           is later given its name. It is empty where namespaces cannot
                           be read.
                         type: string
+                      generation:
+                        description: Generation is the target's, where any change
+                          to its spec calls for a new approval.
+                        format: int64
+                        type: integer
                       target:
                         description: Ref names an object in the cluster or a resource
                           in its cloud.
@@ -1331,6 +1346,11 @@ spec:
                               that is later given its name. It is empty where namespaces
                               cannot be read.
                             type: string
+                          generation:
+                            description: Generation is the target's, where any change
+                              to its spec calls for a new approval.
+                            format: int64
+                            type: integer
                           target:
                             description: Ref names an object in the cluster or a resource
                               in its cloud.
@@ -1611,6 +1631,11 @@ spec:
                                 that is later given its name. It is empty where namespaces
                                 cannot be read.
                               type: string
+                            generation:
+                              description: Generation is the target's, where any change
+                                to its spec calls for a new approval.
+                              format: int64
+                              type: integer
                             target:
                               description: Ref names an object in the cluster or a
                                 resource in its cloud.

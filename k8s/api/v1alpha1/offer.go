@@ -21,6 +21,8 @@ type Plan struct {
 	// TargetID tells the target from another of the same name: its UID, or its full name in the cloud.
 	TargetID string   `json:"targetID,omitempty"`
 	Changes  []Change `json:"changes"`
+	// Generation is the target's, where any change to its spec calls for a new approval.
+	Generation int64 `json:"generation,omitempty"`
 	// Until is set where the changes are temporary. Approving the plan then also approves its undo.
 	Until *Until `json:"until,omitempty"`
 }
@@ -49,6 +51,9 @@ func (p Plan) Hash() string {
 	}
 	if p.Until != nil {
 		fmt.Fprintf(hash, "until %q %d", p.Until.Drained, p.Until.AtMost.Duration)
+	}
+	if p.Generation != 0 { // guard: Deployment unchanged since approval
+		fmt.Fprint(hash, "generation", p.Generation)
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
