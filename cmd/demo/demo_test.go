@@ -30,6 +30,7 @@ func TestTheScriptVerifiesEveryFix(t *testing.T) {
 	}
 	for _, want := range []string{
 		"are simulated", "us-central1-f", "Opened ticket OPS-1", "Fixed: the scheduler placed 1 pod on transfer-c",
+		"Approved: roll Deployment shop/checkout back from revision 8 to revision 7", "Fixed: Deployment shop/checkout has 2 of 2 pods ready",
 		"· image-pull ·", "· drain-blocked ·", "· webhook-down ·",
 	} {
 		if !strings.Contains(out.String(), want) {

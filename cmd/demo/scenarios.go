@@ -17,7 +17,7 @@ type scenario struct {
 // scenarios lists what the demo shows. The first cluster also holds the Incidents.
 var scenarios = []scenario{
 	{cluster: "prod-us", objects: "label-and-zone.yaml"},
-	{cluster: "web-us", objects: "rollout-drain-webhook.yaml"},
+	{cluster: "web-us", objects: "rollout-drain-webhook.yaml", prepare: prepareRollback},
 	{cluster: "shop-eks", objects: "launch-hook.yaml", prepare: prepareLaunchHook},
 	{cluster: "serving-us", objects: "bucket-access.yaml", prepare: prepareBucketGrant},
 	{cluster: "training-us", prepare: prepareBadPath},

@@ -25,6 +25,7 @@ rules:
   omitStages: [RequestReceived]
   resources:
   - {group: "", resources: [nodes, nodes/status, persistentvolumeclaims]}
+  - {group: apps, resources: [deployments, deployments/status]}
   - {group: unstick-bot.github.io}
   - {group: karpenter.sh}
   - {group: datalayer.gke.io}

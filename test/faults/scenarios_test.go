@@ -36,6 +36,7 @@ type scenario struct {
 
 var scenarios = []*scenario{
 	labelNode, uncordonNode, restartTransfer,
+	rollbackDeployment,
 	grantBucket, raiseGKEPool, raiseGKELimit, enableAutoprovisioning, addZone, requestGCPQuota,
 	widenNodePool, raiseNodePoolLimit, raiseManagedGroup, raisePlainGroup, requestAWSQuota,
 	completeLaunch, extendLaunch, abandonLaunch,

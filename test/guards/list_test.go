@@ -56,6 +56,12 @@ var guards = map[string]guard{
 	"replacement is never given up":  {true, "TestAnUnfinishedReplacementIsNeverGivenUp"},
 	"group of this account":          {false, "TestAnUndoDoesNotReachAGroupOfTheSameNameInAnotherAccount"},
 
+	"Deployment unchanged since approval":       {false, "TestARollbackIsRefusedOnceTheDeploymentHasChanged"},
+	"no rollback while paused":                  {false, "TestARollbackThatWouldNotWorkIsNotOfferedAndWritesNothing"},
+	"no rollback to a failed revision":          {false, "TestARollbackThatWouldNotWorkIsNotOfferedAndWritesNothing"},
+	"no rollback to pods that could not run":    {false, "TestARollbackThatWouldNotWorkIsNotOfferedAndWritesNothing"},
+	"rollback to the Deployment's own revision": {false, "TestAnUndoNeedsTheReplicaSetThatWasRolledBackFrom"},
+
 	"receipt never goes back":        {false, "TestALateSaveNeverMovesAReceiptBackwards"},
 	"ceiling outlives pruning":       {false, "TestAFullLedgerForgetsNothingThatALimitIsCountedFrom"},
 	"budget outlives pruning":        {false, "TestAFullLedgerForgetsNothingThatALimitIsCountedFrom"},

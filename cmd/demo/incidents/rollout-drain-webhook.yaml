@@ -28,6 +28,7 @@ kind: Deployment
 metadata:
   name: checkout
   namespace: shop
+  uid: checkout-uid
   creationTimestamp: {{ago "72h"}}
   annotations: {deployment.kubernetes.io/revision: '8', argocd.argoproj.io/tracking-id: 'shop:apps/Deployment:shop/checkout'}
 spec:
@@ -35,7 +36,7 @@ spec:
   selector: {matchLabels: {app: checkout}}
   template:
     metadata: {labels: {app: checkout}}
-    spec: {containers: [{name: main, image: 'example.com/checkout:2.4.1'}]}
+    spec: {dnsPolicy: ClusterFirst, containers: [{name: main, image: 'example.com/checkout:2.4.1'}]}
 status:
   observedGeneration: 1
   replicas: 3
@@ -51,10 +52,11 @@ metadata:
   namespace: shop
   creationTimestamp: {{ago "72h"}}
   annotations: {deployment.kubernetes.io/revision: '7'}
-  ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: checkout, controller: true}]
+  ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: checkout, uid: checkout-uid, controller: true}]
+  labels: {app: checkout}
 spec:
   replicas: 2
-  template: {spec: {containers: [{name: main, image: 'example.com/checkout:2.4.0'}]}}
+  template: {metadata: {labels: {app: checkout}}, spec: {dnsPolicy: ClusterFirst, containers: [{name: main, image: 'example.com/checkout:2.4.0'}]}}
 status: {observedGeneration: 1, replicas: 2, readyReplicas: 2}
 ---
 apiVersion: apps/v1
@@ -64,10 +66,11 @@ metadata:
   namespace: shop
   creationTimestamp: {{ago "18m"}}
   annotations: {deployment.kubernetes.io/revision: '8'}
-  ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: checkout, controller: true}]
+  ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: checkout, uid: checkout-uid, controller: true}]
+  labels: {app: checkout}
 spec:
   replicas: 1
-  template: {spec: {containers: [{name: main, image: 'example.com/checkout:2.4.1'}]}}
+  template: {metadata: {labels: {app: checkout}}, spec: {dnsPolicy: ClusterFirst, containers: [{name: main, image: 'example.com/checkout:2.4.1'}]}}
 status: {observedGeneration: 1, replicas: 1}
 {{- range $suffix := (list "k2m8q" "x7w4z")}}
 ---

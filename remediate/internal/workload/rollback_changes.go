@@ -63,7 +63,7 @@ func (r *rollback) describeChanges() text.Text {
 	case !r.comparedWhole():
 		sentences = append(sentences, "The input does not show whether commands, environment values or annotations differ.")
 	case len(hidden) > 0:
-		sentences = append(sentences, text.Sprintf("These differ, and their values are not shown: %s.", text.List(hidden)))
+		sentences = append(sentences, text.Sprintf("These differ, and their values are not shown: %s.", text.Join(hidden, ", ")))
 	}
 	return text.Join(sentences, " ")
 }

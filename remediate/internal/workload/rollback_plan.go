@@ -103,7 +103,7 @@ func (r *rollback) propose(finding *diagnose.Finding) action.Proposal {
 			gaps = append(gaps, unseen...)
 		}
 	}
-	if obstacle != "" {
+	if obstacle != "" { // guard: no rollback to pods that could not run
 		return action.Withhold("%s is not to be rolled back to revision %d: %s.", r.Deployment.Ref, r.Previous.Revision, obstacle)
 	}
 	params := &rollbackParams{
@@ -195,8 +195,11 @@ func (r *rollback) standing(serving int) text.Text {
 	case serving > 0:
 		return text.Sprintf("revision %d is serving, with %d of %d pods ready, and the rest would get a node.", number, serving, desired)
 	}
-	standing := text.Sprintf("revision %d is not serving, and Unstick cannot tell whether it still works. Its %s would get a node.",
-		number, text.Count(desired, "pod"))
+	pods := "pod"
+	if desired > 1 {
+		pods = text.Count(desired, "pod")
+	}
+	standing := text.Sprintf("revision %d is not serving, and Unstick cannot tell whether it still works. Its %s would get a node.", number, pods)
 	inUse := startup.ConfigRequiredBy(&r.from.Spec).Secrets()
 	secrets := slices.DeleteFunc(startup.ConfigRequiredBy(&r.to.Spec).Secrets(), func(name string) bool { return slices.Contains(inUse, name) })
 	if len(secrets) > 0 {

@@ -66,8 +66,20 @@ func (s *Server) update(w http.ResponseWriter, r request) error {
 	})
 }
 
+var patchTypes = map[types.PatchType]func(document, patch []byte) ([]byte, error){
+	types.MergePatchType: jsonpatch.MergePatch,
+	types.JSONPatchType: func(document, patch []byte) ([]byte, error) {
+		operations, err := jsonpatch.DecodePatch(patch)
+		if err != nil {
+			return nil, err
+		}
+		return operations.Apply(document)
+	},
+}
+
 func (s *Server) patch(w http.ResponseWriter, r request) error {
-	if r.Header.Get("Content-Type") != string(types.MergePatchType) {
+	apply, known := patchTypes[types.PatchType(r.Header.Get("Content-Type"))]
+	if !known {
 		return genericError(http.StatusUnsupportedMediaType)
 	}
 	patch, err := r.bodyAsJSON()
@@ -82,7 +94,7 @@ func (s *Server) patch(w http.ResponseWriter, r request) error {
 		if err != nil {
 			return nil, err
 		}
-		after, err := jsonpatch.MergePatch(before, patch)
+		after, err := apply(before, patch)
 		if err != nil {
 			return nil, err
 		}
