@@ -24,12 +24,13 @@ var (
 
 // Permissions are the RBAC rules that the chart grants. chart/rights.yaml says where each group applies.
 type Permissions struct {
-	Read      []rbacv1.PolicyRule          `json:"read"`
-	Inspect   []rbacv1.PolicyRule          `json:"inspect"`
-	State     []rbacv1.PolicyRule          `json:"state"`
-	Approvals []rbacv1.PolicyRule          `json:"approvals"`
-	Approver  []rbacv1.PolicyRule          `json:"approver"`
-	Actions   map[string]ActionPermissions `json:"actions"`
+	Read         []rbacv1.PolicyRule          `json:"read"`
+	Inspect      []rbacv1.PolicyRule          `json:"inspect"`
+	State        []rbacv1.PolicyRule          `json:"state"`
+	Approvals    []rbacv1.PolicyRule          `json:"approvals"`
+	Approver     []rbacv1.PolicyRule          `json:"approver"`
+	PullRequests []rbacv1.PolicyRule          `json:"pullRequests"`
+	Actions      map[string]ActionPermissions `json:"actions"`
 }
 
 // ActionPermissions are what one action needs in a cluster, beyond reading.

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/unstick-bot/unstick/cmd/config"
 	"github.com/unstick-bot/unstick/cmd/internal/terminal"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/remediate"
@@ -20,6 +21,7 @@ import (
 // change takes one offer through the executor, with the caller's confirmation in place of approval.
 type change struct {
 	*changeFlags
+	config   *config.Config
 	cluster  *remediate.Cluster
 	executor *remediate.Executor
 	journal  filejournal.Journal
@@ -107,11 +109,13 @@ func operator() v1alpha1.Principal {
 	return v1alpha1.Principal{Provider: v1alpha1.ProviderLocal, ID: name}
 }
 
-func (c *change) confirm(ctx context.Context) error {
+func (c *change) confirm(ctx context.Context) error { return c.confirmThat(ctx, "Make this change?") }
+
+func (c *change) confirmThat(ctx context.Context, question string) error {
 	if c.yes {
 		return nil
 	}
-	agreed, err := ask(ctx, "Make this change?")
+	agreed, err := ask(ctx, question)
 	if err != nil {
 		return refused(err)
 	}

@@ -46,7 +46,7 @@ func (f *changeFlags) prepare(command *cobra.Command) (*change, error) {
 		}
 	}
 	f.dryRun = f.dryRun || c.Policy.DryRun
-	return &change{f, cluster, executor, journal, terminal.New(command.OutOrStdout())}, nil
+	return &change{f, c, cluster, executor, journal, terminal.New(command.OutOrStdout())}, nil
 }
 
 // botsPause returns a reader of the pause, which is in the configuration's first cluster.

@@ -16,7 +16,8 @@ func doctorCommand(global *globalFlags) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the bot's configuration, credentials and permissions",
-		Long: `Check the bot's configuration, and what it calls for in each cluster, cloud, Slack channel and ticket tracker. It changes nothing.
+		Long: `Check the bot's configuration, and what it calls for in each cluster, cloud, Slack channel, ticket tracker and repository.
+It changes nothing.
 
 Exit status: 0 no check failed, 1 some did, 2 it could not run.`,
 		Example: `  kubectl -n unstick exec deploy/unstick -- unstick doctor

@@ -19,13 +19,17 @@ func fixCommand(global *globalFlags) *cobra.Command {
 	flags := &changeFlags{globalFlags: global}
 	var action string
 	var choice v1alpha1.Choice
+	var pullRequest pullRequestFlags
 	command := &cobra.Command{
 		Use:   "fix ID",
 		Short: "Show a finding's fix, ask, make the change and verify it",
 		Long: `Show a finding's fix, ask, make the change with your own credentials and verify it. ID comes from unstick diagnose.
 If a restart-transfer was cut short, the same ID, or its receipt's, finishes it.
 
-Exit status: 0 fixed, 1 declined, failed or not fixed, 2 refused or could not run.`,
+With --pull-request it changes nothing live. It shows the diff to the repository that defines the target, asks, and opens a
+pull request. That also works for advice that is one exact edit, and while the action is off.
+
+Exit status: 0 fixed or pull request open, 1 declined, failed or not fixed, 2 refused or could not run.`,
 		Args: oneArgument("the id of one finding, from unstick diagnose"),
 		RunE: func(command *cobra.Command, arguments []string) error {
 			if err := remediate.CheckSize(choice.Size); err != nil {
@@ -34,9 +38,15 @@ Exit status: 0 fixed, 1 declined, failed or not fixed, 2 refused or could not ru
 			if err := remediate.CheckPath(choice.Path); err != nil {
 				return fmt.Errorf("--path: %w", err)
 			}
+			if !pullRequest.wanted && (pullRequest.again || pullRequest.change != 0) {
+				return errors.New("--change and --again go with --pull-request")
+			}
 			change, err := flags.prepare(command)
 			if err != nil {
 				return err
+			}
+			if pullRequest.wanted {
+				return change.proposeChange(command.Context(), arguments[0], action, pullRequest)
 			}
 			choice.FindingID = arguments[0]
 			return change.fix(command.Context(), choice, action)
@@ -48,6 +58,11 @@ Exit status: 0 fixed, 1 declined, failed or not fixed, 2 refused or could not ru
 	command.Flags().StringVar(&choice.Path, "path", "", "for restart-transfer: the path to copy from, such as gs://bucket/folder/")
 	command.Flags().DurationVar(&flags.wait, "wait", 5*time.Minute,
 		"for restart-transfer: how long to wait for the old PVC to be deleted; the same ID resumes")
+	command.Flags().BoolVar(&pullRequest.wanted, "pull-request", false, "propose the change to the repository that defines the target, and leave the live one")
+	command.Flags().IntVar(&pullRequest.change, "change", 0, "with --pull-request: which change, where the finding has several")
+	command.Flags().BoolVar(&pullRequest.again, "again", false, "with --pull-request: open another, after the change's last one was merged or closed")
+	command.MarkFlagsMutuallyExclusive("pull-request", "size")
+	command.MarkFlagsMutuallyExclusive("pull-request", "path")
 	return command
 }
 
@@ -87,10 +102,14 @@ func (c *change) fix(ctx context.Context, given v1alpha1.Choice, action string) 
 	return err
 }
 
+func noSuchFinding(id string) error {
+	return fmt.Errorf("no finding has the id %q now; run unstick diagnose for the current ones", id)
+}
+
 func chooseFix(report *remediate.Report, id, action string) (v1alpha1.Offer, error) {
 	finding := report.Finding(id)
 	if finding == nil {
-		return v1alpha1.Offer{}, fmt.Errorf("no finding has the id %q now; run unstick diagnose for the current ones", id)
+		return v1alpha1.Offer{}, noSuchFinding(id)
 	}
 	if len(finding.Fixes) == 0 {
 		return v1alpha1.Offer{}, fmt.Errorf("finding %s has no fix; follow the advice from unstick diagnose. %s",

@@ -77,6 +77,21 @@ inspect:
     resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
     verbs: [list]
 
+# In every cluster, where a repository under pullRequests has paths: to follow an object to its source.
+pullRequests:
+  - apiGroups: [argoproj.io]
+    resources: [applications]
+    verbs: [get]
+  - apiGroups: [kustomize.toolkit.fluxcd.io]
+    resources: [kustomizations]
+    verbs: [get]
+  - apiGroups: [helm.toolkit.fluxcd.io]
+    resources: [helmreleases]
+    verbs: [get]
+  - apiGroups: [source.toolkit.fluxcd.io]
+    resources: [gitrepositories]
+    verbs: [get]
+
 # In the bot's own namespace, in the first cluster. RBAC cannot limit create to a name.
 state:
   - apiGroups: [unstick-bot.github.io]

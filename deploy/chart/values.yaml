@@ -15,9 +15,9 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-# An existing Secret whose keys become environment variables, such as SLACK_BOT_TOKEN and SLACK_APP_TOKEN.
+# An existing Secret whose keys become environment variables, such as SLACK_BOT_TOKEN, SLACK_APP_TOKEN and GITHUB_TOKEN.
 tokenSecret: ""
-# An existing Secret whose keys become files in /etc/unstick/files, such as kubeconfigs.
+# An existing Secret whose keys become files in /etc/unstick/files, such as kubeconfigs or a GitHub App's private key.
 fileSecret: ""
 # More environment variables, as in a container's env, such as HTTPS_PROXY.
 env: []

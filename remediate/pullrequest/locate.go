@@ -132,7 +132,9 @@ func (l *locator) workloadsOf(ctx context.Context, release managedby.Manager) ([
 
 // checkoutOf finds the listed repository that an owner's URL names.
 func (l *locator) checkoutOf(cloneURL, revision string) (checkout, error) {
-	i := slices.IndexFunc(l.repositories, func(listed *repository) bool { return listed.isAt(cloneURL) }) // guard: only a listed repository
+	i := slices.IndexFunc(l.repositories, func(listed *repository) bool {
+		return listed.isAt(cloneURL) // guard: only a listed repository
+	})
 	switch address := repositoryAddress(cloneURL); {
 	case address == "":
 		return checkout{}, decline("The source is not a Git repository, but something such as an OCI artifact.")
@@ -147,7 +149,7 @@ func (l *locator) checkoutOf(cloneURL, revision string) (checkout, error) {
 
 // placeAt is the only way from an owner to a place, and takes what may be changed from the settings alone.
 func (l *locator) placeAt(at checkout, definition source.Definition, checks ...string) place {
-	definition.Allowed = at.repository.allowed(l.cluster.name, l.namespace) // guard: an owner's path allows nothing
+	definition.Allowed = at.repository.allowed(l.cluster.name, l.namespace)
 	return place{at, definition, checks}
 }
 

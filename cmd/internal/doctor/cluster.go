@@ -80,7 +80,7 @@ func (c *clusterCheck) run(ctx context.Context) []Result {
 			results = append(results, c.checkAction(ctx, action))
 		}
 	}
-	return slices.Concat(results, c.checkAdmission(ctx), c.checkCommandLineApprovals(ctx),
+	return slices.Concat(results, c.checkSources(ctx), c.checkAdmission(ctx), c.checkCommandLineApprovals(ctx),
 		c.checkCloud(ctx, c.cluster.Kube.Read(ctx, state.Nodes, metav1.NamespaceAll)))
 }
 

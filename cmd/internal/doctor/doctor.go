@@ -81,7 +81,7 @@ func (d Doctor) Run(ctx context.Context) ([]Result, error) {
 		fleet.Add(configured.Name, c.cluster.Kube)
 		checks, reached = append(checks, c.run), append(reached, c)
 	}
-	results := append([]Result{d.describeConfig()}, runTogether(ctx, append(checks, d.checkSlack, d.checkTickets, d.checkReceivers))...)
+	results := append([]Result{d.describeConfig()}, runTogether(ctx, append(checks, d.checkSlack, d.checkTickets, d.checkReceivers, d.checkRepositories))...)
 	for _, c := range reached {
 		if err := c.cluster.Kube.Duplicate(); err != nil {
 			results = append(results, resultOf("clusters", "", err))

@@ -15,6 +15,16 @@ metadata:
   {{- include "unstick.grant" (dict "root" . "purpose" "state" "rules" $rights.state "namespace" .Release.Namespace) }}
 {{- end }}
 
+{{- $followsMarks := false }}
+{{- range ((.Values.config).pullRequests).repositories }}
+  {{- if .paths }}
+    {{- $followsMarks = true }}
+  {{- end }}
+{{- end }}
+{{- if $followsMarks }}
+  {{- include "unstick.grant" (dict "root" . "purpose" "pull-requests" "rules" $rights.pullRequests) }}
+{{- end }}
+
 {{- range $name, $action := include "unstick.actions" . | fromYaml }}
   {{- $needs := get $rights.actions $name }}
   {{- if and $needs.namespaced (kindIs "slice" $action.namespaces) }}
