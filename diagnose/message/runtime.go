@@ -80,6 +80,22 @@ var specFaults = []wording[Fault]{
 // SpecFault classifies a failure to create a sandbox or a container that the pod's spec may be to blame for.
 func SpecFault(text string) Fault { return firstMeaning(text, specFaults, OtherFault) }
 
+// Why the runtime cannot start a container that it has created.
+const (
+	CommandMissing Fault = "command-missing"
+	CommandDenied  Fault = "command-denied"
+	MountFailed    Fault = "mount-failed"
+)
+
+var startFaults = []wording[Fault]{
+	means(MountFailed, `error mounting ".*(?:not|is) a directory`),
+	means(CommandDenied, `exec: "[^"]*": (?:permission denied|is a directory)`),
+	means(CommandMissing, `exec: "[^"]*": (?:executable file not found|stat .*no such file)`),
+}
+
+// StartFault classifies the message of a StartError.
+func StartFault(text string) Fault { return firstMeaning(text, startFaults, OtherFault) }
+
 // Eviction is why a kubelet evicts a pod, or turns it away with the reason Evicted.
 type Eviction struct {
 	// OwnLimit is set where the pod went over a limit of its own on local storage.

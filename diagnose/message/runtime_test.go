@@ -8,7 +8,7 @@ func FuzzRuntime(f *testing.F) {
 		if answer := ParseProbe(text); answer.Status < 0 || answer.Status > 999 || answer.Status != 0 && answer.Fault != ProbeStatus {
 			t.Errorf("%+v is no answer", answer)
 		}
-		if SpecFault(text) == "" {
+		if SpecFault(text) == "" || StartFault(text) == "" {
 			t.Error("the fault has no name")
 		}
 		eviction := ParseEviction(text)

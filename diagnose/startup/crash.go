@@ -82,11 +82,9 @@ func ContainerCrashing(facts *diagnose.Facts, c *Container) []diagnose.Finding {
 		why, finding.Advice = outOfMemory(facts, c, crash)
 		finding.Advice = append(finding.Advice, logs)
 	case c.WaitingState().Reason == "RunContainerError" || errtext.NeverStarted(ended):
-		why = "cannot be started by the runtime, often because its command is not in the image"
-		finding.Evidence = append(finding.Evidence, diagnose.QuoteEvent(said.Latest("Failed")), diagnose.Quote("Kubelet", c.WaitingState().Message))
-		finding.Advice = []diagnose.Advice{{
-			Text: "Check its command and mounts against the runtime's error:", Command: facts.KubectlOn("describe", c.Pod.Ref()),
-		}}
+		failed := said.Latest("Failed")
+		why, finding.Advice = startError(facts, c, failed)
+		finding.Evidence = append(finding.Evidence, diagnose.QuoteEvent(failed), diagnose.Quote("Kubelet", c.WaitingState().Message))
 	case c.WaitingState().Reason == "PostStartHookError" || stoppedAround(hook, ended):
 		why, finding.Advice = "is stopped because its postStart hook fails", []diagnose.Advice{facts.EditAdvice(c.workload, "Correct the hook"), logs}
 		finding.Evidence = append(finding.Evidence, diagnose.QuoteEvent(hook))

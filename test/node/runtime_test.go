@@ -65,11 +65,11 @@ var runtimeFailures = []failure{
 	},
 	{
 		name: "not-executable", manifests: deployment(busybox(`command: [/etc/hosts]`)), sign: backingOff,
-		want: "stuck crash-loop",
+		want: "stuck crash-loop", says: []string{"not executable"},
 	},
 	{
 		name: "directory-over-file", sign: backingOff,
 		manifests: deployment(`volumes: [{name: data, emptyDir: {}}], ` + busybox(`volumeMounts: [{name: data, mountPath: /bin/busybox}]`)),
-		want:      "stuck crash-loop",
+		want:      "stuck crash-loop", says: []string{"cannot be mounted"},
 	},
 }
