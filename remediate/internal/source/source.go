@@ -3,12 +3,16 @@
 package source
 
 import (
+	"cmp"
+	"errors"
 	"io/fs"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/remediate/internal/source/kustomize"
+	"github.com/unstick-bot/unstick/remediate/internal/source/repo"
 )
 
 // Definition says where in a repository a target is defined. Paths are clean and start at the repository's root, which is ".".
@@ -61,15 +65,7 @@ type File struct {
 }
 
 // Declined is the error for a change that has no one safe place in the repository. Trying again will not help.
-type Declined struct {
-	// Reason is one or two sentences for the person on call. It holds names from the repository, and no value that was found there
-	// but the field's own.
-	Reason string
-	// Committed is set where the repository already has the new values.
-	Committed bool
-}
-
-func (d *Declined) Error() string { return d.Reason }
+type Declined = repo.Declined
 
 // Edit makes the patches in the repository, all or none. An error is a *Declined, or else comes from the file system.
 //
@@ -77,5 +73,34 @@ func (d *Declined) Error() string { return d.Reason }
 // reads its kustomizations, and for Helm or Terraform the files that could refer to the same chart or module, to see what else
 // an edit would change. So it should be held in memory or on disk, and not be fetched file by file.
 func Edit(repository fs.FS, definition Definition, patches []manifest.Patch) (Change, error) {
-	return Change{}, &Declined{Reason: "Unstick cannot edit this repository's layout."}
+	original, err := repo.Open(repository)
+	if err != nil {
+		return Change{}, err
+	}
+	e := &editor{Definition: definition, files: original, builder: kustomize.NewBuilder()}
+	// A patch that is already committed is no reason to leave out the others.
+	nothingToDo := repo.Decline("There is no change to make.")
+	for _, patch := range patches {
+		err := e.edit(patch)
+		if declined, is := errors.AsType[*Declined](err); is && declined.Committed {
+			nothingToDo = err
+		} else if err != nil {
+			return Change{}, err
+		}
+	}
+	change := Change{Checks: e.checks}
+	for _, name := range e.files.ChangedSince(original) {
+		file := File{Path: name}
+		var errBefore, errAfter error
+		file.Before, errBefore = original.Read(name)
+		file.After, errAfter = e.files.Read(name)
+		if err := cmp.Or(errBefore, errAfter, e.requireWritable(file)); err != nil {
+			return Change{}, err
+		}
+		change.Files = append(change.Files, file)
+	}
+	if len(change.Files) == 0 {
+		return Change{}, nothingToDo
+	}
+	return change, nil
 }
