@@ -28,7 +28,7 @@ func (w *world) releaseWeb(name, cpu string) {
 	w.t.Helper()
 	w.kubectl("patch", "deployment", "web", "-n", "shop", "-p", `{"metadata": {"annotations": {"kubernetes.io/change-cause": "`+name+`"}},
   "spec": {"template": {"spec": {"containers": [{"name": "main", "args": ["planted-`+name+`"], "env": [{"name": "DB_URL", "value": "planted-`+name+`"}],
-  "resources": {"requests": {"cpu": "`+cpu+`"}}}]}}}}`)
+  "readinessProbe": {"tcpSocket": {"port": 80}}, "resources": {"requests": {"cpu": "`+cpu+`"}}}]}}}}`)
 }
 
 func (w *world) waitForWebToServe() {

@@ -63,6 +63,10 @@ func TestRealNode(t *testing.T) {
 			})
 		}
 	}
+	t.Run("rollback", func(t *testing.T) {
+		t.Parallel()
+		testRollback(t, g)
+	})
 	t.Run("healthy", func(t *testing.T) {
 		t.Parallel()
 		testHealthyPod(t, g)

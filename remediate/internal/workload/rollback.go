@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/manifest"
@@ -108,7 +111,33 @@ func (Rollback) Write(ctx context.Context, cluster *action.Clients, plan v1alpha
 
 // Verify wants every pod ready and of the revision that was gone back to.
 func (Rollback) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (action.Result, error) {
-	return VerifyReady(facts, receipt.Offer.Plan.Target)
+	target := receipt.Offer.Plan.Target
+	result, err := VerifyReady(facts, target)
+	if err != nil || !result.Fixed {
+		return result, err
+	}
+	isProbed := func(container corev1.Container) bool { return container.ReadinessProbe != nil }
+	set := facts.Cluster.ReplicaSets.Get(target.Namespace, receipt.Offer.Plan.Changes[0].After)
+	if set != nil && slices.ContainsFunc(templateOfRevision(set).Spec.Containers, isProbed) {
+		return result, nil
+	}
+	for _, pod := range ReadyPods(facts, target) {
+		// A creation time is cut to the second.
+		if isNew := !pod.Created.Before(receipt.StartedAt.Truncate(time.Second)); isNew && mayBeBetweenCrashes(facts, pod) {
+			return action.Result{Detail: text.Sprintf("%s has no readiness probe, and has not been seen to keep running", pod.Ref())}, nil
+		}
+	}
+	return result, nil
+}
+
+// mayBeBetweenCrashes is for a pod with no readiness probe, which is ready whenever it runs.
+func mayBeBetweenCrashes(facts *diagnose.Facts, pod *state.Pod) bool {
+	const firstRun, quiet = 30 * time.Second, 2 * time.Minute
+	if facts.Age(pod.Created) < firstRun {
+		return true
+	}
+	backOff := facts.EventsOf(pod.Ref(), pod.UID).Latest("BackOff")
+	return backOff != nil && facts.Age(backOff.Last) < quiet
 }
 
 // Patches returns none unless they state all that differs between the revisions.

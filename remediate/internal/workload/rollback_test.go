@@ -173,6 +173,27 @@ func TestARollbackIsFixedOnlyOnceThePodsAreReadyAndCurrent(t *testing.T) {
 	mustBe(v1alpha1.Fixed, "with every pod ready")
 }
 
+func TestANewPodWithNoProbeMustKeepRunningForARollbackToBeFixed(t *testing.T) {
+	w := badRollout{oldPods: 1, both: mainContainer("readinessProbe: null")}.stage(t)
+	receipt, err := w.Start(mustOfferRollback(w).Offer)
+	w.Must(err)
+	changeWeb(w, "status: {observedGeneration: 9, updatedReplicas: 2}")
+	w.Apply(`{apiVersion: v1, kind: Pod, metadata: {name: web-old-new, namespace: shop, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web-old, controller: true}]},
+  spec: {nodeName: only}, status: {phase: Running, conditions: [{type: Ready, status: "True"}]}}`)
+	mustBe := func(want v1alpha1.Outcome, later time.Duration) {
+		t.Helper()
+		w.Cluster.Live.Now = func() time.Time { return time.Now().Add(later) }
+		if receipt, err = w.Advance(receipt.ID); err != nil || receipt.Outcome != want {
+			t.Fatalf("after %s the outcome is %s (%v), want %s", later, receipt.Outcome, err, want)
+		}
+	}
+	mustBe(v1alpha1.Verifying, 0)
+	w.Apply(fmt.Sprintf(`{apiVersion: v1, kind: Event, metadata: {name: a, namespace: shop}, type: Warning, reason: BackOff,
+  involvedObject: {kind: Pod, namespace: shop, name: web-old-new}, lastTimestamp: %q}`, time.Now().Format(time.RFC3339)))
+	mustBe(v1alpha1.Verifying, time.Minute)
+	mustBe(v1alpha1.Fixed, 5*time.Minute)
+}
+
 func TestAnUndoNeedsTheReplicaSetThatWasRolledBackFrom(t *testing.T) {
 	w := badRollout{oldPods: 2}.stage(t)
 	receipt, err := w.Start(mustOfferRollback(w).Offer)
