@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -40,6 +41,8 @@ type Snapshot struct {
 	blobs       map[string][]byte
 	reads, held int
 	err         error
+	// noArchive is why the archive could not be fetched, if that may pass.
+	noArchive error
 }
 
 // NewSnapshot lists the commit. The context is also that of every later call, since fs.FS takes none.
@@ -97,7 +100,7 @@ func (s *Snapshot) read(file Entry) ([]byte, error) {
 	}
 	if s.reads++; s.reads == fewReads && s.err == nil {
 		// The archive is only a shortcut: what it does not give is fetched file by file.
-		_ = s.unpack()
+		s.noArchive = s.unpack()
 		return s.read(file)
 	}
 	if s.err == nil {
@@ -107,6 +110,9 @@ func (s *Snapshot) read(file Entry) ([]byte, error) {
 }
 
 func (s *Snapshot) fetch(file Entry) error {
+	if s.reads > maxReads && s.noArchive != nil {
+		return fmt.Errorf("cannot fetch the repository's archive: %w", s.noArchive)
+	}
 	if s.reads > maxReads || s.held > maxHeld {
 		return restcall.Refuse("the search would read too much of the repository: over %d files one by one, or over %d MiB", maxReads, maxHeld>>20)
 	}
@@ -128,7 +134,7 @@ func (s *Snapshot) fetch(file Entry) error {
 	return nil
 }
 
-// unpack keeps each file under the hash of its bytes. So one that .gitattributes has rewritten for export is never taken for the real one.
+// unpack reads as much of the archive as the limits allow.
 func (s *Snapshot) unpack() error {
 	body, err := s.repository.Archive(s.ctx, s.commit)
 	if err != nil {
@@ -139,7 +145,17 @@ func (s *Snapshot) unpack() error {
 	if err != nil {
 		return err
 	}
-	for archive := tar.NewReader(io.LimitReader(unzipped, maxUnpacked)); ; {
+	limited := &io.LimitedReader{R: unzipped, N: maxUnpacked}
+	err = s.keep(tar.NewReader(limited))
+	if _, cutOff := errors.AsType[*http.MaxBytesError](err); cutOff || limited.N == 0 || errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// keep holds each file under the hash of its bytes. So one that .gitattributes has rewritten for export is never taken for the real one.
+func (s *Snapshot) keep(archive *tar.Reader) error {
+	for {
 		header, err := archive.Next()
 		if err != nil {
 			return err

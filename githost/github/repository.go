@@ -3,6 +3,7 @@ package github
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -54,13 +55,14 @@ func New(settings Settings, secret restcall.Token) (*Repository, error) {
 
 // explain takes the permission that the call needs, in the words of GitHub's settings page.
 func (r *Repository) explain(response *github.Response, err error, needs string) error {
+	if err != nil && r.app != nil && response != nil && response.StatusCode == http.StatusUnauthorized {
+		r.app.forget()
+		return outcome.Refused(errors.New("GitHub no longer takes the App's token; the next attempt gets a new one"))
+	}
 	return Explain(response, err, func(status int) string {
 		switch {
 		case status < http.StatusBadRequest:
 			return "the repository has moved, so update github.repository or github.url"
-		case status == http.StatusUnauthorized && r.app != nil:
-			r.app.forget()
-			return "the App's token was revoked, so try again"
 		case status == http.StatusUnauthorized:
 			return "the token is wrong or has expired, so replace it"
 		case status == http.StatusUnprocessableEntity && needs == writeContents:

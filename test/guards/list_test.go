@@ -35,6 +35,18 @@ var guards = map[string]guard{
 	"auto and another tool's target":      {false, "TestAutoNeedsNoApprovalOnlyForAFixThatWillStay"},
 	"auto and a reverted change":          {false, "TestAutoNeedsNoApprovalOnlyForAFixThatWillStay"},
 
+	"only a listed repository":                                {true, "TestNoMarkOrOwnerSteersAChangeIntoAnotherTeamsPath"},
+	"a path is allowed only for its own namespaces":           {true, "TestNoMarkOrOwnerSteersAChangeIntoAnotherTeamsPath"},
+	"an Application lists the object that names it":           {false, "TestNoMarkOrOwnerSteersAChangeIntoAnotherTeamsPath"},
+	"an Application deploys to the object's cluster":          {false, "TestNoMarkOrOwnerSteersAChangeIntoAnotherTeamsPath"},
+	"a Flux inventory lists the object that names it":         {false, "TestNoMarkOrOwnerSteersAChangeIntoAnotherTeamsPath"},
+	"a HelmRelease installs into the object's namespace":      {false, "TestNoMarkOrOwnerSteersAChangeIntoAnotherTeamsPath"},
+	"no pull request in a public repository":                  {false, "TestAPublicRepositoryGetsNoPullRequestUnlessAllowed"},
+	"no pull request from a repository that was read in part": {false, "TestAFileThatCannotBeReadOpensNothingAndIsTriedAgain"},
+	"no pull request for a file that has changed":             {false, "TestAFileThatChangesBeforeTheWriteIsAConflict"},
+	"a key has one pull request":                              {false, "TestAKeyGetsOnePullRequestWhateverBecomesOfIt"},
+	"a branch with someone else's commit is left alone":       {false, "TestABranchThatAPersonHasPushedToIsLeftAlone"},
+
 	"plan's cluster":                 {false, "TestEachGuardStopsTheWrite"},
 	"fresh plan":                     {false, "TestEachGuardStopsTheWrite"},
 	"confirmed fix":                  {false, "TestAForgedEventYieldsNoFixThatCanRun"},
