@@ -90,14 +90,14 @@ func withWait(err error) error {
 }
 
 func (c *change) checkPause(ctx context.Context) error {
-	if c.executor.Policy.Paused {
+	if c.executor.Policy.Paused { // guard: policy.paused stops a pull request from the command line
 		return errors.New(remediate.PausedByPolicy.Reason)
 	}
 	if c.executor.Paused == nil {
 		return nil
 	}
 	pause, err := c.executor.Paused(ctx)
-	if err == nil && pause.Reason != "" {
+	if err == nil && pause.Reason != "" { // guard: a pause stops a pull request from the command line
 		return errors.New(pause.Reason)
 	}
 	return err

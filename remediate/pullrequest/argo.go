@@ -76,7 +76,7 @@ func (l *locator) followApplication(ctx context.Context, in site, manager manage
 	case isMissing: // guard: an Application lists the object that names it
 		return nil, decline("%s is marked as belonging to %s, which does not list it among its resources.", missing, live)
 	case !app.Spec.Destination.is(in, home): // guard: an Application deploys to the object's cluster
-		return nil, decline("%s deploys to another cluster than %s, going by its destination's name and server.", live, in.name)
+		return nil, decline("%s deploys to another cluster than %s. If it is the same, give it the name that Argo CD has for it.", live, in.name)
 	case app.Spec.Hydrator != nil:
 		return nil, decline("%s syncs from a branch that Argo CD's hydrator writes.", live)
 	case len(sources) > maxSources:
