@@ -3,6 +3,7 @@ package githost
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"path"
@@ -65,6 +66,9 @@ func (*file) Close() error                 { return nil }
 func (f *file) Read(into []byte) (int, error) {
 	if f.IsDir() {
 		return 0, &fs.PathError{Op: "read", Path: f.Path, Err: errors.New("is a directory")}
+	}
+	if f.size > maxFile && f.content.Len() == 0 {
+		return 0, &fs.PathError{Op: "read", Path: f.Path, Err: fmt.Errorf("it is larger than the %d MiB that Unstick reads of a file", maxFile>>20)}
 	}
 	return f.content.Read(into)
 }

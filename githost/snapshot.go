@@ -20,7 +20,7 @@ import (
 
 const (
 	// maxFile bounds one file, and maxHeld all that a Snapshot reads.
-	maxFile = 8 << 20
+	maxFile = 4 << 20
 	maxHeld = 48 << 20
 	// maxUnpacked bounds how much of an archive is looked through.
 	maxUnpacked = 256 << 20
@@ -126,7 +126,7 @@ func (s *Snapshot) fetch(file Entry) error {
 	case err != nil:
 		return fmt.Errorf("cannot read %s: %w", name, err)
 	case len(content) > maxFile:
-		return restcall.Refuse("%s is larger than the %d MiB that Unstick reads of a file", name, maxFile>>20)
+		// Its start is kept, and reading past that fails. A search may well skip such a file.
 	case len(file.ID) == hex.EncodedLen(sha1.Size) && blobID(content) != file.ID:
 		return fmt.Errorf("the host sent other bytes for %s than the commit has", name)
 	}

@@ -118,10 +118,10 @@ func TestASnapshotFollowsNoLink(t *testing.T) {
 
 func TestReadingIsBounded(t *testing.T) {
 	files := many(230)
-	files["big.yaml"] = strings.Repeat("#", 8<<20+1)
+	files["big.yaml"] = strings.Repeat("#", 5<<20)
 	onEachHost(t, files, func(t *testing.T, h host) {
 		snapshot := h.snapshot(t)
-		if _, err := fs.ReadFile(snapshot, "big.yaml"); !outcome.IsPermanent(snapshot.Err()) || !strings.Contains(err.Error(), "8 MiB") {
+		if _, err := fs.ReadFile(snapshot, "big.yaml"); snapshot.Err() != nil || err == nil || !strings.Contains(err.Error(), "4 MiB") {
 			t.Errorf("got %v", err)
 		}
 
