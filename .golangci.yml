@@ -241,6 +241,7 @@ linters:
             - "${config-path}/bot/ledger/**"
             - "${config-path}/bot/notify/**"
             - "${config-path}/bot/pause/**"
+            - "${config-path}/bot/pullrequests/**"
             - "${config-path}/bot/runner/**"
             - "${config-path}/bot/watcher/**"
             - "!$test"
@@ -255,6 +256,7 @@ linters:
             - github.com/unstick-bot/unstick/bot/ledger
             - github.com/unstick-bot/unstick/bot/notify
             - github.com/unstick-bot/unstick/bot/pause
+            - github.com/unstick-bot/unstick/bot/pullrequests
             - github.com/unstick-bot/unstick/bot/runner
             - github.com/unstick-bot/unstick/bot/watcher
           deny:

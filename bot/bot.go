@@ -22,6 +22,7 @@ import (
 	"github.com/unstick-bot/unstick/bot/ledger"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/pause"
+	"github.com/unstick-bot/unstick/bot/pullrequests"
 	"github.com/unstick-bot/unstick/bot/runner"
 	"github.com/unstick-bot/unstick/k8s/store"
 	"github.com/unstick-bot/unstick/remediate"
@@ -29,10 +30,11 @@ import (
 
 const (
 	// refreshPauseEvery paces the reads of the pause for showing. A write reads it for itself.
-	refreshPauseEvery = 5 * time.Second
-	pollOrphansEvery  = 2 * time.Second
-	pollRequestsEvery = 2 * time.Second
-	pollRevertsEvery  = 15 * time.Second
+	refreshPauseEvery     = 5 * time.Second
+	pollOrphansEvery      = 2 * time.Second
+	pollRequestsEvery     = 2 * time.Second
+	pollPullRequestsEvery = 2 * time.Second
+	pollRevertsEvery      = 15 * time.Second
 )
 
 // Bot serves one term of leadership.
@@ -49,6 +51,7 @@ type Bot struct {
 	clusters         []*cluster
 	auto             *auto.Chooser
 	runner           *runner.Runner
+	pullRequests     *pullrequests.Manager
 	chatDisconnected atomic.Bool
 }
 
@@ -94,6 +97,7 @@ func New(options Options) (*Bot, error) {
 		Router: b.Router(), Clusters: names, LatestReport: b.latestReport, Changed: b.reconsiderAll,
 		Audit: auditLog, Log: b.Log, Now: b.Now,
 	}
+	b.pullRequests = b.newPullRequests(auditLog)
 	b.Dispatcher = notify.NewDispatcher(b, b.Routes, b.Now, b.Log)
 	b.auto = &auto.Chooser{
 		Incidents: b.incidents, Ledger: b.ledger, Policy: b.Policy,
@@ -136,6 +140,8 @@ func (b *Bot) Run(ctx context.Context) error {
 	run(b.runner.Run)
 	every(pollOrphansEvery, b.runner.Orphans("").Poll)
 	every(refreshPauseEvery, b.Pauser.Refresh)
+	every(pollPullRequestsEvery, b.pullRequests.OpenRequested)
+	every(pollPullRequestsEvery, b.pullRequests.Follow)
 	if b.TakesRequests {
 		every(pollRequestsEvery, b.inbox.Poll)
 	}

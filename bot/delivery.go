@@ -35,7 +35,7 @@ func (b *Bot) View(incident *v1alpha1.Incident) notify.View {
 			offers = append(offers, b.shown(incident, offer))
 		}
 	}
-	return b.Router().View(incident, offers)
+	return b.Router().View(b.pullRequests.Shown(incident), offers)
 }
 
 // UpdateStatus stores what a destination has been told, by compare-and-swap.

@@ -11,6 +11,7 @@ import (
 	"github.com/unstick-bot/unstick/k8s"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/remediate"
+	"github.com/unstick-bot/unstick/remediate/pullrequest"
 )
 
 // Options are what a bot is made of.
@@ -26,6 +27,8 @@ type Options struct {
 	Services  []Service
 	// TakesRequests is set where someone may approve from the command line.
 	TakesRequests bool
+	// PullRequests is nil where no repository is listed.
+	PullRequests *pullrequest.Opener
 	// Directory is nil where there is no chat system.
 	Directory Directory
 	// Fence is nil where no other replica could take over.

@@ -29,6 +29,9 @@ func (b *Bot) shown(incident *v1alpha1.Incident, offer v1alpha1.Offer) v1alpha1.
 	if b.Policy.DryRun {
 		notices = append(notices, "Dry run: nothing is changed, even on approval. "+remediate.DescribeDryRun(&offer))
 	}
+	if offer.Undoes != "" && incidents.PullRequestFor(&incident.Status, offer.Plan.Reversed()).IsMerged() {
+		notices = append(notices, "The pull request is merged, so an undo lasts only if that is reverted too.")
+	}
 	if b.Policy.IsAuto(offer.Plan.Action) && offer.Undoes == "" && !offer.Holds {
 		if obstacle := b.auto.Obstacle(incident, &offer); obstacle != "" {
 			notices = append(notices, text.Sprintf("Not run automatically, since %s.", obstacle))
@@ -42,6 +45,8 @@ func (b *Bot) shown(incident *v1alpha1.Incident, offer v1alpha1.Offer) v1alpha1.
 func (b *Bot) describer(cluster string) func(*remediate.Assessment) v1alpha1.Diagnosis {
 	router, present := b.Router(), b.presenter()
 	return func(finding *remediate.Assessment) v1alpha1.Diagnosis {
-		return router.Describe(cluster, finding, present)
+		diagnosis := router.Describe(cluster, finding, present)
+		incidents.OfferPullRequests(&diagnosis, b.pullRequests.OffersFor(cluster, finding))
+		return diagnosis
 	}
 }

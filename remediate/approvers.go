@@ -46,13 +46,14 @@ func (p *Policy) Approver(ctx context.Context, groups Groups, user v1alpha1.Prin
 }
 
 // ApproversOf returns who may approve the plan: the action's approvers and, for a change inside a namespace, that team's.
-// An action that lists its own approvers is left to those alone.
+// An action that lists its own approvers is left to those alone. A plan with no action is advice, for a pull request.
 func (p *Policy) ApproversOf(plan v1alpha1.Plan) []Approver {
-	a := actions.named(plan.Action)
-	if a == nil {
+	approvers := p.Approvers
+	if a := actions.named(plan.Action); a != nil {
+		approvers = p.settingsOf(a).approvers
+	} else if plan.Action != "" {
 		return nil
 	}
-	approvers := p.settingsOf(a).approvers
 	if p.TeamApprovers == nil ||
 		p.Actions[plan.Action].Approvers != nil || // guard: an action's own approvers
 		plan.Target.Namespace == "" { // guard: team approver inside its namespaces

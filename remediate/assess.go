@@ -194,6 +194,7 @@ func proposeWithPatches(
 	if patcher, patches := a.(action.Patcher); patches {
 		proposed.fix.Patches = patcher.Patches(facts, own.Fix.Plan)
 		proposed.fix.Owner = cmp.Or(gitops.OwnerOf(proposed.fix.Patches), own.Fix.Owner)
+		proposed.fix.PatchHash = gitops.Hash(proposed.fix.Patches)
 	}
 	return proposed
 }

@@ -23,6 +23,12 @@ func (c *Cluster) clients() *action.Clients { return (*action.Clients)(c) }
 // Name is the cluster's configured name.
 func (c *Cluster) Name() string { return c.Live.ClusterName }
 
+// IsApplied reads the plan's target, and reports whether it has the new values.
+func (c *Cluster) IsApplied(ctx context.Context, plan v1alpha1.Plan) (bool, error) {
+	values, err := c.readValues(ctx, plan)
+	return err == nil && action.Live{Values: values}.IsAfter(plan), err
+}
+
 // checkUID fails unless this is the cluster that the plan was made for. Its name alone does not show that:
 // a kubeconfig can be pointed elsewhere, and what a plan changes in a cloud has no UID of its own.
 func (c *Cluster) checkUID(ctx context.Context, plan v1alpha1.Plan) error {

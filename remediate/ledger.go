@@ -22,10 +22,11 @@ type Ledger struct {
 	// Serial is the number in the latest receipt's id.
 	Serial int `json:"serial"`
 	// Entries are in the order in which they began.
-	Entries         []Entry          `json:"entries,omitempty"`
-	Approvals       []GivenApproval  `json:"approvals,omitempty"`
-	Choices         []GivenChoice    `json:"choices,omitempty"`
-	AutoSuspensions []AutoSuspension `json:"setbacks,omitempty"`
+	Entries         []Entry                       `json:"entries,omitempty"`
+	Approvals       []GivenApproval               `json:"approvals,omitempty"`
+	Choices         []GivenChoice                 `json:"choices,omitempty"`
+	AutoSuspensions []AutoSuspension              `json:"setbacks,omitempty"`
+	PullRequests    []v1alpha1.PullRequestConsent `json:"pullRequests,omitempty"`
 }
 
 // Origin is the incident that something belongs to, and its round at the time. A copy of the incident has another UID.

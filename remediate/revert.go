@@ -35,27 +35,33 @@ func (h History) tookEffect(receipt *v1alpha1.Receipt) bool {
 // A target that has been deleted has none.
 func (h History) ReadReverted(ctx context.Context, cluster *Cluster, receipt *v1alpha1.Receipt) ([]v1alpha1.Change, error) {
 	plan := receipt.Offer.Plan
-	a := actions.forPlan(plan)
-	if a == nil || len(plan.Changes) == 0 {
-		return nil, fmt.Errorf("receipt %s holds no change that this release can read", receipt.ID)
-	}
-	if err := cluster.checkUID(ctx, plan); err != nil {
-		return nil, err
-	}
-	target, err := a.Read(ctx, cluster.clients(), plan)
-	if errors.Is(err, action.ErrTargetGone) {
-		return nil, nil
-	}
+	values, err := cluster.readValues(ctx, plan)
 	if err != nil {
 		return nil, err
 	}
 	var back []v1alpha1.Change
-	for i, value := range target.Values {
+	for i, value := range values {
 		if change := plan.Changes[i]; h.wasEarlierValue(receipt, change.Field, value) {
 			back = append(back, v1alpha1.Change{Field: change.Field, Before: change.After, After: value})
 		}
 	}
 	return back, nil
+}
+
+// readValues returns the live values of the plan's fields, and none for a target that has been deleted.
+func (c *Cluster) readValues(ctx context.Context, plan v1alpha1.Plan) ([]string, error) {
+	a := actions.forPlan(plan)
+	if a == nil || len(plan.Changes) == 0 {
+		return nil, fmt.Errorf("the plan for %s holds no change that this release can read", plan.Target)
+	}
+	if err := c.checkUID(ctx, plan); err != nil {
+		return nil, err
+	}
+	target, err := a.Read(ctx, c.clients(), plan)
+	if errors.Is(err, action.ErrTargetGone) {
+		return nil, nil
+	}
+	return target.Values, err
 }
 
 // wasEarlierValue reports whether the receipt, or one that it built on, changed the field away from the value.

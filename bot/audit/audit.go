@@ -27,6 +27,7 @@ const (
 	Write        Kind = "Write"
 	Undo         Kind = "Undo"
 	Verification Kind = "Verification"
+	PullRequest  Kind = "PullRequest"
 	Pause        Kind = "Pause"
 	Resume       Kind = "Resume"
 )
@@ -41,7 +42,24 @@ type Record struct {
 	Receipt string           `json:"receipt,omitempty"`
 	Undoes  string           `json:"undoes,omitempty"`
 	Outcome v1alpha1.Outcome `json:"outcome,omitempty"`
-	Detail  string           `json:"detail,omitempty"`
+	// PullRequest is set where the record is about one.
+	PullRequest *PullRequestStep `json:"pullRequest,omitempty"`
+	Detail      string           `json:"detail,omitempty"`
+}
+
+// PullRequestStep says how far a pull request has got.
+type PullRequestStep struct {
+	State      v1alpha1.PullRequestState `json:"state"`
+	Repository string                    `json:"repository,omitempty"`
+	URL        string                    `json:"url,omitempty"`
+}
+
+// OfPullRequest records a pull request as it stands.
+func OfPullRequest(request *v1alpha1.PullRequest, detail string) Record {
+	return Record{
+		Kind: PullRequest, Who: []v1alpha1.Principal{request.RequestedBy}, Plan: &request.Offer.Plan, Detail: detail,
+		PullRequest: &PullRequestStep{State: request.State, Repository: request.Repository, URL: request.URL},
+	}
 }
 
 // OfOffer starts a record about an offer, which is nil if its plan is no longer known.
@@ -76,7 +94,7 @@ func (r Record) String() string {
 		who = append(who, principal.String())
 	}
 	parts := []string{fmt.Sprintf("%s by %s", strings.TrimSpace(string(r.Kind)+" "+r.Receipt), text.List(who))}
-	if plan := r.Plan; plan != nil {
+	if plan := r.Plan; plan != nil && plan.Action != "" {
 		parts = append(parts, fmt.Sprintf("%s on %s in %s (%s)", plan.Action, plan.Target, plan.Cluster, remediate.DescribeChanges(*plan)))
 	}
 	for _, part := range []string{string(r.Outcome), r.Detail} {

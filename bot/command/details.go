@@ -35,13 +35,14 @@ func (h *Handler) incidentDetails(ctx context.Context, visibility notify.Visibil
 		return layout.Details{}, err
 	}
 	stored, status := &view.Incident.Spec, &view.Incident.Status
+	details := layout.DetailsOf(stored, nil, view.Offers, status.Receipts)
 	if status.ClearedAt == nil && status.Frozen == "" {
 		fresh, figures, err := h.rediagnose(ctx, visibility, FindingDetails{Question{Cluster: stored.Cluster}, stored.FindingID})
 		if err == nil {
-			return layout.DetailsOf(fresh, figures, view.Offers, status.Receipts), nil
+			details = layout.DetailsOf(fresh, figures, view.Offers, status.Receipts)
 		}
 	}
-	details := layout.DetailsOf(stored, nil, view.Offers, status.Receipts)
+	details.PullRequest = layout.OfPullRequest(view.Incident)
 	if status.ClearedAt != nil {
 		details.MarkCleared(stored)
 	}

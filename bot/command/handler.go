@@ -10,6 +10,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/unstick-bot/unstick/bot/approval"
 	"github.com/unstick-bot/unstick/bot/health"
 	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/bot/notify"
@@ -26,6 +27,8 @@ type Config struct {
 	Attention Attention
 	Approvals Approvals
 	Pauser    Pauser
+	// RequestPullRequest checks and stores a press of "Open pull request". Its error is a sentence for the person.
+	RequestPullRequest func(context.Context, approval.Click) error
 	// IsMember may be nil. People then see only what is routed to the channel in which they ask.
 	IsMember func(ctx context.Context, channel v1alpha1.Destination, person v1alpha1.Principal) (bool, error)
 	// Offers returns the fixes and undos that an incident's card shows now.

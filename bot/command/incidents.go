@@ -55,8 +55,12 @@ func (h *Handler) visibleIncidents(visibility notify.Visibility, q Question, can
 
 // listIncidents lists the open incidents, each with a button that leads to its card.
 func (h *Handler) listIncidents(visibility notify.Visibility, channel v1alpha1.Destination, query Query) *Answer {
-	ended := func(incident *v1alpha1.Incident) bool { return incident.Status.Ending != nil }
+	ended := func(incident *v1alpha1.Incident) bool {
+		return incident.Status.Ending != nil && !incident.Status.PullRequest.Pending()
+	}
 	open := h.visibleIncidents(visibility, query.Question, slices.DeleteFunc(slices.Clone(h.config.Incidents.All()), ended))
+	// Another team's pull request does not keep an incident in this team's list.
+	open = slices.DeleteFunc(open, ended)
 	if len(open) == 0 {
 		return notice("No incident is open. /diagnose also shows what is within its grace period, ignored or quiet.")
 	}
@@ -90,8 +94,12 @@ func incidentState(incident *v1alpha1.Incident, now time.Time) string {
 	if status.Phase == v1alpha1.PhaseStuck {
 		words[0] = withAge(words[0], incident.Spec.Since.Time, now)
 	}
+	if state := layout.PullRequestState(incident); state != "" {
+		words = append(words, state)
+	}
 	if status.Ending != nil {
-		return words[0] + " " + text.Duration(now.Sub(status.Ending.At.Time)) + " ago"
+		words[0] += " " + text.Duration(now.Sub(status.Ending.At.Time)) + " ago"
+		return strings.Join(words, " · ")
 	}
 	if severity := incident.Spec.Severity; severity != "" && status.ClearedAt == nil {
 		words = append(words, string(severity))

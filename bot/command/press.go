@@ -67,6 +67,9 @@ func (h *Handler) Press(ctx context.Context, caller Caller, request Request) Res
 	case Approve:
 		click := approval.Click{Incident: request.Incident, Round: request.Round, PlanHash: request.PlanHash, User: by}
 		return afterChange(h.config.Approvals.Approve(ctx, click))
+	case OpenPullRequest:
+		click := approval.Click{Incident: request.Incident, Round: request.Round, PlanHash: request.Hash, User: by}
+		return afterChange(h.config.RequestPullRequest(ctx, click))
 	case Edit:
 		return h.openForm(ctx, by, request.Incident)
 	case Acknowledge:

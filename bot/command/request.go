@@ -18,6 +18,12 @@ type (
 		Round    int
 		PlanHash string
 	}
+	// OpenPullRequest asks for one change to be proposed to its repository. Its Round is the incident's PullRequestRound.
+	OpenPullRequest struct {
+		Incident string
+		Round    int
+		Hash     string
+	}
 	// Edit opens the form for the values of an incident's fix.
 	Edit struct{ Incident string }
 	// Acknowledge says that the person is on it.
@@ -50,6 +56,7 @@ type (
 
 func (Query) isRequest()           {}
 func (Approve) isRequest()         {}
+func (OpenPullRequest) isRequest() {}
 func (Edit) isRequest()            {}
 func (Acknowledge) isRequest()     {}
 func (Snooze) isRequest()          {}

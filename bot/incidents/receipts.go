@@ -35,9 +35,9 @@ func stillHeld(incident *v1alpha1.Incident, hold *v1alpha1.Receipt) bool {
 func RevertWarnings(incident *v1alpha1.Incident) []v1alpha1.Owner {
 	var owners []v1alpha1.Owner
 	add := func(offer *v1alpha1.Offer) {
-		listed := func(owner v1alpha1.Owner) bool { return owner.Equal(offer.Owner) }
-		if offer.Owner != nil && !slices.ContainsFunc(owners, listed) {
-			owners = append(owners, *offer.Owner)
+		now := OwnerNow(&incident.Status, offer)
+		if now != nil && !slices.ContainsFunc(owners, func(listed v1alpha1.Owner) bool { return listed.Equal(now) }) {
+			owners = append(owners, *now)
 		}
 	}
 	history := remediate.History(incident.Status.Receipts)

@@ -75,6 +75,9 @@ func ShowStarted(incident *v1alpha1.Incident, receipt *v1alpha1.Receipt, now tim
 	incident.Spec.Form, incident.Status.Choice = nil, nil
 	dropOldHolds(incident, now)
 	incident.Status.Receipts = append(incident.Status.Receipts, *receipt.DeepCopy())
+	if receipt.Offer.Undoes == "" && !receipt.Offer.Holds {
+		keepAppliedOffer(incident, receipt.Offer.Plan)
+	}
 	if receipt.Offer.Undoes == "" {
 		// A hold leaves the fixes as they are.
 		incident.Spec.Offers = slices.DeleteFunc(incident.Spec.Offers, func(offer v1alpha1.Offer) bool {

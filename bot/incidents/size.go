@@ -43,6 +43,7 @@ func fit(incident *v1alpha1.Incident) {
 		func() { keepRoutedNamespaces(status, 1) },
 		func() { dropHashes(status) },
 		func() { shortenRecoveries(status) },
+		func() { status.AppliedOffer = nil },
 		func() { FitDiagnosis(spec, jsonSize(spec)+spansSize(spec)-excess()) },
 		func() { status.Unready = first(status.Unready, 1) },
 		func() { dropOldEntries(status, jsonSize(status.Timeline)-excess()) },
@@ -57,6 +58,7 @@ func fit(incident *v1alpha1.Incident) {
 func clipProgress(status *v1alpha1.Progress) {
 	status.WaitingFor, status.Frozen = clip(status.WaitingFor, maxTextBytes), clip(status.Frozen, maxTextBytes)
 	status.Unready = clipRefs(status.Unready)
+	clipPullRequest(status.PullRequest)
 	for i := range status.Recoveries {
 		status.Recoveries[i].WaitingFor = clip(status.Recoveries[i].WaitingFor, maxTextBytes)
 	}

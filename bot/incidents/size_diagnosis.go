@@ -45,6 +45,7 @@ func FitDiagnosis(d *v1alpha1.Diagnosis, bytes int) {
 		func() { inWordings(func(w *v1alpha1.Wording) { w.Evidence, w.Chain, w.Gaps = nil, nil, nil }) },
 		func() { d.Evidence, d.Chain, d.Affected = first(d.Evidence, 1), nil, firstAffected(d) },
 		func() { thinWorkloads(1) },
+		func() { d.PullRequestOffers = nil },
 		func() {
 			inWordings(func(w *v1alpha1.Wording) { w.Advice, w.Withheld = clipAdvice(w.Advice, 1), first(w.Withheld, 1) })
 		},
@@ -95,6 +96,7 @@ func clipDiagnosis(d *v1alpha1.Diagnosis) {
 		offer.Expect, offer.Effects = v1alpha1.Expectation{}, nil
 		return jsonSize(offer) > maxOfferBytes
 	})
+	d.PullRequestOffers = smallPullRequestOffers(d.PullRequestOffers)
 	if d.Form != nil && jsonSize(d.Form) > maxOfferBytes {
 		d.Form = nil
 	}

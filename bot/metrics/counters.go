@@ -16,8 +16,8 @@ import (
 
 // counters count what happened while this process led.
 type counters struct {
-	opened, ended, fixes *prometheus.CounterVec
-	toDetect, toResolve  *prometheus.HistogramVec
+	opened, ended, fixes, pullRequests *prometheus.CounterVec
+	toDetect, toResolve                *prometheus.HistogramVec
 }
 
 var (
@@ -34,9 +34,10 @@ func newCounters(registry prometheus.Registerer, clusters []string) *counters {
 		return promauto.With(registry).NewHistogramVec(options, []string{"cluster"})
 	}
 	c := &counters{
-		opened: counter("incidents_opened_total", "Incidents that were opened or reopened.", "cluster"),
-		ended:  counter("incidents_ended_total", "Incidents that ended, by how.", "cluster", "ending"),
-		fixes:  counter("fixes_total", "Changes and undos that reached an outcome.", "cluster", "action", "outcome"),
+		opened:       counter("incidents_opened_total", "Incidents that were opened or reopened.", "cluster"),
+		ended:        counter("incidents_ended_total", "Incidents that ended, by how.", "cluster", "ending"),
+		fixes:        counter("fixes_total", "Changes and undos that reached an outcome.", "cluster", "action", "outcome"),
+		pullRequests: counter("pull_requests_total", "Pull requests that reached a state.", "cluster", "state"),
 		toDetect: histogram("time_to_detect_seconds", "Time from a symptom's start to its incident, the grace period included.",
 			10, 30, 60, 120, 300, 330, 600, 1800, 3600),
 		toResolve: histogram("time_to_resolve_seconds",
@@ -51,6 +52,9 @@ func newCounters(registry prometheus.Registerer, clusters []string) *counters {
 		for _, ending := range endings {
 			c.ending(cluster, ending)
 		}
+		for _, state := range v1alpha1.PullRequestStates {
+			c.pullRequest(cluster, state)
+		}
 		for _, action := range remediate.ActionNames() {
 			for _, outcome := range outcomes {
 				c.fixes.WithLabelValues(cluster, action, string(outcome))
@@ -62,6 +66,10 @@ func newCounters(registry prometheus.Registerer, clusters []string) *counters {
 
 func (c *counters) ending(cluster string, phase v1alpha1.Phase) prometheus.Counter {
 	return c.ended.WithLabelValues(cluster, strings.ToLower(string(phase)))
+}
+
+func (c *counters) pullRequest(cluster string, state v1alpha1.PullRequestState) prometheus.Counter {
+	return c.pullRequests.WithLabelValues(cluster, strings.ToLower(string(state)))
 }
 
 // count adds what has happened between two copies of an incident. before is nil for a new one.
@@ -81,6 +89,9 @@ func (c *counters) count(before, after *v1alpha1.Incident) {
 		if is.Ending.Phase == v1alpha1.PhaseResolved {
 			c.toResolve.WithLabelValues(cluster).Observe(secondsBetween(&is.OpenedAt, cmp.Or(is.HealthySince, &is.Ending.At)))
 		}
+	}
+	if request := is.PullRequest; request.Is(v1alpha1.PullRequestStates...) && !was.PullRequest.Is(request.State) {
+		c.pullRequest(cluster, request.State).Inc()
 	}
 	for i := range is.Receipts {
 		receipt := &is.Receipts[i]

@@ -42,7 +42,7 @@ func notifiedBy(delivery notify.Delivery, entries []v1alpha1.Entry) []notify.Aud
 
 // isAwaited reports whether someone is likely to be watching the card: they have pressed a button, or a fix has news.
 func isAwaited(status *v1alpha1.Progress, card v1alpha1.DeliveryRecord, unsent []v1alpha1.Entry) bool {
-	fixHasNews := len(status.Receipts) > 0 && status.LastEntry().Number > card.Told.Entry
+	fixHasNews := (len(status.Receipts) > 0 || status.PullRequest != nil) && status.LastEntry().Number > card.Told.Entry
 	return fixHasNews || slices.ContainsFunc(unsent, func(entry v1alpha1.Entry) bool { return !entry.User.IsZero() })
 }
 

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/unstick-bot/unstick/bot"
+	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/slack/client"
-	"github.com/unstick-bot/unstick/bot/ticket"
 	"github.com/unstick-bot/unstick/remediate"
 	"github.com/unstick-bot/unstick/test/people"
 	standin "github.com/unstick-bot/unstick/test/standin/slack"
@@ -68,7 +68,7 @@ func TestEveryActiveMemberOfALargeGroupMayApprove(t *testing.T) {
 func TestTheDirectoryNamesPeopleForTickets(t *testing.T) {
 	w := newWorkspace(t)
 	w.SetMembers(teamChannel, shopper)
-	var directory ticket.Namer = w.app.people
+	var directory notify.Namer = w.app.people
 	if name, err := directory.UserName(t.Context(), client.Principal(shopper.ID)); err != nil || name != shopper.Name {
 		t.Errorf("got %q and error %v, want %q", name, err, shopper.Name)
 	}

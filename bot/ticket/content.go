@@ -68,7 +68,7 @@ func (c *content) body() []Block {
 	if user := c.Incident.Status.TicketOf(c.Incident.Status.CombinedAlert().Route).RequestedBy; !user.IsZero() {
 		blocks = append(blocks, labeled("Asked for by", c.nameOf(user))...)
 	}
-	return slices.Concat(blocks, c.revertWarnings(), c.fixesAndAdvice(), c.history(0), c.evidence())
+	return slices.Concat(blocks, c.revertWarnings(), c.pullRequest(), c.fixesAndAdvice(), c.history(0), c.evidence())
 }
 
 // comment says what has happened since the checkpoint that was last sent.
@@ -79,7 +79,11 @@ func (c *content) comment(sent v1alpha1.Checkpoint) []Block {
 	if cameBack {
 		blocks = labeled("It has come back", timestamp(current.OpenedAt.Time))
 	}
-	if cameBack || current.Ending != sent.Ending {
+	// A pull request decides whether an incident is resolved for now, or for good.
+	pullRequestMoved := slices.ContainsFunc(c.Incident.Status.EntriesAfter(sent.Entry), func(entry v1alpha1.Entry) bool {
+		return c.belongsInTicket(entry) && slices.Contains(pullRequestReasons, entry.Reason)
+	})
+	if cameBack || current.Ending != sent.Ending || pullRequestMoved {
 		blocks = append(blocks, c.outcome()...)
 	}
 	if !sent.Linked {
@@ -87,6 +91,9 @@ func (c *content) comment(sent v1alpha1.Checkpoint) []Block {
 	}
 	if current.Entry > sent.Entry || current.Ending != sent.Ending {
 		blocks = slices.Concat(blocks, c.history(sent.Entry), c.revertWarnings())
+	}
+	if pullRequestMoved {
+		blocks = append(blocks, c.pullRequest()...)
 	}
 	if cameBack || current.FindingID != sent.FindingID {
 		blocks = slices.Concat(blocks, c.problem(), c.fixesAndAdvice(), c.evidence())
@@ -98,6 +105,8 @@ func (c *content) outcome() []Block {
 	switch outcome := c.doc.Outcome; {
 	case outcome == nil:
 		return nil
+	case outcome.AwaitsMerge:
+		return []Block{{Label: outcome.Text + ". This ticket closes once the pull request is merged"}}
 	case outcome.AwaitsCommit:
 		return []Block{{Label: outcome.Text + ". Close this ticket once the change is committed"}}
 	default:
@@ -109,6 +118,23 @@ func (c *content) outcome() []Block {
 func (c *content) closes() bool { return c.doc.Outcome != nil && !c.doc.Outcome.AwaitsCommit }
 
 func (c *content) revertWarnings() []Block { return blocksOf(c.doc.RevertWarnings...) }
+
+// pullRequestReasons are those of the entries after which a comment says how the pull request stands.
+var pullRequestReasons = []v1alpha1.Reason{
+	v1alpha1.ReasonPullRequestDeclined, v1alpha1.ReasonPullRequestOpened, v1alpha1.ReasonPullRequestMerged, v1alpha1.ReasonPullRequestClosed,
+}
+
+func (c *content) pullRequest() []Block {
+	request := c.doc.PullRequest
+	if request == nil {
+		return nil
+	}
+	blocks := blocksOf(request.Status)
+	if isPlainAddress(request.URL) {
+		blocks = append(blocks, Block{Label: string(layout.LabelPullRequest), Link: request.URL})
+	}
+	return blocks
+}
 
 func (c *content) link() []Block {
 	if c.cardURL == "" {

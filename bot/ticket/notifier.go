@@ -19,11 +19,6 @@ type Source interface {
 	Now() time.Time
 }
 
-// Namer knows people's names.
-type Namer interface {
-	UserName(ctx context.Context, user v1alpha1.Principal) (string, error)
-}
-
 // maxRetryAfter bounds the wait that a tracker can ask for.
 const maxRetryAfter = time.Hour
 
@@ -32,18 +27,18 @@ type Notifier struct {
 	destination v1alpha1.Destination
 	tracker     Tracker
 	source      Source
-	names       Namer
+	names       notify.Namer
 	// pausedUntil is when the tracker may next be called. Its rate limits are the token's, so every ticket waits.
 	pausedUntil time.Time
 }
 
 // New returns the notifier for the ticket destination of that name. names may be nil.
-func New(name string, tracker Tracker, source Source, names Namer) *Notifier {
+func New(name string, tracker Tracker, source Source, names notify.Namer) *Notifier {
 	return &Notifier{destination: v1alpha1.TicketTracker(name), tracker: tracker, source: source, names: names}
 }
 
 // Notifiers returns the factory for trackers, given by name. names may be nil.
-func Notifiers(trackers map[string]Tracker, names Namer) notify.Factory {
+func Notifiers(trackers map[string]Tracker, names notify.Namer) notify.Factory {
 	return func(dispatcher *notify.Dispatcher) map[v1alpha1.Destination]notify.Notifier {
 		notifiers := map[v1alpha1.Destination]notify.Notifier{}
 		for name, tracker := range trackers {

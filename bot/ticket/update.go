@@ -82,30 +82,11 @@ func written(ref Ref) notify.Change {
 }
 
 func (u *update) content(ctx context.Context) *content {
-	s := newContent(u.delivery.View, func(user v1alpha1.Principal) string { return u.person(ctx, user) })
+	s := newContent(u.delivery.View, func(user v1alpha1.Principal) string { return notify.NameOf(ctx, u.names, user) })
 	if u.delivery.Routed() {
 		if card := u.delivery.Audience.Route.Card(u.delivery.Incident); isPlainAddress(card.URL) {
 			s.cardURL, s.chat = card.URL, card.Kind
 		}
 	}
 	return s
-}
-
-// nameTimeout keeps an outage of the directory from holding up a ticket.
-const nameTimeout = 2 * time.Second
-
-func (u *update) person(ctx context.Context, user v1alpha1.Principal) string {
-	if user == v1alpha1.AutoPolicy {
-		return "the auto policy"
-	}
-	id := string(user.Provider) + " user " + user.ID
-	if u.names != nil {
-		ctx, cancel := context.WithTimeout(ctx, nameTimeout)
-		defer cancel()
-		if name, err := u.names.UserName(ctx, user); err == nil && name != "" {
-			// Anyone can take any name, so the id stays.
-			return name + " (" + id + ")"
-		}
-	}
-	return id
 }

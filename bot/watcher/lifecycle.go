@@ -129,7 +129,8 @@ func (s *step) advance(incident *v1alpha1.Incident, seen observation, refresh bo
 			s.noteFlap(incident)
 		}
 		diagnosis := s.describeStable(seen.current)
-		sameFixes := sameOffers(incident.Spec.Offers, diagnosis.Offers) && ptr.Equal(incident.Spec.Form, diagnosis.Form)
+		sameFixes := sameOffers(incident.Spec.Offers, diagnosis.Offers) && ptr.Equal(incident.Spec.Form, diagnosis.Form) &&
+			slices.EqualFunc(incident.Spec.PullRequestOffers, diagnosis.PullRequestOffers, samePullRequest)
 		changed := status.ClearedAt != nil || !sameFixes || !sameDeadline(&incident.Spec, &diagnosis)
 		if refresh || changed || len(s.joining(incident, seen.current)) > 0 {
 			s.setDiagnosis(incident, diagnosis)
@@ -201,7 +202,7 @@ func frozenReason(gap *diagnose.Gap) v1alpha1.FrozenReason {
 }
 
 func withdrawOffers(incident *v1alpha1.Incident) {
-	incident.Spec.Offers, incident.Spec.Form, incident.Status.Choice = nil, nil, nil
+	incident.Spec.Offers, incident.Spec.Form, incident.Spec.PullRequestOffers, incident.Status.Choice = nil, nil, nil, nil
 }
 
 // setDiagnosis replaces the incident's diagnosis. It keeps the earlier start time, since replacing pods must not reset it.
@@ -226,6 +227,10 @@ func sameOffers(a, b []v1alpha1.Offer) bool {
 	})
 }
 
+func samePullRequest(a, b v1alpha1.PullRequestOffer) bool {
+	return a.Hash == b.Hash && a.Plan.Hash() == b.Plan.Hash()
+}
+
 // sameDeadline also compares the affected objects, since each is tracked until its deadline.
 func sameDeadline(a, b *v1alpha1.Diagnosis) bool {
 	if a.Deadline == nil || b.Deadline == nil {
@@ -243,13 +248,14 @@ func (s *step) reopens(incident *v1alpha1.Incident, finding *remediate.Assessmen
 	return s.at.Sub(ending.At.Time) < reopenWithin || isSnoozed(incident)
 }
 
-// expired reports whether an incident can be deleted. One with a change that can be undone is kept.
+// expired reports whether an incident can be deleted. One with a change that can be undone, or a pull request to follow, is kept.
 func (s *step) expired(incident *v1alpha1.Incident) bool {
 	ending := incident.Status.Ending
 	if ending == nil || s.at.Sub(ending.At.Time) <= max(s.Retention(), reopenWithin) {
 		return false
 	}
-	return !isSnoozed(incident) && incident.Status.PendingReceipt() == nil && len(incidents.Offers(incident)) == 0
+	pending := incident.Status.PendingReceipt() != nil || incident.Status.PullRequest.Pending()
+	return !isSnoozed(incident) && !pending && len(incidents.Offers(incident)) == 0
 }
 
 // undecidedObjects returns the affected objects that have been neither fixed nor lost to their deadline.

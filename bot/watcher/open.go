@@ -66,6 +66,10 @@ func (w *Watcher) open(ctx context.Context, s *step, finding *remediate.Assessme
 		return w.config.Incidents.Transition(ctx, known[i].Name, func(incident *v1alpha1.Incident) error {
 			begin(incident)
 			incidents.NextRound(incident)
+			// Whether its change is still live has to be seen again.
+			if request := incident.Status.PullRequest; request.Is(v1alpha1.PullRequestLive, v1alpha1.PullRequestFixed) {
+				request.State, request.ChangedAt = v1alpha1.PullRequestMerged, *incidents.Stamp(s.at)
+			}
 			return nil
 		})
 	}

@@ -135,7 +135,8 @@ func (f *incidentsFlags) choose(home *botHome) []*v1alpha1.Incident {
 	// With kubectl, -n and the bot's namespace gives them all.
 	everyNamespace := f.namespace == "" || f.namespace == home.namespace
 	chosen := slices.DeleteFunc(home.incidents.All(), func(incident *v1alpha1.Incident) bool {
-		return incident.Status.Ending != nil && !f.ended || f.Cluster != "" && incident.Spec.Cluster != f.Cluster ||
+		over := incident.Status.Ending != nil && !incident.Status.PullRequest.Pending()
+		return over && !f.ended || f.Cluster != "" && incident.Spec.Cluster != f.Cluster ||
 			!everyNamespace && !slices.Contains(incident.StuckNamespaces(), f.namespace)
 	})
 	slices.SortStableFunc(chosen, func(a, b *v1alpha1.Incident) int {

@@ -27,6 +27,9 @@ type Incident struct {
 	Attempts []Attempt
 	// RevertWarnings covers the changes that are approved or in place, and that another tool will revert.
 	RevertWarnings Section
+	// PullRequest is nil until someone has asked for one.
+	PullRequest       *PullRequest
+	PullRequestOffers []PullRequestOffer
 }
 
 // OfIncident lays out an incident with the fixes and undos that are on offer now.
@@ -53,9 +56,20 @@ func OfIncident(incident *v1alpha1.Incident, offers []v1alpha1.Offer) Incident {
 	willBeReverted := len(doc.RevertWarnings) > 0
 	doc.Status, doc.Outcome = statusOf(incident, willBeReverted), outcomeOf(status, willBeReverted)
 
+	doc.PullRequest, doc.PullRequestOffers = OfPullRequest(incident), pullRequestOffersOf(incident)
+	for i := range current {
+		if request := incidents.PullRequestFor(status, current[i].Offer.Plan); request.Is(v1alpha1.PullRequestOpen) || request.IsMerged() {
+			doc.Attempts[i].ToCommit = Field{}
+		}
+	}
+
 	doc.Fixes = fixesOf(offers)
 	for i := range doc.Fixes {
 		fix := &doc.Fixes[i]
+		fix.Owner = Field{}
+		if owner := incidents.OwnerNow(status, &offers[i]); owner != nil {
+			fix.Owner = revertWarning(*owner)
+		}
 		if original := remediate.History(status.Receipts).Find(offers[i].Undoes); fix.IsUndo && original != nil && current.Find(original.ID) == nil {
 			fix.StillInPlace = Field{Label: "Still in place", Text: original.Offer.Summary.String()}
 		}
@@ -75,6 +89,8 @@ type Details struct {
 	Figures []display.Detail
 	// Attempts holds every change that was tried, newest first.
 	Attempts []Attempt
+	// PullRequest is nil unless these are an incident's details, and it has one.
+	PullRequest *PullRequest
 }
 
 // DetailsOf takes the offers apart from the diagnosis, so that a fresh diagnosis can be shown with an incident's own plans.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
@@ -32,7 +33,19 @@ const (
 	Neutral
 )
 
-const commitToKeep = "commit the change to keep it"
+// howToKeep says what makes a fix last that another tool will revert.
+func howToKeep(progress *v1alpha1.Progress) string {
+	if awaitsMerge(progress) {
+		return "it lasts only once the pull request is merged"
+	}
+	return "commit the change to keep it"
+}
+
+// awaitsMerge reports whether an open pull request makes the same change as a live fix.
+func awaitsMerge(progress *v1alpha1.Progress) bool {
+	request := progress.PullRequest
+	return request.Is(v1alpha1.PullRequestOpen) && incidents.AppliedReceipt(progress.Receipts, &request.Offer) != nil
+}
 
 // statusOf lets a phase outrank the ending, since an undo can run after an incident has ended.
 func statusOf(incident *v1alpha1.Incident, willBeReverted bool) Status {
@@ -45,7 +58,7 @@ func statusOf(incident *v1alpha1.Incident, willBeReverted bool) Status {
 	case phase == v1alpha1.PhaseFixed && progress.WaitingFor != "":
 		return Status{Phase: phase, Tone: Uncertain, Detail: "waiting for the workloads to be ready"}
 	case phase == v1alpha1.PhaseFixed && willBeReverted:
-		return Status{Phase: phase, Tone: Uncertain, Temporary: true, Detail: commitToKeep}
+		return Status{Phase: phase, Tone: Uncertain, Temporary: true, Detail: howToKeep(progress)}
 	case phase == v1alpha1.PhaseFixed:
 		return Status{Phase: phase, Tone: Good, Detail: "watching that it stays so"}
 	case phase == v1alpha1.PhaseLost:
@@ -59,7 +72,7 @@ func statusOf(incident *v1alpha1.Incident, willBeReverted bool) Status {
 	}
 	phase, at := progress.Ending.Phase, progress.Ending.At.Time
 	if phase == v1alpha1.PhaseResolved && willBeReverted {
-		return Status{Phase: phase, Tone: Uncertain, Temporary: true, Detail: commitToKeep, At: at}
+		return Status{Phase: phase, Tone: Uncertain, Temporary: true, Detail: howToKeep(progress), At: at}
 	}
 	return Status{Phase: phase, Tone: endings[phase].tone, Detail: endings[phase].detail, At: at}
 }
@@ -86,8 +99,10 @@ var endings = map[v1alpha1.Phase]struct {
 type Outcome struct {
 	// Text has no closing period.
 	Text string
-	// AwaitsCommit is set where the fix lasts only if someone commits it. Unstick cannot see whether they have.
+	// AwaitsCommit is set where the fix lasts only if someone commits it. Unstick sees that only of its own pull request.
 	AwaitsCommit bool
+	// AwaitsMerge is set as well where that pull request is open.
+	AwaitsMerge bool
 }
 
 // outcomeOf returns nil for an incident that is still open.
@@ -97,11 +112,12 @@ func outcomeOf(progress *v1alpha1.Progress, willBeReverted bool) *Outcome {
 		return nil
 	}
 	revertedSince := slices.ContainsFunc(progress.Receipts, func(receipt v1alpha1.Receipt) bool {
-		return receipt.Offer.Owner != nil && receipt.RevertedAt != nil && !receipt.RevertedAt.Before(&ending.At)
+		liveAgain := incidents.PullRequestFor(progress, receipt.Offer.Plan).Is(v1alpha1.PullRequestLive, v1alpha1.PullRequestFixed)
+		return receipt.Offer.Owner != nil && !liveAgain && receipt.RevertedAt != nil && !receipt.RevertedAt.Before(&ending.At)
 	})
 	needsCommit := willBeReverted || revertedSince
 	if ending.Phase == v1alpha1.PhaseResolved && needsCommit {
-		return &Outcome{Text: "Resolved for now, by a change that will be reverted", AwaitsCommit: true}
+		return &Outcome{Text: "Resolved for now, by a change that will be reverted", AwaitsCommit: true, AwaitsMerge: awaitsMerge(progress)}
 	}
 	return &Outcome{Text: endings[ending.Phase].sentence}
 }

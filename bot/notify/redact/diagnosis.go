@@ -26,7 +26,7 @@ func (r *Redactor) Diagnosis(d *v1alpha1.Diagnosis) {
 		note := text.Sprintf("Hidden: %s on another team's objects. An approver can see more.", text.Count(hidden, "step"))
 		d.Advice = append(d.Advice, v1alpha1.Advice{Text: note})
 	}
-	d.Offers = r.Offers(d.Offers)
+	d.Offers, d.PullRequestOffers = r.Offers(d.Offers), r.pullRequestOffers(d.PullRequestOffers)
 	if hidden := fixes - len(d.Offers); hidden > 0 {
 		note := text.Sprintf("Hidden: %s for another team, which is offered on their card.", text.Count(hidden, "change"))
 		d.Withheld = append(d.Withheld, note)

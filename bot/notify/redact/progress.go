@@ -16,6 +16,7 @@ func (r *Redactor) Progress(status *v1alpha1.Progress) {
 	for i := range status.Receipts {
 		r.receipt(&status.Receipts[i])
 	}
+	r.pullRequest(status)
 	status.Lost = slices.DeleteFunc(status.Lost, func(loss v1alpha1.Loss) bool { return r.foreignRef(loss.Object) })
 	status.Unready = slices.DeleteFunc(status.Unready, r.foreignRef)
 	for i := range status.Routings {

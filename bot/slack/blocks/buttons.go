@@ -15,6 +15,7 @@ import (
 const (
 	approveAction     = "approve"
 	undoAction        = "undo"
+	pullRequestAction = "pull-request"
 	editAction        = "edit"
 	detailsAction     = "details"
 	acknowledgeAction = "acknowledge"
@@ -42,6 +43,8 @@ func encode(request command.Request) (action, value string) {
 	switch request := request.(type) {
 	case command.Approve:
 		return approveAction, fmt.Sprintf("%s %d %s", request.Incident, request.Round, request.PlanHash)
+	case command.OpenPullRequest:
+		return pullRequestAction, fmt.Sprintf("%s %d %s", request.Incident, request.Round, request.Hash)
 	case command.Edit:
 		return editAction, request.Incident
 	case command.IncidentDetails:
@@ -78,6 +81,11 @@ func Decode(action *slack.BlockAction) command.Request {
 		var approve command.Approve
 		if _, err := fmt.Sscanf(value, "%s %d %s", &approve.Incident, &approve.Round, &approve.PlanHash); err == nil {
 			return approve
+		}
+	case pullRequestAction:
+		var open command.OpenPullRequest
+		if _, err := fmt.Sscanf(value, "%s %d %s", &open.Incident, &open.Round, &open.Hash); err == nil {
+			return open
 		}
 	case editAction:
 		return command.Edit{Incident: value}

@@ -38,7 +38,9 @@ func Card(incident *v1alpha1.Incident, offers []v1alpha1.Offer, audiences []noti
 	for _, ticket := range incident.Status.Tickets() {
 		m.ticket(ticket)
 	}
-	lastButton := m.fixesWithButtons(incident, doc.Fixes)
+	m.pullRequest(doc.PullRequest)
+	m.pullRequestsWithButtons(incident, &doc)
+	lastButton := m.fixesWithButtons(incident, &doc)
 	m.add(slack.NewActionBlock("", append(lastButton, controlsOf(incident, audiences)...)...))
 	if doc.Status.Phase == v1alpha1.PhaseStuck {
 		canApproveFix := slices.ContainsFunc(doc.Fixes, func(fix layout.Fix) bool { return !fix.IsUndo && !fix.IsHold && fix.Blocked == "" })
@@ -71,17 +73,15 @@ func (m *Message) attempt(attempt *layout.Attempt) {
 	}
 }
 
-// fixesWithButtons puts each button under its fix, except the last: it returns that one, to start the row of controls.
-func (m *Message) fixesWithButtons(incident *v1alpha1.Incident, fixes []layout.Fix) (last []slack.BlockElement) {
-	for i := range fixes {
-		fix := &fixes[i]
+// fixesWithButtons puts each fix's buttons under it, except the last's: it returns those, to start the row of controls.
+func (m *Message) fixesWithButtons(incident *v1alpha1.Incident, doc *layout.Incident) (last []slack.BlockElement) {
+	for i := range doc.Fixes {
+		fix := &doc.Fixes[i]
 		if last != nil {
 			m.add(slack.NewActionBlock("", last...))
 			last = nil
 		}
-		label := "Approve"
 		if fix.IsUndo {
-			label = "Undo"
 			m.fields(fix.StillInPlace, fix.Summary)
 		} else {
 			m.fix(fix)
@@ -91,21 +91,35 @@ func (m *Message) fixesWithButtons(incident *v1alpha1.Incident, fixes []layout.F
 			// Nobody may approve what the card had no room to show.
 			return nil
 		}
-		if fix.Blocked != "" {
-			m.note("No " + label + " button: " + fix.Blocked)
-			continue
+		last = m.approveButton(incident, fix)
+		for _, offer := range doc.PullRequestOffers {
+			if offer.PlanHash == fix.Plan.Hash {
+				last = append(last, m.pullRequestButton(incident, &offer)...)
+			}
 		}
-		if fix.ApprovalsNeeded > 1 {
-			label += fmt.Sprintf(" (%d of %d so far)", fix.ApprovalsGiven, fix.ApprovalsNeeded)
-		}
-		approve := command.Approve{Incident: incident.Name, Round: incident.Status.Round, PlanHash: fix.Plan.Hash}
-		element := button(command.Button{Label: label, Request: approve})
-		if fix.IsUndo {
-			element.ActionID = undoAction
-		} else {
-			element.Style = slack.StylePrimary
-		}
-		last = []slack.BlockElement{element}
 	}
 	return last
+}
+
+// approveButton returns the Approve or Undo button, or says why there is none.
+func (m *Message) approveButton(incident *v1alpha1.Incident, fix *layout.Fix) []slack.BlockElement {
+	label := "Approve"
+	if fix.IsUndo {
+		label = "Undo"
+	}
+	if fix.Blocked != "" {
+		m.note("No " + label + " button: " + fix.Blocked)
+		return nil
+	}
+	if fix.ApprovalsNeeded > 1 {
+		label += fmt.Sprintf(" (%d of %d so far)", fix.ApprovalsGiven, fix.ApprovalsNeeded)
+	}
+	approve := command.Approve{Incident: incident.Name, Round: incident.Status.Round, PlanHash: fix.Plan.Hash}
+	element := button(command.Button{Label: label, Request: approve})
+	if fix.IsUndo {
+		element.ActionID = undoAction
+	} else {
+		element.Style = slack.StylePrimary
+	}
+	return []slack.BlockElement{element}
 }

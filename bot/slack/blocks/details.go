@@ -28,6 +28,7 @@ func DetailsModal(details *layout.Details) slack.ModalViewRequest {
 	reasons.items(layout.LabelEvidence, slack.RTEListBullet, details.Evidence.Texts())
 	reasons.items(layout.LabelAffects, slack.RTEListBullet, details.Affects.Items)
 
+	plans.pullRequest(details.PullRequest)
 	for i := range details.Fixes {
 		plans.divider()
 		plans.fix(&details.Fixes[i])

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/unstick-bot/unstick/bot"
+	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/slack"
 	"github.com/unstick-bot/unstick/bot/slack/client"
 	"github.com/unstick-bot/unstick/bot/ticket"
@@ -24,7 +25,7 @@ var destinations = []func(context.Context, *bot.Options, *config.Config) error{
 	addReceivers,
 }
 
-var _ ticket.Namer = (*client.Directory)(nil)
+var _ notify.Namer = (*client.Directory)(nil)
 
 // addSlack also makes Slack the directory of people, and serves its buttons, its commands and the weekly report.
 func addSlack(ctx context.Context, options *bot.Options, c *config.Config) error {
@@ -84,7 +85,7 @@ func addTickets(_ context.Context, options *bot.Options, c *config.Config) error
 		}
 		trackers[destination.Name] = tracker
 	}
-	names, _ := options.Directory.(ticket.Namer)
+	names, _ := options.Directory.(notify.Namer)
 	options.Notifiers = append(options.Notifiers, ticket.Notifiers(trackers, names))
 	return nil
 }

@@ -103,5 +103,7 @@ func botOptions(c *config.Config, flags Selection, log *zap.Logger) (bot.Options
 	}
 	options.Home = options.Clusters[0].Kube
 	options.Namespace = cmp.Or(c.Namespace, options.Home.Namespace)
-	return options, nil
+	var err error
+	options.PullRequests, err = flags.PullRequests(c)
+	return options, err
 }

@@ -29,6 +29,8 @@ func (p *Printer) caveats(fix *layout.Fix) {
 	p.section(normal, fix.Check)
 	if !fix.Owner.IsZero() {
 		p.field("Owner", caution, fix.Owner.Text)
+	}
+	if fix.Owner.Code != "" {
 		p.field("Commit", normal, fix.Owner.Code)
 	}
 }

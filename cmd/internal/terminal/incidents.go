@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/duration"
 
 	"github.com/unstick-bot/unstick/bot/incidents"
+	"github.com/unstick-bot/unstick/bot/notify/layout"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -27,6 +28,9 @@ func (p *Printer) Incidents(listed []*v1alpha1.Incident, now time.Time) {
 		var actions []string
 		for _, offer := range spec.Offers {
 			actions = append(actions, offer.Plan.Action)
+		}
+		if state := layout.PullRequestState(incident); state != "" {
+			actions = append(actions, strings.ReplaceAll(state, " ", "-"))
 		}
 		cells := []string{
 			incident.Name, string(spec.Severity), spec.Cluster, incident.NamespacesColumn(), spec.Cause, spec.Subject.Name,
@@ -62,6 +66,15 @@ func (p *Printer) Incident(incident *v1alpha1.Incident) {
 			p.field("Blocked", caution, offer.Barred.String())
 		}
 	}
+	if request := layout.OfPullRequest(incident); request != nil {
+		p.field("Git", normal, string(request.Status.Label)+": "+request.Status.Text)
+		if request.URL != "" {
+			p.field("Link", normal, request.URL)
+		}
+		if request.Status.Code != "" {
+			p.field("Commit", normal, request.Status.Code)
+		}
+	}
 	p.line(span{bold, "Timeline:"})
 	for _, entry := range incident.Status.Timeline {
 		words := strings.TrimSpace(entry.User.String() + " " + entry.Text.String())
@@ -85,8 +98,10 @@ func (p *Printer) incidentHeading(incident *v1alpha1.Incident) {
 }
 
 func (p *Printer) offerOf(incident *v1alpha1.Incident, offer *v1alpha1.Offer) {
+	shown := *offer
+	shown.Owner = incidents.OwnerNow(&incident.Status, offer)
 	// The caller's context reaches the bot's own cluster, which need not be the one that changes.
-	p.Offer(offer, "")
+	p.Offer(&shown, "")
 	p.field("Plan", normal, offer.Plan.Hash())
 	for _, given := range incident.Status.Approvals {
 		if given.PlanHash == offer.Plan.Hash() {
@@ -97,17 +112,39 @@ func (p *Printer) offerOf(incident *v1alpha1.Incident, offer *v1alpha1.Offer) {
 
 // incidentDocument is the public form of an incident. Fields may be added, and none removed.
 type incidentDocument struct {
-	Name          string            `json:"name"`
-	Severity      v1alpha1.Severity `json:"severity"`
-	Cluster       string            `json:"cluster"`
-	Namespaces    []string          `json:"namespaces"`
-	Cause         string            `json:"cause"`
-	Summary       string            `json:"summary"`
-	Subject       state.Ref         `json:"subject"`
-	AffectedCount int               `json:"affectedCount"`
-	Phase         v1alpha1.Phase    `json:"phase"`
-	Since         metav1.Time       `json:"since"`
-	Plans         []planDocument    `json:"plans"`
+	Name          string               `json:"name"`
+	Severity      v1alpha1.Severity    `json:"severity"`
+	Cluster       string               `json:"cluster"`
+	Namespaces    []string             `json:"namespaces"`
+	Cause         string               `json:"cause"`
+	Summary       string               `json:"summary"`
+	Subject       state.Ref            `json:"subject"`
+	AffectedCount int                  `json:"affectedCount"`
+	Phase         v1alpha1.Phase       `json:"phase"`
+	Since         metav1.Time          `json:"since"`
+	Plans         []planDocument       `json:"plans"`
+	PullRequest   *pullRequestDocument `json:"pullRequest,omitempty"`
+}
+
+type pullRequestDocument struct {
+	State       v1alpha1.PullRequestState `json:"state"`
+	Summary     string                    `json:"summary"`
+	RequestedBy v1alpha1.Principal        `json:"requestedBy"`
+	Repository  string                    `json:"repository,omitempty"`
+	Number      int                       `json:"number,omitempty"`
+	URL         string                    `json:"url,omitempty"`
+	Conflicting bool                      `json:"conflicting,omitempty"`
+	Detail      string                    `json:"detail,omitempty"`
+}
+
+func pullRequestDocumentOf(request *v1alpha1.PullRequest) *pullRequestDocument {
+	if request == nil {
+		return nil
+	}
+	return &pullRequestDocument{
+		State: request.State, Summary: request.Offer.Summary.String(), RequestedBy: request.RequestedBy, Repository: request.Repository,
+		Number: request.Number, URL: request.URL, Conflicting: request.Conflicting, Detail: request.Detail.String(),
+	}
 }
 
 type planDocument struct {
@@ -131,7 +168,7 @@ func WriteIncidents(out io.Writer, listed []*v1alpha1.Incident, asYAML bool) err
 		documents = append(documents, incidentDocument{
 			Name: incident.Name, Severity: spec.Severity, Cluster: spec.Cluster, Namespaces: append([]string{}, incident.StuckNamespaces()...),
 			Cause: spec.Cause, Summary: spec.Summary.String(), Subject: spec.Subject, AffectedCount: spec.AffectedCount,
-			Phase: incident.Status.Phase, Since: spec.Since, Plans: plans,
+			Phase: incident.Status.Phase, Since: spec.Since, Plans: plans, PullRequest: pullRequestDocumentOf(incident.Status.PullRequest),
 		})
 	}
 	return write(out, struct {

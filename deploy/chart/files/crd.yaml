@@ -1289,9 +1289,9 @@ spec:
                     description: Detail says why it was declined, or what keeps it
                       from being opened or followed for now.
                     type: string
-                  key:
-                    description: Key is what the Git host is searched for after a
-                      crash or a lost reply.
+                  name:
+                    description: Name reads like acme/deploy#12, or acme/deploy!12
+                      on GitLab.
                     type: string
                   number:
                     type: integer

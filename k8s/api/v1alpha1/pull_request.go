@@ -2,7 +2,6 @@ package v1alpha1
 
 import (
 	"slices"
-	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -51,8 +50,8 @@ type PullRequest struct {
 	ChangedAt metav1.Time `json:"changedAt"`
 	// Repository is stored before the first write to it. From then on the pull request may exist, even without a Number.
 	Repository string `json:"repository,omitempty"`
-	// Key is what the Git host is searched for after a crash or a lost reply.
-	Key    string `json:"key,omitempty"`
+	// Name reads like acme/deploy#12, or acme/deploy!12 on GitLab.
+	Name   string `json:"name,omitempty"`
 	Number int    `json:"number,omitempty"`
 	URL    string `json:"url,omitempty"`
 	// Conflicting is set while an open pull request cannot be merged into its base branch.
@@ -89,14 +88,6 @@ var PullRequestStates = []PullRequestState{
 	PullRequestRequested, PullRequestDeclined, PullRequestOpen, PullRequestMerged, PullRequestLive, PullRequestFixed, PullRequestClosed,
 }
 
-// Name reads like "acme/deploy#12". It is empty until the pull request exists.
-func (p *PullRequest) Name() string {
-	if p.Number == 0 {
-		return ""
-	}
-	return p.Repository + "#" + strconv.Itoa(p.Number)
-}
-
 // Is reports whether the pull request is in one of the states. It may be nil.
 func (p *PullRequest) Is(states ...PullRequestState) bool {
 	return p != nil && slices.Contains(states, p.State)
@@ -114,9 +105,10 @@ func (p *PullRequest) Pending() bool {
 
 // PullRequestConsent is the ledger's record that the bot itself was asked for a pull request, and has yet to open or decline it.
 type PullRequestConsent struct {
-	// UID is the incident's.
-	UID  types.UID   `json:"uid"`
-	Hash string      `json:"hash"`
-	User Principal   `json:"user"`
-	At   metav1.Time `json:"at"`
+	// UID is the incident's, and Round its PullRequestRound once it shows the request.
+	Round int         `json:"round"`
+	UID   types.UID   `json:"uid"`
+	Hash  string      `json:"hash"`
+	User  Principal   `json:"user"`
+	At    metav1.Time `json:"at"`
 }
