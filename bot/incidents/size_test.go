@@ -83,6 +83,10 @@ func (n tenant) offer() v1alpha1.Offer {
 	}
 }
 
+func (n tenant) pullRequestOffer(plan v1alpha1.Plan) v1alpha1.PullRequestOffer {
+	return v1alpha1.PullRequestOffer{Plan: plan, Summary: "change it", Commit: n.sentence(), Patches: strings.Repeat("<", n.oneOf(10, 550, 5000))}
+}
+
 func (n tenant) diagnosis() v1alpha1.Diagnosis {
 	return v1alpha1.Diagnosis{
 		Summary: n.sentence(), Subject: n.ref(), Affected: several(MaxAffected, n.ref), Workloads: several(n.oneOf(1, 600), n.ref),
@@ -115,6 +119,13 @@ func (n tenant) live(incident *v1alpha1.Incident, id string, now time.Time) {
 		pending.Detail, pending.Replacement, pending.EndedAt = n.sentence(), "", Stamp(now)
 	case step == 1 || len(incident.Spec.Offers) == 0 && step < 6 || len(offers) == 0:
 		incident.Spec = n.diagnosis()
+		for _, offer := range incident.Spec.Offers {
+			incident.Spec.PullRequestOffers = append(incident.Spec.PullRequestOffers, n.pullRequestOffer(offer.Plan))
+		}
+	case step == 2 && len(PullRequestOffers(incident)) > 0:
+		status.PullRequest = &v1alpha1.PullRequest{
+			Offer: PullRequestOffers(incident)[0], State: v1alpha1.PullRequestDeclined, Detail: n.sentence(), URL: n.text(),
+		}
 	default:
 		offer := offers[n.oneOf(0, 0, n.IntN(len(offers)))]
 		// A receipt holds the fresh offer, with all its objects.

@@ -107,10 +107,11 @@ func TestEachEventIsCountedOnceAcrossAFailover(t *testing.T) {
 		s.edit("a", func(*v1alpha1.Progress) {})
 		s.edit("a", func(status *v1alpha1.Progress) {
 			status.Frozen, status.Receipts = "Blind.", []v1alpha1.Receipt{attempt("r1", v1alpha1.Failed), attempt("r2", v1alpha1.Verifying)}
+			status.PullRequest = &v1alpha1.PullRequest{State: v1alpha1.PullRequestOpen}
 		})
 		counted := []string{
 			`incidents_opened_total{cluster="us"} 1`, `time_to_detect_seconds_sum{cluster="us"} 300`, `time_to_detect_seconds_count{cluster="us"} 1`,
-			`fixes_total{action="label-node",cluster="us",outcome="failed"} 1`,
+			`fixes_total{action="label-node",cluster="us",outcome="failed"} 1`, `pull_requests_total{cluster="us",state="open"} 1`,
 		}
 		mustShow(t, first, append(counted,
 			`leader 1`, `paused 1`, `incidents_open{cause="taint",cluster="us"} 1`, `incidents_frozen{cluster="us"} 1`,

@@ -127,7 +127,7 @@ func (m *Manager) submit(
 // fenced runs a write, unless another replica may have taken over. A shutdown waits for it.
 func (m *Manager) fenced(ctx context.Context, write func(context.Context) error) error {
 	leading, cancel, err := m.Fenced(ctx)
-	if err != nil {
+	if err != nil { // guard: pull request from the leader
 		return err
 	}
 	defer cancel()

@@ -35,3 +35,36 @@ func TestATicketStaysOpenWhileItsFixWillBeReverted(t *testing.T) {
 		f.mustNotSay(f.only(true, 3).Comments[2].Text, owner.Warning.String())
 	})
 }
+
+func TestATicketFollowsAPullRequestAndClosesOnceItIsMerged(t *testing.T) {
+	inEachTracker(t, func(f *fixture) {
+		const address = "https://git.example.com/acme/deploy/pull/7"
+		offer := v1alpha1.Offer{
+			Plan: v1alpha1.Plan{Action: "raise-nodepool-limit"}, Summary: "raise the limit", Reversible: true,
+			Owner: &v1alpha1.Owner{Tool: "Argo CD", Warning: "Argo CD will revert this change.", Commit: "Set spec.limits.cpu to 10."},
+		}
+		move := func(state v1alpha1.PullRequestState, reason v1alpha1.Reason) {
+			f.change("one", func(incident *v1alpha1.Incident) {
+				now := metav1.NewTime(f.now())
+				incident.Status.Receipts = []v1alpha1.Receipt{{ID: "r1", Offer: offer, Outcome: v1alpha1.Fixed, StartedAt: now, EndedAt: &now}}
+				incident.Status.PullRequest = &v1alpha1.PullRequest{
+					Offer: v1alpha1.PullRequestOffer{Plan: offer.Plan, Summary: offer.Summary}, State: state, URL: address,
+				}
+				f.add(incident, v1alpha1.Entry{Reason: reason, Text: "It has moved."})
+			})
+			f.deliver("one")
+		}
+		f.ticketed()
+		move(v1alpha1.PullRequestOpen, v1alpha1.ReasonPullRequestOpened)
+		f.mustSay(f.only(false, 1).Comments[0].Text, "Pull request open", "lasts only once the pull request is merged")
+
+		f.end("one", v1alpha1.PhaseResolved)
+		f.deliver("one")
+		f.mustSay(f.only(false, 2).Comments[1].Text, "Resolved for now", "closes once the pull request is merged")
+
+		move(v1alpha1.PullRequestMerged, v1alpha1.ReasonPullRequestMerged)
+		last := f.only(true, 3).Comments[2].Text
+		f.mustSay(last, "Resolved, and nothing is stuck", "Pull request merged")
+		f.mustNotSay(last, "will revert")
+	})
+}
