@@ -9,5 +9,5 @@ trap 'rm -rf "$work"' EXIT
 go test -tags long -c -o "$work/faults.test" .
 
 # With CI set, a missing control plane fails the runs instead of skipping them.
-CI=true "$work/faults.test" -test.run '^Test(SeededRuns|ReceiversAreToldOnceThroughCrashesAndLostReplies)$' \
+CI=true "$work/faults.test" -test.run '^Test(SeededRuns|AnIncidentGetsOnePullRequestThroughCrashesAndLostReplies|ReceiversAreToldOnceThroughCrashesAndLostReplies)$' \
   ${SEED:+-seed "$SEED"} ${RUNS:+-runs "$RUNS"} ${ONLY:+-only "$ONLY"} ${WIDTH:+-width "$WIDTH"}

@@ -19,6 +19,8 @@ import (
 	"github.com/unstick-bot/unstick/test/people"
 	"github.com/unstick-bot/unstick/test/standin/aws"
 	"github.com/unstick-bot/unstick/test/standin/gcp"
+	"github.com/unstick-bot/unstick/test/standin/github"
+	"github.com/unstick-bot/unstick/test/standin/gitrepo"
 	"github.com/unstick-bot/unstick/test/standin/jira"
 	"github.com/unstick-bot/unstick/test/standin/slack"
 )
@@ -44,6 +46,9 @@ type demo struct {
 	gcp       *gcp.Server
 	aws       *aws.Server
 	jira      *jira.Server
+	// github and its repository are nil unless a scenario has started them.
+	github     *github.Server
+	repository *gitrepo.Repository
 	// stuck holds what was wrong before the bot started.
 	stuck []remediate.Assessment
 	// storms names the clusters that have too many problems for each to get a card.
@@ -138,7 +143,7 @@ func (d *demo) startClusters() error {
 }
 
 func (d *demo) printDiagnoses() error {
-	d.print.Say("The clusters, their schedulers, the clouds, Slack and Jira are simulated. The bot and its clients are the real ones.")
+	d.print.Say("The clusters, their schedulers, the clouds, Slack, Jira and GitHub are simulated. The bot and its clients are the real ones.")
 	for _, configured := range d.config.Clusters {
 		cluster, err := app.Selection{}.Connect(d.config, configured)
 		if err != nil {

@@ -29,6 +29,7 @@ func TestTheScriptVerifiesEveryFix(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out.String())
 	}
 	for _, want := range []string{
+		"Opened pull request acme/platform#1", "+            - r5.16xlarge", "the change is live",
 		"are simulated", "us-central1-f", "Opened ticket OPS-1", "Fixed: the scheduler placed 1 pod on transfer-c",
 		"Approved: roll Deployment shop/checkout back from revision 8 to revision 7", "Fixed: Deployment shop/checkout has 2 of 2 pods ready",
 		"· image-pull ·", "· drain-blocked ·", "· webhook-down ·",

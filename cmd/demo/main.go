@@ -1,4 +1,4 @@
-// Demo runs the real bot and the real clients against simulated clusters, clouds, Slack and Jira.
+// Demo runs the real bot and the real clients against simulated clusters, clouds, Slack, Jira and GitHub.
 package main
 
 import (
@@ -19,7 +19,7 @@ import (
 )
 
 func main() {
-	script := flag.Bool("script", false, "approve each fix, open a ticket for the rest, print the outcomes and exit")
+	script := flag.Bool("script", false, "merge a pull request, approve each other fix, open a ticket for the rest, print the outcomes and exit")
 	port := flag.Int("port", 0, "loopback port for the page (default: any free one)")
 	flag.Parse()
 	klog.SetLogger(logr.Discard())
@@ -46,7 +46,7 @@ func run(ctx context.Context, script bool, port int) error {
 	if err != nil {
 		return err
 	}
-	d.print.Say("Open " + address + " to see the cards, press their buttons, open a ticket and try /diagnose. Ctrl-C ends the demo.")
+	d.print.Say("Open " + address + " to see the cards, press their buttons, open a ticket or a pull request, and try /diagnose. Ctrl-C ends the demo.")
 	<-d.ctx.Done()
 	if ctx.Err() != nil {
 		return nil // Ctrl-C is the ordinary way out.

@@ -21,7 +21,7 @@ var scenarios = []scenario{
 	{cluster: "shop-eks", objects: "launch-hook.yaml", prepare: prepareLaunchHook},
 	{cluster: "serving-us", objects: "bucket-access.yaml", prepare: prepareBucketGrant},
 	{cluster: "training-us", prepare: prepareBadPath},
-	{cluster: "metrics-eks", objects: "karpenter.yaml", prepare: prepareNodePool},
+	{cluster: "metrics-eks", objects: "karpenter.yaml", prepare: prepareGitOps},
 	{cluster: "batch-eu", objects: "gke-capacity.yaml", prepare: prepareLimitRaise},
 	{cluster: "batch-us", objects: "gke-capacity.yaml", prepare: prepareQuotaRequest},
 	{cluster: "shop-eu", objects: "zone-outage.yaml"},

@@ -14,8 +14,8 @@ import (
 
 const scriptTimeout = 3 * time.Minute
 
-// playScript presses Approve on each card that has a fix, and Ticket on the others.
-// It fails unless each fix is verified and each ticket made.
+// playScript presses Open pull request where a card has that, Approve on the others that have a fix, and Ticket on the rest.
+// It fails unless each pull request goes live, each fix is verified and each ticket made.
 func (d *demo) playScript() error {
 	ctx, cancel := context.WithTimeoutCause(d.ctx, scriptTimeout, errors.New("it took too long"))
 	defer cancel()
@@ -29,7 +29,11 @@ func (d *demo) playScript() error {
 	for _, cluster := range d.storms {
 		failures = append(failures, d.playStorm(ctx, cluster))
 	}
-	for _, fault := range slices.Concat(d.slack.Faults(), d.gcp.Faults(), d.aws.Faults(), d.jira.Faults()) {
+	faults := slices.Concat(d.slack.Faults(), d.gcp.Faults(), d.aws.Faults(), d.jira.Faults())
+	if d.github != nil {
+		faults = append(faults, d.github.Faults()...)
+	}
+	for _, fault := range faults {
 		failures = append(failures, errors.New("a stand-in refused a call: "+fault))
 	}
 	return errors.Join(failures...)
@@ -48,6 +52,9 @@ func (d *demo) playFinding(ctx context.Context, finding *remediate.Assessment) e
 	}
 	title, _, _ := strings.Cut(card.PlainText(), "\n")
 	d.print.Say(title)
+	if strings.Contains(card.PlainText(), "[Open pull request]") {
+		return d.playPullRequest(ctx, finding, card)
+	}
 	if len(finding.Fixes) == 0 {
 		d.print.Say("  No fix to approve; the card gives advice.")
 		return d.playTicket(ctx, finding, card)
