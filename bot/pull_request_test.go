@@ -17,6 +17,7 @@ import (
 	"github.com/unstick-bot/unstick/bot/audit"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/notify/notifytest"
+	"github.com/unstick-bot/unstick/bot/watcher"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/test/people"
@@ -39,7 +40,7 @@ func TestAPullRequestIsLiveAndFixedOnlyOnceTheClusterShowsIt(t *testing.T) {
 	g.mustBe(v1alpha1.PullRequestMerged, "has not been seen in node big")
 
 	g.sync(wantedLabel)
-	g.pass(4, 10*time.Second)
+	g.pass(2, 5*time.Second)
 	g.mustBe(v1alpha1.PullRequestLive)
 
 	g.putPod("big", "Running")
@@ -288,12 +289,13 @@ func TestAProblemThatComesBackFollowsThePullRequestThatIsStillOpen(t *testing.T)
 func TestAnotherTeamSeesNothingOfAPullRequest(t *testing.T) {
 	g := newGitBot(t)
 	g.configure(func(o *Options) {
-		ml := notify.Route{Name: "ml", Receivers: notifytest.Channel("C0ML"), Match: notify.Match{Namespaces: []string{"ml"}}}
-		o.Routes = notify.Routes{ml, {Name: "default", Receivers: notifytest.Channel("C0OTHER")}}
+		own := notify.Route{Name: "own", Receivers: notifytest.Channel("C0OWN"), Match: notify.Match{Namespaces: []string{ownTeam}}}
+		o.Routes = notify.Routes{own, {Name: "default", Receivers: notifytest.Channel("C0OTHER")}}
 	})
-	// The node is too small for the other team's pod, so the label is for ml alone.
-	g.must(g.server.Apply(`{apiVersion: v1, kind: Pod, metadata: {name: huge, namespace: shop, creationTimestamp: "2026-06-01T10:00:00Z"},
-  spec: {nodeSelector: {` + wantedLabel + `}, containers: [{name: main, resources: {requests: {cpu: "64"}}}]}, status: {phase: Pending}}`))
+	// The node is too small for the other team's pod, so the label is for one team alone.
+	g.remove(state.Pods, "ml", "job")
+	wantsClass := classIn(populatorClass)
+	g.must(g.server.Apply(teamPod(ownTeam, "small", "1", wantsClass) + "\n---\n" + teamPod(rivalTeam, "huge", "64", wantsClass)))
 	seenIn := func(channel string) string {
 		whole := g.bot.View(g.first())
 		audience, routed := whole.At(v1alpha1.SlackChannel(channel))
@@ -303,28 +305,28 @@ func TestAnotherTeamSeesNothingOfAPullRequest(t *testing.T) {
 		seen, _ := json.Marshal(whole.For(audience).Incident)
 		return string(seen)
 	}
-	onlyMLSees := func(phrases ...string) {
+	onlyItsTeamSees := func(phrases ...string) {
 		t.Helper()
 		for _, phrase := range phrases {
-			if own, other := seenIn("C0ML"), seenIn("C0OTHER"); !strings.Contains(own, phrase) || strings.Contains(other, phrase) {
+			if own, other := seenIn("C0OWN"), seenIn("C0OTHER"); !strings.Contains(own, phrase) || strings.Contains(other, phrase) {
 				t.Fatalf("want %q in the first and not in the second:\n%s\n%s", phrase, own, other)
 			}
 		}
 	}
 	g.opened()
-	onlyMLSees("pullRequestOffers", "Kustomization's source")
+	onlyItsTeamSees("pullRequestOffers", "Kustomization's source")
 
 	g.repository.Configure(gitrepo.Settings{Archived: true})
 	g.must(g.press(g.button(g.first())))
 	g.poll()
-	onlyMLSees("cme/deploy")
+	onlyItsTeamSees("cme/deploy")
 
 	g.repository.Configure(gitrepo.Settings{})
 	g.must(g.press(g.button(g.first())))
 	g.poll()
 	g.must(g.repository.Merge(1))
 	g.pass(1, time.Minute)
-	onlyMLSees("acme/deploy#1", g.host.URL)
+	onlyItsTeamSees("acme/deploy#1", g.host.URL)
 }
 
 func TestATeamsApproverAsksForAPullRequestOfAdviceInItsOwnNamespace(t *testing.T) {
@@ -342,6 +344,7 @@ func TestATeamsApproverAsksForAPullRequestOfAdviceInItsOwnNamespace(t *testing.T
   ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: web, uid: web, controller: true}]},
   spec: {nodeName: big, containers: [{name: main}]}, status: {phase: Running, conditions: [{type: Ready, status: "True"}]}}`))
 	g.configure(func(o *Options) {
+		o.Alerting.QuietCauses = watcher.QuietCauses{}
 		o.Routes = notify.Routes{
 			{Name: "shop", Match: notify.Match{Namespaces: []string{"shop"}}, Approvers: people.Approvers("U0SHOP")},
 			{Name: "default", Approvers: people.Approvers("U0OTHER")},

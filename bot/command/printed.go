@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/unstick-bot/unstick/bot/notify"
+	"github.com/unstick-bot/unstick/bot/notify/layout"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -36,7 +37,9 @@ func (h *Handler) lookUp(
 		return nil, false, err
 	}
 	if len(found.diagnoses)+len(found.ambiguous) > 0 {
-		return found.answer(query, h.config.Now()), len(found.diagnoses) > 0, nil
+		answer = found.answer(query, h.config.Now())
+		answer.add(h.pullRequestOf(visibility, found.diagnoses)...)
+		return answer, len(found.diagnoses) > 0, nil
 	}
 	for _, cluster := range h.visibleClusters(visibility) {
 		if q.Cluster == "" && q.names("cluster", cluster.Name()) {
@@ -52,6 +55,23 @@ func (h *Handler) lookUp(
 		return answer, true, nil
 	}
 	return found.answer(query, h.config.Now()), false, nil
+}
+
+// pullRequestOf says how the pull request for an answer's only finding stands.
+func (h *Handler) pullRequestOf(visibility notify.Visibility, diagnoses []clusterDiagnosis) (blocks []Block) {
+	candidates := slices.DeleteFunc(slices.Clone(h.config.Incidents.All()), func(incident *v1alpha1.Incident) bool {
+		lone := len(diagnoses) == 1 && len(diagnoses[0].findings) == 1
+		return !lone || incident.Status.Ending != nil || incident.Spec.FindingID != diagnoses[0].findings[0].finding.ID
+	})
+	for _, incident := range h.visibleIncidents(visibility, Question{}, candidates) {
+		if request := layout.OfPullRequest(incident); request != nil {
+			blocks = append(blocks, Paragraph(request.Status))
+			if request.URL != "" {
+				blocks = append(blocks, Row{request.Name, Button{"Show pull request", OpenLink{request.URL}}})
+			}
+		}
+	}
+	return blocks
 }
 
 // incidentsWith lists the incidents, open or ended, that match as the caller sees them. It returns nil if there is none.
