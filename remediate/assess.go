@@ -16,6 +16,7 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate/internal/action"
 	"github.com/unstick-bot/unstick/remediate/internal/gitops"
+	"github.com/unstick-bot/unstick/remediate/internal/placement"
 )
 
 // Report is a diagnosis together with the fixes that would work.
@@ -59,9 +60,9 @@ func (f *Fix) Confirmed() bool { return len(f.Gaps) == 0 }
 // FixesFor returns the fixes that could replace an earlier offer, the one with the same plan first.
 // A finding that teams share may have a fix of one action for each, and another team's is no substitute.
 func (a *Assessment) FixesFor(offer *v1alpha1.Offer) []Fix {
-	theirs := helpedBy(offer)
+	theirs := placement.HelpedBy(offer)
 	fixes := slices.DeleteFunc(slices.Clone(a.Fixes), func(fix Fix) bool {
-		helped := helpedBy(&fix.Offer)
+		helped := placement.HelpedBy(&fix.Offer)
 		return len(theirs) > 0 && len(helped) > 0 && len(theirs.Intersection(helped)) == 0
 	})
 	if i := slices.IndexFunc(fixes, func(fix Fix) bool { return fix.Plan.Hash() == offer.Plan.Hash() }); i > 0 {

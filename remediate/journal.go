@@ -54,7 +54,7 @@ func (h History) UndoOf(id string) (v1alpha1.Offer, error) {
 	}
 	plan := receipt.Offer.Plan.Reversed()
 	return v1alpha1.Offer{
-		Plan: plan, Undoes: id, Summary: summarizeUndo(plan),
+		Plan: plan, Undoes: id, Summary: action.SummarizeUndo(actions.forPlan(plan), plan),
 		Expect: v1alpha1.Expectation{Workloads: receipt.Offer.Expect.Workloads},
 	}, nil
 }

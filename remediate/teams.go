@@ -7,18 +7,15 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/lazy"
-	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate/internal/action"
+	"github.com/unstick-bot/unstick/remediate/internal/placement"
 )
 
-const (
-	// maxSeparateNamespaces bounds the namespaces for which an action is tried again, on their pods alone.
-	maxSeparateNamespaces = 16
-	maxEffects            = 30
-)
+// maxSeparateNamespaces bounds the namespaces for which an action is tried again, on their pods alone.
+const maxSeparateNamespaces = 16
 
 // teams makes sure that each namespace of a finding is offered only fixes that help its own pods.
 //
@@ -111,47 +108,7 @@ func (t *teams) narrowTo(namespaces sets.Set[string]) diagnose.Finding {
 
 // withEffects records what a fix that was proposed for the finding would do in each of its namespaces.
 func (t *teams) withEffects(finding *diagnose.Finding, fix *Fix) teamFix {
-	namespaces := finding.Namespaces()
-	effects, positions := make([]v1alpha1.Effect, len(namespaces)), map[string]int{}
-	for i, namespace := range namespaces {
-		effects[i].Namespace, positions[namespace] = namespace, i
-	}
-	effectOn := func(pod *state.Pod) *v1alpha1.Effect { return &effects[positions[finding.NamespaceOf(pod)]] }
-	if simulated := fix.Simulation; simulated.Placed > 0 {
-		for _, pod := range scheduling.PendingPods(t.facts, finding) {
-			effectOn(pod).Waiting++
-		}
-		for _, pod := range simulated.PlacedPods {
-			effectOn(pod).Placed++
-		}
-		if simulated.ObstacleOf != nil {
-			effectOn(simulated.ObstacleOf).Obstacle = simulated.Obstacle
-		}
-	}
-	fix.Effects = effects
-	helps := helpedBy(&fix.Offer)
-	if len(effects) > maxEffects {
-		fix.Effects = slices.DeleteFunc(effects, func(effect v1alpha1.Effect) bool {
-			// A fix that helps too many namespaces to list is offered to all of them.
-			// Keep the effect with the obstacle, which says whose pod the check describes.
-			return effect.Obstacle == "" && (len(helps) > maxEffects || !effect.Helps())
-		})
-		if len(helps) > maxEffects && len(fix.Effects) > 0 {
-			fix.Effects[0].Placed = 0
-		}
-	}
-	return teamFix{fix, helps}
-}
-
-// helpedBy returns the namespaces that an offer is known to help. It is empty for one that is for all that its finding blocks.
-func helpedBy(offer *v1alpha1.Offer) sets.Set[string] {
-	namespaces := sets.New[string]()
-	for _, effect := range offer.Effects {
-		if effect.Helps() {
-			namespaces.Insert(effect.Namespace)
-		}
-	}
-	return namespaces
+	return teamFix{fix, placement.RecordEffects(t.facts, finding, fix.Simulation, &fix.Offer)}
 }
 
 func (a *Assessment) withholdIn(namespace string, why text.Text) {

@@ -116,7 +116,7 @@ func (e *Executor) checkTarget(ctx context.Context, cluster *Cluster, a action.A
 		e.failIfSettled(ctx, cluster, a, receipt, target)
 		return nil
 	case receipt.Offer.Undoes != "":
-		e.end(receipt, v1alpha1.Undone, describeUndo(a, plan))
+		e.end(receipt, v1alpha1.Undone, action.DescribeUndo(a, plan))
 		return nil
 	}
 	receipt.Outcome = v1alpha1.Verifying
@@ -125,7 +125,7 @@ func (e *Executor) checkTarget(ctx context.Context, cluster *Cluster, a action.A
 
 // failIfSettled ends a receipt whose change is not in place, once its operation has failed or it has had its time to show.
 func (e *Executor) failIfSettled(ctx context.Context, cluster *Cluster, a action.Action, receipt *v1alpha1.Receipt, target action.Live) {
-	if failure := operationFailure(ctx, cluster, a, receipt); failure != "" {
+	if failure := action.OperationFailure(ctx, cluster.clients(), a, receipt); failure != "" {
 		e.end(receipt, v1alpha1.Failed, text.Sprintf("the change was accepted, and then failed: %s", text.Quote(failure)))
 		return
 	}
@@ -137,7 +137,7 @@ func (e *Executor) failIfSettled(ctx context.Context, cluster *Cluster, a action
 	if wasInPlace && receipt.Offer.Reversible && target.IsBefore(receipt.Offer.Plan) {
 		receipt.RevertedAt = new(metav1.NewTime(e.Now()))
 	}
-	e.end(receipt, v1alpha1.Failed, whyNotInPlace(receipt))
+	e.end(receipt, v1alpha1.Failed, action.WhyNotInPlace(receipt))
 }
 
 // checkEffect ends a receipt whose change is in place, once the symptom has gone or its time is up.
@@ -171,46 +171,10 @@ func (e *Executor) checkEffect(ctx context.Context, cluster *Cluster, a action.A
 	return nil
 }
 
-// describeUndo says how a target stands once an undo is in place.
-func describeUndo(a action.Action, plan v1alpha1.Plan) text.Text {
-	asItWas := text.Sprintf("%s is as it was", plan.Target)
-	if describer, describes := a.(action.UndoDescriber); describes {
-		return cmp.Or(describer.DescribeUndo(plan), asItWas)
-	}
-	return asItWas
-}
-
-// operationFailure returns why the cloud's operation failed, or "". An operation that cannot be read counts as running:
-// its failure would only end the receipt earlier, and with a better reason.
-func operationFailure(ctx context.Context, cluster *Cluster, a action.Action, receipt *v1alpha1.Receipt) string {
-	asynchronous, isAsynchronous := a.(action.Asynchronous)
-	if !isAsynchronous || receipt.Operation == "" {
-		return ""
-	}
-	failure, _ := asynchronous.OperationError(ctx, cluster.clients(), receipt)
-	return text.Shorten(failure, maxFailure)
-}
-
-const maxFailure = 500
-
 // Slow reports whether the receipt's outcome may take longer than anyone would wait at a terminal.
 func (e *Executor) Slow(receipt *v1alpha1.Receipt) bool {
 	a := actions.forPlan(receipt.Offer.Plan)
 	return a != nil && e.Policy.settingsOf(a).VerifyWithin > 3*time.Hour
-}
-
-func whyNotInPlace(receipt *v1alpha1.Receipt) text.Text {
-	if receipt.RevertedAt != nil {
-		return "the change was made, and something else has put it back"
-	}
-	if receipt.Outcome == v1alpha1.Verifying {
-		return "the write was accepted and is not in place: it failed later, or something has changed it back"
-	}
-	const notRetried = "the change is not in place and was not tried again"
-	if receipt.Detail == "" {
-		return notRetried
-	}
-	return notRetried + "; " + receipt.Detail
 }
 
 var outcomeWords = map[v1alpha1.Outcome]string{
