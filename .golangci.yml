@@ -45,7 +45,7 @@ linters:
     forbidigo:
       analyze-types: true
       forbid:
-        - pattern: ^k8s\.Client\.(LabelNode|CordonNode|SetNodePoolLimits|SaveNodePoolRequirements|Objects|Revisions|Conn)$
+        - pattern: ^k8s\.Client\.(LabelNode|CordonNode|ScaleDeployment|SetNodePoolLimits|SaveNodePoolRequirements|Objects|Revisions|Conn)$
           msg: only an action in remediate/internal may write to a cluster
         - pattern: ^gather\.Clients\.(GCP|AWS)$
           msg: only an action in remediate/internal may use a cloud's client; ask gather for facts

@@ -35,6 +35,7 @@ const (
 	pollRequestsEvery     = 2 * time.Second
 	pollPullRequestsEvery = 2 * time.Second
 	pollRevertsEvery      = 15 * time.Second
+	pollUndosEvery        = 5 * time.Second
 )
 
 // Bot serves one term of leadership.
@@ -136,6 +137,7 @@ func (b *Bot) Run(ctx context.Context) error {
 		run(c.watcher.Run)
 		every(pollRevertsEvery, c.reverts.Poll)
 		every(pollOrphansEvery, b.runner.Orphans(c.Name()).Poll)
+		every(pollUndosEvery, b.runner.PlannedUndos(c.Name(), c.cached).Poll)
 	}
 	run(b.runner.Run)
 	every(pollOrphansEvery, b.runner.Orphans("").Poll)

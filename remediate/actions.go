@@ -21,6 +21,7 @@ var newActions = func(p *Policy) actionList {
 	return actionList{
 		node.Label{Allowed: p.Allow.NodeLabels},
 		node.Uncordon{},
+		workload.AddReplica{},
 		storage.GrantBucketAccess{Allowed: p.Allow.BucketGrants},
 		storage.RestartTransfer{},
 		gke.RaisePoolMax{},

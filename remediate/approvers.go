@@ -123,6 +123,8 @@ type Consent struct {
 	// Operator is someone at the command line, who has confirmed the plan and writes with their own credentials.
 	Operator v1alpha1.Principal
 	Auto     bool
+	// Planned holds those who approved a temporary change, and with it the undo that is now asked for.
+	Planned []v1alpha1.Principal
 }
 
 // ByAuto reports whether the change was made automatically, with no person's approval.
@@ -141,6 +143,9 @@ func (p *Policy) Approved(offer *v1alpha1.Offer, consent Consent, now time.Time)
 	switch {
 	case !consent.Operator.IsZero():
 		return []v1alpha1.Principal{consent.Operator}, nil
+	case len(consent.Planned) > 0 && offer.Undoes != "": // guard: a planned undo is no fix
+		// The executor checks against the journal that this undo was planned.
+		return consent.Planned, nil
 	case consent.Auto && offer.Owner != nil: // guard: auto and another tool's target
 		return nil, refuse(NotApproved, "auto leaves alone what %s manages", offer.Owner.Tool)
 	case consent.Auto && s.mode == Auto && // guard: auto is granted

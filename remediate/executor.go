@@ -180,11 +180,18 @@ func (e *Executor) recheck(ctx context.Context, request Request) (*v1alpha1.Offe
 		return nil, action.Live{}, refuse(NoLongerRight, "%v", err)
 	}
 	target, err := actions.forPlan(approved).Read(ctx, request.Cluster.clients(), approved)
+	planned, ifGone := request.Consent.Planned != nil, NoLongerRight
+	if planned {
+		ifGone = Overtaken
+	}
 	if errors.Is(err, action.ErrTargetGone) {
-		return nil, action.Live{}, refuse(NoLongerRight, "%s has been deleted or replaced", approved.Target)
+		return nil, action.Live{}, refuse(ifGone, "%s has been deleted or replaced", approved.Target)
 	}
 	if err != nil {
 		return nil, action.Live{}, refuse(NoLongerRight, "cannot read %s: %v", approved.Target, err)
+	}
+	if planned && (!target.IsBefore(approved) || target.SetByOthers) { // guard: planned undo and another's change
+		return nil, action.Live{}, refuse(Overtaken, "someone else has set the %s of %s since", approved.Changes[0].Field, approved.Target)
 	}
 	plan := e.planFix
 	if request.Offer.Undoes != "" {
@@ -232,6 +239,9 @@ func (e *Executor) planUndo(ctx context.Context, request Request) (*v1alpha1.Off
 		return nil, err
 	}
 	offer, err := history.UndoOf(request.Offer.Undoes)
+	if err == nil && request.Consent.Planned != nil {
+		err = asPlanned(ctx, request.Cluster, history, &offer)
+	}
 	return &offer, err
 }
 

@@ -43,6 +43,9 @@ func (p *Policy) Allowed(offer *v1alpha1.Offer, history History, now time.Time) 
 	if offer.Undoes != "" {
 		return nil
 	}
+	if earlier := history.buildsOnTemporary(plan, now); earlier != nil { // guard: one temporary change for each target
+		return refuse(NotAllowed, "change %s to %s has yet to be undone as planned", earlier.ID, plan.Target)
+	}
 	if err := s.underCeiling(plan, history); err != nil {
 		return err
 	}

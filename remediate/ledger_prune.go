@@ -23,7 +23,7 @@ var errLedgerFull = errors.New("the ledger is full of changes that limits are st
 	"or shorten the cooldowns")
 
 // prune makes room for the last entry. It drops the oldest entries: first those that nothing needs, then those that
-// could be undone or were reverted. It never drops one that is pending, or that a hold, an hourly budget, a cooldown
+// could be undone or were reverted. It never drops one that is pending or awaits its undo, or that a hold, an hourly budget, a cooldown
 // or a ceiling is counted from.
 func (l *Ledger) prune(policy *Policy, now time.Time) error {
 	if err := l.Entries[len(l.Entries)-1].trimToSize(); err != nil {
@@ -42,6 +42,7 @@ func (l *Ledger) prune(policy *Policy, now time.Time) error {
 		for i := 0; i < len(history) && excess > 0; i++ {
 			receipt := &history[i]
 			needed := receipt.Pending() || now.Sub(receipt.StartedAt.Time) < counted || // guard: budget outlives pruning
+				history.AwaitsUndo(receipt) || // guard: planned undo outlives pruning
 				history[:i].setsCeiling(receipt) // guard: ceiling outlives pruning
 			// Keep an undo for as long as the change that it undid, which would otherwise look as if it were still in place.
 			undoesKept := history.Find(receipt.Offer.Undoes) != nil && !pruned.Has(receipt.Offer.Undoes)

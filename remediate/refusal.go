@@ -21,6 +21,8 @@ const (
 	NotApproved Guard = "not approved"
 	// NoLongerRight means that the world has changed since the plan was made, or cannot be read.
 	NoLongerRight Guard = "no longer right"
+	// Overtaken means that something else has changed the target of a planned undo, which is then not to be tried again.
+	Overtaken Guard = "overtaken"
 	// DryRun means that every other guard let the change through.
 	DryRun Guard = "dry run"
 )

@@ -9,13 +9,14 @@ import (
 )
 
 // CurrentReceipts returns the changes that say how the incident stands now, oldest first.
-// That is the latest. An undo that did not work comes with the change that it left in place.
+// That is the latest. An undo that did not work comes with the change that it left in place, and a planned one
+// with the change that it completes.
 func CurrentReceipts(incident *v1alpha1.Incident) remediate.History {
 	history := remediate.History(incident.Status.Receipts)
 	for _, receipt := range slices.Backward(history) {
 		switch left := history.Find(receipt.Offer.Undoes); {
 		case receipt.Outcome == v1alpha1.Held && !stillHeld(incident, &receipt):
-		case receipt.Offer.Undoes != "" && receipt.Outcome == v1alpha1.Failed && left != nil:
+		case left != nil && (receipt.Outcome == v1alpha1.Failed || receipt.Offer.AsPlanned):
 			return remediate.History{*left, receipt}
 		default:
 			return remediate.History{receipt}

@@ -40,6 +40,13 @@ func ShowChange(incident *v1alpha1.Incident, entry *remediate.Entry, now time.Ti
 		}
 		shown.EndedAt = Stamp(receipt.EndedAt.Time)
 	}
+	if receipt.KeptAt != nil && shown.KeptAt == nil {
+		shown.KeptAt = Stamp(receipt.KeptAt.Time)
+		AddEntry(incident, now, v1alpha1.Entry{
+			Reason: v1alpha1.ReasonChangeKept, Receipt: receipt.ID, Notify: true,
+			Text: text.Sprintf("Change %s is left to you. %s", receipt.ID, Conclusion(&shown.Offer, receipt)),
+		})
+	}
 	shown.Outcome, shown.Detail, shown.Operation, shown.Replacement = receipt.Outcome, receipt.Detail, receipt.Operation, receipt.Replacement
 }
 

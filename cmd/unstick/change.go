@@ -63,7 +63,8 @@ func (c *change) run(ctx context.Context, offer v1alpha1.Offer) error {
 	if err == nil {
 		err = c.waitForOutcome(ctx, receipt)
 	}
-	return c.report(receipt, err)
+	err = c.report(receipt, err)
+	return cmp.Or(c.undoAsPlanned(ctx, receipt), err)
 }
 
 // resume continues a replacement that was interrupted.

@@ -19,7 +19,7 @@ import (
 type changeFlags struct {
 	*globalFlags
 	dryRun, yes, ignorePause bool
-	// wait bounds how long a replacement waits for the old object to be deleted.
+	// wait bounds how long a replacement waits for the old object to be deleted, and a temporary change for its undo.
 	wait time.Duration
 }
 

@@ -25,6 +25,7 @@ func fixCommand(global *globalFlags) *cobra.Command {
 		Short: "Show a finding's fix, ask, make the change and verify it",
 		Long: `Show a finding's fix, ask, make the change with your own credentials and verify it. ID comes from unstick diagnose.
 If a restart-transfer was cut short, the same ID, or its receipt's, finishes it.
+After an add-replica it waits for the drain, and takes the replica away again. The receipt's ID goes on with that.
 
 With --pull-request it changes nothing live. It shows the diff to the repository that defines the target, asks, and opens a
 pull request. That also works for advice that is one exact edit, and while the action is off.
@@ -57,7 +58,7 @@ Exit status: 0 fixed or pull request open, 1 declined, failed or not fixed, 2 re
 	command.Flags().StringVar(&choice.Size, "size", "", "for restart-transfer: the PVC's new size, such as 200Gi")
 	command.Flags().StringVar(&choice.Path, "path", "", "for restart-transfer: the path to copy from, such as gs://bucket/folder/")
 	command.Flags().DurationVar(&flags.wait, "wait", 5*time.Minute,
-		"for restart-transfer: how long to wait for the old PVC to be deleted; the same ID resumes")
+		"how long restart-transfer waits for the old PVC to be deleted, and add-replica for the drain; the receipt's ID resumes")
 	command.Flags().BoolVar(&pullRequest.wanted, "pull-request", false, "propose the change to the repository that defines the target, and leave the live one")
 	command.Flags().IntVar(&pullRequest.change, "change", 0, "with --pull-request: which change, where the finding has several")
 	command.Flags().BoolVar(&pullRequest.again, "again", false, "with --pull-request: open another, after the change's last one was merged or closed")
@@ -74,6 +75,9 @@ func (c *change) fix(ctx context.Context, given v1alpha1.Choice, action string) 
 	id := given.FindingID
 	if stranded := history.UnfinishedReplacement(id); stranded != nil {
 		return c.resume(ctx, stranded)
+	}
+	if temporary := history.Find(id); temporary != nil && history.AwaitsUndo(temporary) {
+		return c.resumeTemporary(ctx, temporary)
 	}
 	var choice *v1alpha1.Choice
 	if given.Size != "" || given.Path != "" {

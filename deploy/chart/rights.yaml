@@ -165,6 +165,12 @@ actions:
       - apiGroups: [datalayer.gke.io]
         resources: [gcpdatasources]
         verbs: [get, create, delete]
+  add-replica:
+    namespaced: true
+    rules:
+      - apiGroups: [apps]
+        resources: [deployments/scale]
+        verbs: [patch]
   abandon-launch: {}
   add-node-zone: {}
   complete-lifecycle-action: {}

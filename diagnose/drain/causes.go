@@ -3,6 +3,7 @@ package drain
 import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/eviction"
+	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
@@ -51,6 +52,8 @@ type Details struct {
 	Counts *Counts `json:"counts,omitempty"`
 	// Scale is set where more replicas of one workload would free the drain.
 	Scale *Scale `json:"scale,omitempty"`
+	// WhyNoScale is a clause, set where more replicas would satisfy the budget and are not to be added.
+	WhyNoScale text.Text `json:"-"`
 }
 
 // Counts are a PodDisruptionBudget's arithmetic.

@@ -6,11 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/eviction"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -276,13 +279,20 @@ func (r *refusal) findUnhealthy(facts *diagnose.Facts) diagnose.Advice {
 // addReplicas is for the one Deployment behind the budget, where its next pod could run beside the others.
 // A StatefulSet's replicas are members of a quorum or hold shards, so their number is not for a drain to change.
 func (r *refusal) addReplicas(facts *diagnose.Facts) []diagnose.Advice {
-	if len(r.workloads) != 1 || !r.workloads[0].Is(state.Deployments) || len(r.budget.OwnerReferences) > 0 {
+	if len(r.workloads) != 1 || len(r.budget.OwnerReferences) > 0 {
 		return nil
 	}
 	ref, counts := r.workloads[0], r.details.Counts
 	more, helps := r.budget.ReplicasToAdd(counts.Healthy, counts.Replicas)
 	workload := facts.Cluster.Workload(ref)
-	if !helps || workload == nil || workload.Owner != (state.Ref{}) || !r.selectsAllOf(facts, ref) || !sharesVolumes(facts, r.members[0]) {
+	switch {
+	case helps && ref.Is(state.StatefulSets):
+		r.details.WhyNoScale = text.Sprintf("the replicas of %s may form a quorum or hold shards", ref)
+		return nil
+	case !helps || !ref.Is(state.Deployments) || workload == nil || workload.Owner != (state.Ref{}) || !r.selectsAllOf(facts, ref):
+		return nil
+	case !sharesVolumes(facts, r.members[0]): // guard: no replica on a ReadWriteOnce PVC
+		r.details.WhyNoScale = text.Sprintf("%s mounts a PVC that is not known to be usable from two nodes at once", ref)
 		return nil
 	}
 	scale := &Scale{Workload: ref, From: workload.Desired, To: workload.Desired + more}
@@ -291,18 +301,31 @@ func (r *refusal) addReplicas(facts *diagnose.Facts) []diagnose.Advice {
 	if !hasOpenNode(facts) {
 		words += " No other node takes pods now, so add one too."
 	}
-	if facts.HasIfReadable(state.HPAs) {
-		for _, hpa := range diagnose.InNamespace(facts, state.HPAs, facts.Cluster.HPAs, ref.Namespace) {
-			if target := hpa.Spec.ScaleTargetRef; target.Kind == ref.Kind && target.Name == ref.Name {
-				patch := fmt.Sprintf(`{"spec":{"minReplicas":%d,"maxReplicas":%d}}`, scale.To, max(scale.To, hpa.Spec.MaxReplicas))
-				return []diagnose.Advice{{
-					Text:    words + " Its autoscaler would undo kubectl scale, so raise that one's minimum:",
-					Command: facts.KubectlOn("patch", state.HPAs.RefTo(hpa), "--type=merge", "-p", patch),
-				}}
-			}
-		}
+	if hpa := AutoscalerOf(facts, ref); hpa != nil {
+		most := max(scale.To, hpa.Spec.MaxReplicas)
+		patch := fmt.Sprintf(`{"spec":{"minReplicas":%d,"maxReplicas":%d}}`, scale.To, most)
+		return []diagnose.Advice{{
+			Text:    words + " Its autoscaler would undo kubectl scale, so raise that one's minimum:",
+			Command: facts.KubectlOn("patch", state.HPAs.RefTo(hpa), "--type=merge", "-p", patch),
+			Patch: facts.PatchOf(state.HPAs, hpa,
+				manifest.SetNumber(manifest.Field("spec.minReplicas"), ptr.Deref(hpa.Spec.MinReplicas, 1), scale.To),
+				manifest.SetNumber(manifest.Field("spec.maxReplicas"), hpa.Spec.MaxReplicas, most)),
+		}}
 	}
 	return []diagnose.Advice{{Text: words.TrimSuffix(".") + ":", Command: facts.KubectlOn("scale", ref, fmt.Sprintf("--replicas=%d", scale.To))}}
+}
+
+// AutoscalerOf returns the HorizontalPodAutoscaler that scales the workload, or nil. KEDA makes one for each ScaledObject.
+func AutoscalerOf(facts *diagnose.Facts, workload state.Ref) *autoscalingv2.HorizontalPodAutoscaler {
+	if !facts.HasIfReadable(state.HPAs) {
+		return nil
+	}
+	for _, hpa := range diagnose.InNamespace(facts, state.HPAs, facts.Cluster.HPAs, workload.Namespace) {
+		if target := hpa.Spec.ScaleTargetRef; target.Kind == workload.Kind && target.Name == workload.Name {
+			return hpa
+		}
+	}
+	return nil
 }
 
 // sharesVolumes reports whether a replica on another node could mount the pod's PVCs too.
@@ -321,7 +344,7 @@ func hasOpenNode(facts *diagnose.Facts) bool {
 	type key struct{}
 	return diagnose.Memo(facts, key{}, func() bool {
 		for _, node := range facts.Cluster.Nodes {
-			if state.IsReady(node) && markedRemoval(node) == nil {
+			if state.IsReady(node) && !IsMarked(node) {
 				return true
 			}
 		}

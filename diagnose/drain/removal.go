@@ -87,6 +87,9 @@ func markedRemoval(node *corev1.Node) *removal {
 	return r
 }
 
+// IsMarked reports whether the node is cordoned, deleted or marked for a drain.
+func IsMarked(node *corev1.Node) bool { return markedRemoval(node) != nil }
+
 func deletedByKarpenter(node *corev1.Node) bool {
 	managed := slices.Contains(node.Finalizers, karpenterFinalizer) || fit.Drainer(node) == karpenter
 	return node.DeletionTimestamp != nil && managed

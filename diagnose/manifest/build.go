@@ -29,6 +29,11 @@ func SetText(path Path, before, after string) Edit {
 	return Edit{Path: path, Before: Value{Text: before}, After: Value{Text: after}}
 }
 
+// SetNumber returns the edit of a whole number.
+func SetNumber[N int32 | int64](path Path, before, after N) Edit {
+	return Edit{Path: path, Before: Number(before), After: Number(after)}
+}
+
 // SetMap returns the edits that turn one map into the other, by key. It returns none if an entry that differs is an empty string,
 // which a Value cannot tell from no entry.
 func SetMap(path Path, before, after map[string]string) (edits []Edit) {

@@ -170,7 +170,7 @@ spec:
     resourceRules:
       - apiGroups: [apps]
         apiVersions: [v1]
-        resources: [deployments]
+        resources: [deployments, deployments/scale]
         operations: [UPDATE]
         scope: "*"
   matchConditions:
@@ -221,6 +221,14 @@ spec:
           variables.containers.all(other, other.exists(o, added in o.?securityContext.?capabilities.?add.orValue([]))))))
       reason: Forbidden
       message: Unstick may change neither the service account of a Deployment's pods nor their access to the node
+    # Admission cannot see whether a replica that is taken away is one that Unstick added.
+    - expression: >-
+        request.kind.kind != 'Scale' ||
+        'add-replica' in variables.actions &&
+        [[dyn(object), dyn(oldObject)].map(each, each.?spec.?replicas.orValue(0))].all(pair,
+          pair[0] >= 1 && pair[1] >= 1 && pair[0] - pair[1] in [-1, 1])
+      reason: Forbidden
+      message: Unstick may scale a Deployment only by one replica, and neither from nor to zero
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

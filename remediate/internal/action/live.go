@@ -20,6 +20,8 @@ type Live struct {
 	Values []string
 	// Version is what makes a write conditional: a resource version or an etag.
 	Version string
+	// SetByOthers is set by a Temporary action where someone else has written one of the fields since Unstick did, whatever the value.
+	SetByOthers bool
 	// Replacement is what a Replacer would create.
 	Replacement string
 }

@@ -20,7 +20,7 @@ import (
 type request struct {
 	*http.Request
 	key
-	statusOnly bool
+	statusOnly, scaleOnly bool
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
@@ -56,6 +56,9 @@ func (s *Server) route(w http.ResponseWriter, httpRequest *http.Request) error {
 	if code := s.refusal(r.resource.Resource); code != 0 {
 		return r.refused(code)
 	}
+	if r.scaleOnly {
+		return s.scale(w, r)
+	}
 	switch r.verb() {
 	case "get":
 		return s.get(w, r)
@@ -76,7 +79,7 @@ func (s *Server) route(w http.ResponseWriter, httpRequest *http.Request) error {
 	}
 }
 
-// parseRequest reads /api/v1 or /apis/GROUP/VERSION, then [/namespaces/NS]/RESOURCE[/NAME[/status]].
+// parseRequest reads /api/v1 or /apis/GROUP/VERSION, then [/namespaces/NS]/RESOURCE[/NAME[/status|/scale]].
 func parseRequest(httpRequest *http.Request) (request, bool) {
 	r := request{Request: httpRequest}
 	parts := strings.Split(strings.Trim(httpRequest.URL.Path, "/"), "/")
@@ -96,7 +99,8 @@ func parseRequest(httpRequest *http.Request) (request, bool) {
 		r.name = parts[1]
 	}
 	r.statusOnly = len(parts) == 3 && parts[2] == "status"
-	return r, len(parts) <= 2 || r.statusOnly
+	r.scaleOnly = len(parts) == 3 && parts[2] == "scale"
+	return r, len(parts) <= 2 || r.statusOnly || r.scaleOnly
 }
 
 // verb names the request as RBAC does, or is empty if the stand-in does not serve it.
