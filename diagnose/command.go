@@ -64,19 +64,13 @@ func editable(workload state.Ref) bool {
 func (f *Facts) RollWithoutSurge(deployment state.Ref, words text.Text) Advice {
 	const patch = `{"spec":{"strategy":{"rollingUpdate":{"maxSurge":0,"maxUnavailable":1}}}}`
 	advice := Advice{Text: words, Command: f.KubectlOn("patch", deployment, "-p", patch)}
-	if live := f.Cluster.Workload(deployment); live != nil && live.Rollout.Strategy == state.RollingUpdate {
-		advice.Patch = f.WorkloadPatch(deployment, RollingUpdateEdits(live, manifest.Value{Literal: "0"}, manifest.Value{Literal: "1"})...)
+	if live := f.Cluster.Workload(deployment); live != nil && live.Rollout != nil && live.Rollout.Strategy == state.RollingUpdate {
+		path, rolling := manifest.Field("spec.strategy.rollingUpdate"), live.Rollout.Rolling
+		advice.Patch = f.WorkloadPatch(deployment,
+			manifest.Edit{Path: path.Field("maxSurge"), Before: manifest.IntOrString(rolling.MaxSurge), After: manifest.Value{Literal: "0"}},
+			manifest.Edit{Path: path.Field("maxUnavailable"), Before: manifest.IntOrString(rolling.MaxUnavailable), After: manifest.Value{Literal: "1"}})
 	}
 	return advice
-}
-
-// RollingUpdateEdits sets a Deployment's maxSurge and maxUnavailable.
-func RollingUpdateEdits(deployment *state.Workload, surge, unavailable manifest.Value) []manifest.Edit {
-	rolling := manifest.Field("spec.strategy.rollingUpdate")
-	return []manifest.Edit{
-		{Path: rolling.Field("maxSurge"), Before: manifest.IntOrString(deployment.Rollout.Rolling.MaxSurge), After: surge},
-		{Path: rolling.Field("maxUnavailable"), Before: manifest.IntOrString(deployment.Rollout.Rolling.MaxUnavailable), After: unavailable},
-	}
 }
 
 // NodePodsAdvice follows the text with the command that lists a node's pods.

@@ -3,9 +3,11 @@ package diagnose
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unstick-bot/unstick/diagnose/manifest"
+	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
@@ -31,6 +33,20 @@ func (f *Facts) WorkloadPatch(ref state.Ref, edits ...manifest.Edit) *manifest.P
 		return nil
 	}
 	return f.patchOf(ref, edits)
+}
+
+// PatchAdvice follows the text with the command that makes the patch. See [manifest.StrategicMerge] for the paths that it can take.
+func (f *Facts) PatchAdvice(words text.Text, patch *manifest.Patch) Advice {
+	return Advice{Text: words, Command: f.KubectlOn("patch", patch.Target, "-p", manifest.StrategicMerge(patch.Edits)), Patch: patch}
+}
+
+// ContainerPath locates one of a pod's containers in the template of its workload.
+func ContainerPath(pod *corev1.PodSpec, name string) manifest.Path {
+	list := "containers"
+	if slices.ContainsFunc(pod.InitContainers, func(container corev1.Container) bool { return container.Name == name }) {
+		list = "initContainers"
+	}
+	return manifest.Field("spec.template.spec."+list).Item("name", name)
 }
 
 func (f *Facts) patchOf(object state.Ref, edits []manifest.Edit) *manifest.Patch {

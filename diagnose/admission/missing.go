@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/diagnose/typo"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -111,7 +112,12 @@ func (ref reference) missing(facts *diagnose.Facts, r Request, object state.Ref,
 	switch {
 	case nearest != "":
 		words := text.Sprintf("If %s was meant, correct %s", text.Of(object.Namespace, nearest), ref.field)
-		finding.Advice = slices.Insert(finding.Advice, 0, r.changeTemplate(facts, words, fmt.Sprintf(`{%q:%q}`, ref.field, nearest)))
+		correct := r.changeTemplate(facts, words, fmt.Sprintf(`{%q:%q}`, ref.field, nearest))
+		live := facts.Cluster.Workload(r.Object)
+		if live != nil && live.Template != nil && ref.in(&live.Template.Spec) == object.Name && typo.Certain(object.Name, existing) == nearest {
+			correct.Patch = facts.WorkloadPatch(r.Object, manifest.SetText(manifest.Field("spec.template.spec."+ref.field), object.Name, nearest))
+		}
+		finding.Advice = slices.Insert(finding.Advice, 0, correct)
 	case object.Name != defaultAccount:
 		finding.Advice = append(finding.Advice, facts.EditAdvice(r.Object, text.Sprintf("Or correct %s", ref.field)))
 	}

@@ -8,6 +8,7 @@ import (
 
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
@@ -238,8 +239,10 @@ func (r *refusal) loosen(facts *diagnose.Facts, byScale bool) []diagnose.Advice 
 		return r.letUnreadyPodsGo(facts)
 	}
 	patch := fmt.Sprintf(`{"spec":{"maxUnavailable":null,"minAvailable":%d}}`, healthy-1)
+	least, most := manifest.Number(healthy-1), manifest.Value{}
 	if byScale && healthy >= max(r.details.Counts.Replicas, r.budget.Status.ExpectedPods) && r.selectsWholeWorkloads(facts) {
 		patch = `{"spec":{"minAvailable":null,"maxUnavailable":1}}`
+		least, most = manifest.Value{}, manifest.Value{Literal: "1"}
 	}
 	words := text.Text("let the budget spare one pod:")
 	switch {
@@ -251,7 +254,12 @@ func (r *refusal) loosen(facts *diagnose.Facts, byScale bool) []diagnose.Advice 
 	if r.details.Scale != nil {
 		words = "or " + words
 	}
-	return []diagnose.Advice{{Text: text.Capitalize(words), Command: facts.KubectlOn("patch", r.budget.Ref(), "--type=merge", "-p", patch)}}
+	return []diagnose.Advice{{
+		Text: text.Capitalize(words), Command: facts.KubectlOn("patch", r.budget.Ref(), "--type=merge", "-p", patch),
+		Patch: facts.PatchOf(state.PDBs, r.budget.PodDisruptionBudget,
+			manifest.Edit{Path: manifest.Field("spec.minAvailable"), Before: manifest.IntOrString(r.budget.Spec.MinAvailable), After: least},
+			manifest.Edit{Path: manifest.Field("spec.maxUnavailable"), Before: manifest.IntOrString(r.budget.Spec.MaxUnavailable), After: most}),
+	}}
 }
 
 func (r *refusal) selectsWholeWorkloads(facts *diagnose.Facts) bool {
@@ -265,6 +273,8 @@ func (r *refusal) letUnreadyPodsGo(facts *diagnose.Facts) []diagnose.Advice {
 	return []diagnose.Advice{{
 		Text:    "Let the budget release pods that are not ready. It goes on protecting those that are:",
 		Command: facts.KubectlOn("patch", r.budget.Ref(), "--type=merge", "-p", `{"spec":{"unhealthyPodEvictionPolicy":"AlwaysAllow"}}`),
+		Patch: facts.PatchOf(state.PDBs, r.budget.PodDisruptionBudget, manifest.SetText(manifest.Field("spec.unhealthyPodEvictionPolicy"),
+			string(ptr.Deref(r.budget.Spec.UnhealthyPodEvictionPolicy, "")), string(policyv1.AlwaysAllow))),
 	}}
 }
 

@@ -8,6 +8,7 @@ import (
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/diagnose/typo"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -110,11 +111,17 @@ func (a inactive) retarget(lead text.Text, workload *state.Workload) diagnose.Ad
 		least = *a.hpa.Spec.MinReplicas
 	}
 	patch := fmt.Sprintf(`{"spec":{"scaleTargetRef":{"apiVersion":%q,"kind":%q,"name":%q}}}`, appsVersion, workload.Kind, workload.Name)
-	return diagnose.Advice{
+	advice := diagnose.Advice{
 		Text: text.Sprintf("%s The autoscaler then sets its replicas, now %d, to between %d and %d:",
 			lead, workload.Desired, least, a.hpa.Spec.MaxReplicas),
 		Command: a.facts.KubectlOn("patch", a.ref, "-p", patch),
 	}
+	path, written := manifest.Field("spec.scaleTargetRef"), a.hpa.Spec.ScaleTargetRef
+	if written.Name == workload.Name || typo.Certain(written.Name, []string{workload.Name}) != "" {
+		advice.Patch = a.facts.PatchOf(state.HPAs, a.hpa, manifest.SetText(path.Field("apiVersion"), written.APIVersion, appsVersion),
+			manifest.SetText(path.Field("kind"), written.Kind, workload.Kind), manifest.SetText(path.Field("name"), written.Name, workload.Name))
+	}
+	return advice
 }
 
 func (a inactive) remove(words text.Text) diagnose.Advice {

@@ -8,6 +8,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/admission"
 	"github.com/unstick-bot/unstick/diagnose/control"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/diagnose/workload"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -51,10 +52,8 @@ func scheduleUnusable(facts *diagnose.Facts, c *cronJob) []diagnose.Finding {
 		return nil
 	case said[0].Reason == "FailedNeedsStart":
 		// Only controllers before Kubernetes 1.21 give up like this.
-		return c.notCreated(facts, "its controller gives up after 100 missed runs", said[0], diagnose.Advice{
-			Text:    "Have it count only the runs of the last 10 minutes:",
-			Command: facts.KubectlOn("patch", c.ref, "-p", `{"spec":{"startingDeadlineSeconds":600}}`),
-		})
+		return c.notCreated(facts, "its controller gives up after 100 missed runs", said[0],
+			c.setDeadline(facts, "Have it count only the runs of the last 10 minutes:", 600))
 	default:
 		return c.notCreated(facts, "its controller cannot read its schedule or time zone", said[0], facts.EditAdvice(c.ref, "Correct schedule or timeZone"))
 	}
@@ -103,9 +102,19 @@ func deadlineTooShort(facts *diagnose.Facts, c *cronJob) []diagnose.Finding {
 		return nil
 	}
 	why := text.Sprintf("its startingDeadlineSeconds of %d leaves the controller too little time to start one", *deadline)
-	return c.notCreated(facts, why, c.reports(facts, "MissSchedule").Latest("MissSchedule"), diagnose.Advice{
-		Text: "Let a run start up to 5 minutes late:", Command: facts.KubectlOn("patch", c.ref, "-p", `{"spec":{"startingDeadlineSeconds":300}}`),
-	})
+	return c.notCreated(facts, why, c.reports(facts, "MissSchedule").Latest("MissSchedule"),
+		c.setDeadline(facts, "Let a run start up to 5 minutes late:", 300))
+}
+
+func (c *cronJob) setDeadline(facts *diagnose.Facts, words text.Text, seconds int64) diagnose.Advice {
+	edit := manifest.Edit{Path: manifest.Field("spec.startingDeadlineSeconds"), After: manifest.Number(seconds)}
+	if deadline := c.Spec.StartingDeadlineSeconds; deadline != nil {
+		edit.Before = manifest.Number(*deadline)
+	}
+	return diagnose.Advice{
+		Text: words, Command: facts.KubectlOn("patch", c.ref, "-p", manifest.StrategicMerge([]manifest.Edit{edit})),
+		Patch: facts.PatchOf(state.CronJobs, c.CronJob, edit),
+	}
 }
 
 // neverTried passes over runs whose starting deadline has passed, since the CronJob may have been suspended or blocked then.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/gke"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/diagnose/typo"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -80,6 +81,8 @@ func (p pending) classFault() []diagnose.Finding {
 		return p.finding(NoClass, "GKE reads the class from an annotation, and ignores ingressClassName", diagnose.Advice{
 			Text:    "Add the annotation. GKE then makes a load balancer, which is billed:",
 			Command: p.facts.KubectlOn("annotate", p.ref, wellknown.IngressClassAnnotation+"="+p.class),
+			Patch: p.facts.PatchOf(state.Ingresses, p.ingress,
+				manifest.SetText(manifest.Field("metadata.annotations").Key(wellknown.IngressClassAnnotation), "", p.class)),
 		})
 	}
 	classes := p.facts.Cluster.IngressClasses
@@ -105,10 +108,15 @@ func (p pending) classFault() []diagnose.Finding {
 	if meant == "" {
 		return p.finding(NoClass, why, p.edit(text.Sprintf("Set ingressClassName to one of %s. The class decides who can reach it:", text.List(names))))
 	}
-	return p.finding(NoClass, why, diagnose.Advice{
+	advice := diagnose.Advice{
 		Text:    text.Sprintf("If it should be reachable through class %s, name that:", meant),
 		Command: p.facts.KubectlOn("patch", p.ref, "-p", fmt.Sprintf(`{"spec":{"ingressClassName":%q}}`, meant)),
-	})
+	}
+	// The class decides who can reach it, so the only class is not enough to go by.
+	if typo.Certain(p.class, names) == meant {
+		advice.Patch = p.facts.PatchOf(state.Ingresses, p.ingress, manifest.SetText(manifest.Field("spec.ingressClassName"), p.class, meant))
+	}
+	return p.finding(NoClass, why, advice)
 }
 
 // ingressIgnored explains an Ingress that has waited too long, with no error.

@@ -169,7 +169,7 @@ func probeWait(facts *diagnose.Facts, pod *state.Pod, role string, spec *corev1.
 		w.finding.Summary = text.Sprintf("%s %s of %s %s.", role, spec.Name, workload, fault.What)
 	}
 	if fault.Change != "" {
-		w.finding.Advice = slices.Insert(w.finding.Advice, 0, facts.EditAdvice(workload, fault.Change))
+		w.finding.Advice = slices.Insert(w.finding.Advice, 0, probe.Advice(facts, workload, fault))
 	}
 	if status.RestartCount > 0 {
 		w.finding.Evidence = append(w.finding.Evidence, text.Sprintf("It has had %s.", text.Count(int(status.RestartCount), "restart")))

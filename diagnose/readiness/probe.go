@@ -42,15 +42,7 @@ type Probe struct {
 
 // ProbeOf looks up one of the probes of a suspect's container.
 func ProbeOf(facts *diagnose.Facts, pod *state.Pod, container *corev1.Container, kind ProbeKind) Probe {
-	probe := Probe{Kind: kind, pod: pod.Suspect, container: container}
-	switch kind {
-	case Readiness:
-		probe.Spec = container.ReadinessProbe
-	case Liveness:
-		probe.Spec = container.LivenessProbe
-	case Startup:
-		probe.Spec = container.StartupProbe
-	}
+	probe := Probe{Kind: kind, Spec: probeIn(container, kind), pod: pod.Suspect, container: container}
 	lead := text.Capitalize(string(kind)) + " probe"
 	probe.Failed = facts.EventsOf(pod.Ref(), pod.UID).Where(func(event *state.Event) bool {
 		return strings.HasPrefix(event.Message, lead) && (event.Container == "" || event.Container == container.Name)
@@ -145,9 +137,9 @@ func (p Probe) Fault() Fault {
 	unanswered := answer.Fault == "" || answer.Fault == message.ProbeRefused
 	switch {
 	case port.Type == intstr.String && declared == nil:
-		return Fault{"undeclared-port", "names a port that the container does not declare", p.portChange(), true}
+		return Fault{undeclaredPort, "names a port that the container does not declare", p.portChange(), true}
 	case port.IntVal != 0 && declared == nil && unanswered && len(p.container.Ports) > 0:
-		return Fault{"undeclared-port", "tries a port that the container does not declare; it declares " + p.declaredPorts(), p.portChange(), false}
+		return Fault{undeclaredPort, "tries a port that the container does not declare; it declares " + p.declaredPorts(), p.portChange(), false}
 	}
 	if fault := p.protocolFault(answer, declared); fault.Name != "" {
 		return fault
@@ -157,15 +149,7 @@ func (p Probe) Fault() Fault {
 
 // port returns the probe's port, and its declaration if there is one. A number may be that of another container of the pod.
 func (p Probe) port() (port intstr.IntOrString, declared *corev1.ContainerPort) {
-	switch {
-	case p.Spec == nil:
-	case p.Spec.HTTPGet != nil:
-		port = p.Spec.HTTPGet.Port
-	case p.Spec.TCPSocket != nil:
-		port = p.Spec.TCPSocket.Port
-	case p.Spec.GRPC != nil:
-		port = intstr.FromInt32(p.Spec.GRPC.Port)
-	}
+	_, port = handlerOf(p.Spec)
 	// The kubelet takes a number in quotes as a number.
 	if number := port.IntValue(); number > 0 && number <= 65535 {
 		port = intstr.FromInt32(int32(number))
@@ -211,15 +195,15 @@ func (p Probe) protocolFault(answer message.ProbeAnswer, declared *corev1.Contai
 	usualForTLS := declared != nil && declared.ContainerPort%1000 == 443 && !named("http")
 	switch {
 	case answer.Fault == message.ProbeGotTLS:
-		return Fault{"http-to-tls", "speaks plain HTTP to a port that answers in TLS", useTLS, true}
+		return Fault{httpToTLS, "speaks plain HTTP to a port that answers in TLS", useTLS, true}
 	case answer.Fault == message.ProbeGotHTTP2:
 		return Fault{"http-to-grpc", "speaks HTTP/1 to a port that answers in HTTP/2, as gRPC does", useGRPC, true}
 	case answer.Fault == message.ProbeGotPlain:
-		return Fault{"tls-to-http", "speaks HTTPS to a port that has no TLS", text.Sprintf("Set scheme: HTTP on the %s probe", p.Kind), true}
+		return Fault{tlsToHTTP, "speaks HTTPS to a port that has no TLS", text.Sprintf("Set scheme: HTTP on the %s probe", p.Kind), true}
 	case mayBeMisunderstood && named("grpc", "h2c"):
 		return Fault{"http-to-grpc", "speaks HTTP/1 to a port that is declared as gRPC", useGRPC, false}
 	case mayBeMisunderstood && (named("https", "tls") || usualForTLS):
-		return Fault{"http-to-tls", "speaks plain HTTP to what seems to be a TLS port", useTLS, false}
+		return Fault{httpToTLS, "speaks plain HTTP to what seems to be a TLS port", useTLS, false}
 	}
 	return Fault{}
 }

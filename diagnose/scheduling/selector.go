@@ -85,7 +85,12 @@ func selectorUnmatched(facts *diagnose.Facts, u *Unschedulable, nodes fit.Filter
 	add := diagnose.Advice{Text: text.Sprintf("Add a node that matches %s. See what the nodes have:", DescribeRequirement(wanted)),
 		Command: facts.Kubectl("get", "nodes", "-L", wanted.Key)}
 	finding.Advice = []diagnose.Advice{add, facts.EditAdvice(u.Workload, text.Sprintf("Or correct the %s", u.SourceOf(wanted)))}
-
+	if selector.DidYouMean != "" {
+		if correct, certain := correctSelector(facts, u, wanted); certain {
+			add.Text = text.Sprintf("Or add a node that matches %s. See what the nodes have:", DescribeRequirement(wanted))
+			finding.Advice = []diagnose.Advice{correct, add}
+		}
+	}
 	return finding
 }
 

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/diagnose/typo"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -213,6 +214,8 @@ func (m missedPort) finding(facts *diagnose.Facts) diagnose.Finding {
 	if meant := m.portMeant(); meant != 0 {
 		finding.Advice = []diagnose.Advice{{
 			Text: text.Sprintf("If port %d is the one that it is for, send the traffic there:", meant), Command: patch(jsonPatch(path+"/targetPort", meant)),
+			Patch: facts.PatchOf(state.Services, m.service,
+				manifest.Edit{Path: m.path().Field("targetPort"), Before: manifest.IntOrString(&m.port), After: manifest.Number(meant)}),
 		}}
 	} else {
 		finding.Advice = []diagnose.Advice{{Text: "Set targetPort to the port that the container listens on:", Command: facts.KubectlOn("edit", ref)}}
@@ -222,6 +225,15 @@ func (m missedPort) finding(facts *diagnose.Facts) diagnose.Finding {
 			text.Sprintf("If the container does listen on %s, traffic is flowing. Declare that port with the next release", details.TargetPort)))
 	}
 	return finding
+}
+
+// path locates the port in the Service's manifest. Only a Service's single port may have no name.
+func (m missedPort) path() manifest.Path {
+	ports, port := manifest.Field("spec.ports"), m.service.Spec.Ports[m.index]
+	if port.Name == "" {
+		return ports.Item("port", strconv.Itoa(int(port.Port)))
+	}
+	return ports.Item("name", port.Name)
 }
 
 // portMeant returns the twin, the unused port whose name is nearly the target's, or the only one, or 0.

@@ -131,14 +131,25 @@ func explainHolder(facts *diagnose.Facts, v *Volume, holder *state.Pod) (text.Te
 		}
 	case workload.Is(state.Deployments) && holder.Owner != v.Pod.Owner:
 		return text.Sprintf("The rollout of %s is deadlocked: the new pod needs PVC %s, and the old pod %s keeps it until the new one is ready.",
-				workload, v.pvcName, holder.Name),
-			[]diagnose.Advice{{
-				Text:    "Have the old pod stop before the new one starts. The service is down in between:",
-				Command: facts.KubectlOn("patch", workload, "-p", `{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}`),
-			}}
+			workload, v.pvcName, holder.Name), stopOldPodFirst(facts, workload)
 	}
 	return summary, []diagnose.Advice{
 		facts.EditAdvice(workload,
 			"Its replicas share one disk. Run one replica, give each its own PVC with a StatefulSet, or use a ReadWriteMany class"),
 	}
+}
+
+// stopOldPodFirst gives no patch for Recreate: a server-side apply of that is refused, since the live object keeps its rollingUpdate.
+func stopOldPodFirst(facts *diagnose.Facts, deployment state.Ref) []diagnose.Advice {
+	advice := []diagnose.Advice{{
+		Text:    "Have the old pod stop before the new one starts. The service is down in between:",
+		Command: facts.KubectlOn("patch", deployment, "-p", `{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}`),
+	}}
+	if live := facts.Cluster.Workload(deployment); live != nil && live.Desired == 1 {
+		rolling := facts.RollWithoutSurge(deployment, "Or have its rolling update stop the old pod first, with the same downtime:")
+		if rolling.Patch != nil {
+			advice = append(advice, rolling)
+		}
+	}
+	return advice
 }

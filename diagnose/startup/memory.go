@@ -10,11 +10,13 @@ import (
 	resourcehelper "k8s.io/component-helpers/resource"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/diagnose/typo"
 	"github.com/unstick-bot/unstick/diagnose/units"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/k8s/state/errtext"
+	"github.com/unstick-bot/unstick/k8s/state/podspec"
 )
 
 const mebibyte = 1 << 20
@@ -35,7 +37,7 @@ func ContainerOutOfMemory(facts *diagnose.Facts, c *Container) []diagnose.Findin
 		return nil
 	}
 	crash := &CrashDetails{Container: c.spec.Name, Restarts: c.status.RestartCount}
-	finding := killedAtCreation(facts, c.workload, c.Text(), c.memoryLimit(), crash)
+	finding := killedAtCreation(facts, c.Pod, c.Text(), c.memoryLimit(), crash)
 	finding.Evidence = []text.Text{diagnose.Quote("Kubelet", said)}
 	return []diagnose.Finding{finding}
 }
@@ -91,12 +93,13 @@ func sandboxOutOfMemory(facts *diagnose.Facts, pod *state.Pod, failed *state.Eve
 	if len(containers) > 0 {
 		crash.Container = containers[0].Name
 	}
-	finding := killedAtCreation(facts, workload, text.Sprintf("the pod sandbox of %s", workload), podMemoryLimit(pod.Suspect), crash)
+	finding := killedAtCreation(facts, pod, text.Sprintf("the pod sandbox of %s", workload), podMemoryLimit(pod.Suspect), crash)
 	finding.Evidence = []text.Text{diagnose.QuoteEvent(failed)}
 	return finding
 }
 
-func killedAtCreation(facts *diagnose.Facts, workload state.Ref, what text.Text, limit *resource.Quantity, crash *CrashDetails) diagnose.Finding {
+func killedAtCreation(facts *diagnose.Facts, pod *state.Pod, what text.Text, limit *resource.Quantity, crash *CrashDetails) diagnose.Finding {
+	workload := facts.WorkloadOf(pod)
 	crash.Reason, crash.MemoryLimit = oomKilled, limit.Value()
 	finding := diagnose.Finding{Cause: CrashLoop, Subject: workload, Key: crash.Container, Details: crash}
 	if limit.IsZero() {
@@ -115,5 +118,26 @@ func killedAtCreation(facts *diagnose.Facts, workload state.Ref, what text.Text,
 	finding.Summary = text.Sprintf("%s is OOM-killed as it is created: the memory limit of %s is too low to start it.%s",
 		what, written, typo.Hint(meant))
 	finding.Advice = []diagnose.Advice{facts.EditAdvice(workload, text.Sprintf("Raise the memory limit well above %s, and check its unit", written))}
+	if patch := correctUnit(facts, pod, crash.Container, written, meant); patch != nil {
+		finding.Advice = []diagnose.Advice{facts.PatchAdvice(text.Sprintf("If %s was meant, correct the unit:", meant), patch)}
+	}
 	return finding
+}
+
+// correctUnit returns the patch for a limit such as 128m, or nil. A bare number may stand for any unit.
+// It corrects a request with the same mistake too, or the pod would be placed as if it needed nothing.
+func correctUnit(facts *diagnose.Facts, pod *state.Pod, container, written, meant string) *manifest.Patch {
+	workload := facts.Cluster.Workload(facts.WorkloadOf(pod))
+	if workload == nil || meant == "" || !strings.HasSuffix(written, "m") {
+		return nil
+	}
+	var edits []manifest.Edit
+	for _, field := range []string{"limit", "request"} {
+		if !slices.Contains(workload.Settings.List(), podspec.Setting{Container: container, Field: "memory " + field, Value: written}) {
+			break
+		}
+		path := diagnose.ContainerPath(&pod.Suspect.Spec, container).Field("resources." + field + "s").Key("memory")
+		edits = append(edits, manifest.Edit{Path: path, Before: manifest.Value{Literal: written}, After: manifest.Value{Literal: meant}})
+	}
+	return facts.WorkloadPatch(workload.Ref, edits...)
 }

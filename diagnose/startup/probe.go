@@ -67,6 +67,6 @@ func killedByProbe(
 	default:
 		why = fmt.Sprintf("is killed for failing %s, with exit code %d", probe.Name(), ended.ExitCode)
 	}
-	return why, facts.EditAdvice(c.workload,
-		cmp.Or(fault.Change, "Check the probe's port and path. If the program is only slow to start, give it more time with a startupProbe"))
+	fault.Change = cmp.Or(fault.Change, "Check the probe's port and path. If the program is only slow to start, give it more time with a startupProbe")
+	return why, probe.Advice(facts, c.workload, fault)
 }

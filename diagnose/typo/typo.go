@@ -52,6 +52,53 @@ func NearestOfMany(wanted string, names []string) string {
 	return Nearest(wanted, names)
 }
 
+// Certain is Nearest for a name that is to be changed on the strength of it. It returns "" unless exactly one candidate is wanted
+// with one slip of the hand. Names that differ in a number, in a word or in a part as short as the "a" of "pool-a" are names of their own.
+func Certain(wanted string, candidates []string) (meant string) {
+	for _, candidate := range candidates {
+		if !isSlip(wanted, candidate) {
+			continue
+		}
+		if meant != "" {
+			return ""
+		}
+		meant = candidate
+	}
+	return meant
+}
+
+func isSlip(wanted, candidate string) bool {
+	const shortestWord = 3
+	if wanted == candidate || max(len(wanted)-len(candidate), len(candidate)-len(wanted)) > 1 {
+		return false
+	}
+	words := func(name string) []string {
+		return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("-_./", r) })
+	}
+	a, b := words(wanted), words(candidate)
+	if strings.Join(a, "") == strings.Join(b, "") && !strings.ContainsAny(wanted, digits) {
+		return len(a) > 0
+	}
+	if len(a) != len(b) {
+		return false
+	}
+	slips := 0
+	for i := range a {
+		switch {
+		case a[i] == b[i]:
+		case min(len(a[i]), len(b[i])) < shortestWord, strings.ContainsAny(a[i]+b[i], digits):
+			return false
+		case swapped(a[i], b[i]) || levenshtein.ComputeDistance(a[i], b[i]) == 1:
+			slips++
+		default:
+			return false
+		}
+	}
+	return slips <= 1 && len(a) > 0
+}
+
+const digits = "0123456789"
+
 // swapped reports whether b is a with two neighbouring letters exchanged, which counts as two edits.
 func swapped(a, b string) bool {
 	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/diagnose/rollout"
 	"github.com/unstick-bot/unstick/diagnose/units"
@@ -227,10 +228,8 @@ func quotaExceeded(facts *diagnose.Facts, a *attempt, quota state.Ref, exceeded 
 	// A request that overflows an integer is a mistake in the pod, so do not suggest it as a quota.
 	pods := int64(max(1, a.Desired-a.Existing))
 	if !slices.ContainsFunc(exceeded, func(use QuotaUse) bool { return use.Needed >= (bound.MaxAmount-use.Used)/pods }) {
-		finding.Advice = append(finding.Advice, diagnose.Advice{
-			Text:    text.Sprintf("Or have its owner raise it, here by enough for %s:", a.missingPods()),
-			Command: facts.KubectlOn("patch", quota, "--type=merge", "-p", raisePatch(exceeded, pods)),
-		})
+		finding.Advice = append(finding.Advice,
+			raiseAdvice(facts, text.Sprintf("Or have its owner raise it, here by enough for %s:", a.missingPods()), quota, exceeded, pods))
 	}
 	if isSurge(facts, a) {
 		finding.Advice = append(finding.Advice, facts.RollWithoutSurge(a.top, "Or let the rollout stop an old pod before it starts a new one:"))
@@ -245,7 +244,7 @@ func freePVCsAdvice(facts *diagnose.Facts, namespace string) diagnose.Advice {
 	}
 }
 
-func raisePatch(exceeded []QuotaUse, pods int64) string {
+func raiseAdvice(facts *diagnose.Facts, words text.Text, ref state.Ref, exceeded []QuotaUse, pods int64) diagnose.Advice {
 	hard := corev1.ResourceList{}
 	for _, use := range exceeded {
 		enough := use.Used + use.Needed*pods
@@ -259,7 +258,26 @@ func raisePatch(exceeded []QuotaUse, pods int64) string {
 		}
 	}
 	encoded, _ := json.Marshal(hard) // Quantities always marshal.
-	return `{"spec":{"hard":` + string(encoded) + `}}`
+	advice := diagnose.Advice{Text: words, Command: facts.KubectlOn("patch", ref, "--type=merge", "-p", `{"spec":{"hard":`+string(encoded)+`}}`)}
+	quota := facts.Cluster.ResourceQuotas.Get(ref.Namespace, ref.Name)
+	if quota == nil {
+		return advice
+	}
+	var edits []manifest.Edit
+	for _, use := range exceeded {
+		before, set := quota.Spec.Hard[use.Resource]
+		after := hard[use.Resource]
+		// The status may lag behind a spec that has been raised already.
+		if !set || before.Cmp(after) >= 0 {
+			return advice
+		}
+		edits = append(edits, manifest.Edit{
+			Path:   manifest.Field("spec.hard").Key(string(use.Resource)),
+			Before: manifest.Value{Literal: before.String()}, After: manifest.Value{Literal: after.String()},
+		})
+	}
+	advice.Patch = facts.PatchOf(state.ResourceQuotas, quota, edits...)
+	return advice
 }
 
 // isSurge reports whether the pod is a rollout's extra one, with old pods still running.

@@ -117,7 +117,7 @@ func noRoomFor(facts *diagnose.Facts, r admission.Request, ref state.Ref, exceed
 	}
 	finding.Advice = []diagnose.Advice{
 		freeObjectsAdvice(facts, ref, first.Resource),
-		{Text: "Or have its owner raise it, here by just enough:", Command: facts.KubectlOn("patch", ref, "--type=merge", "-p", raisePatch(exceeded, 1))},
+		raiseAdvice(facts, "Or have its owner raise it, here by just enough:", ref, exceeded, 1),
 	}
 	if first.Needed > first.Limit {
 		finding.Advice = finding.Advice[1:]

@@ -56,6 +56,9 @@ func Render(t *testing.T, findings []diagnose.Finding) string {
 			if advice.Command != "" {
 				fmt.Fprintf(&out, "            $ %s\n", advice.Command)
 			}
+			if advice.Patch != nil {
+				fmt.Fprintf(&out, "  edit:     %s, %s\n", advice.Patch.Target, DescribeEdits(advice.Patch))
+			}
 		}
 		for _, gap := range finding.Gaps {
 			fmt.Fprintf(&out, "  gap:      %s\n", gap.What)
