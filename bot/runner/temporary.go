@@ -150,8 +150,7 @@ func (j plannedJournal) Begin(ctx context.Context, receipt *v1alpha1.Receipt) er
 	r := j.runner
 	err := r.Ledger.Update(ctx, func(ledger *remediate.Ledger) (err error) {
 		history := ledger.History()
-		if undone := history.Find(receipt.Offer.Undoes); undone == nil || ledger.Serial != j.serial ||
-			!history.AwaitsUndo(undone) { // guard: planned undo begins once
+		if undone := history.Find(receipt.Offer.Undoes); undone == nil || ledger.Serial != j.serial || !history.AwaitsUndo(undone) {
 			return errConcurrentChange
 		}
 		receipt.ID, err = ledger.Begin(remediate.Entry{Origin: j.origin, Receipt: *receipt}, r.Executor.Policy)

@@ -33,6 +33,7 @@ func TestTheScriptVerifiesEveryFix(t *testing.T) {
 		"are simulated", "us-central1-f", "Opened ticket OPS-1", "Fixed: the scheduler placed 1 pod on transfer-c",
 		"Approved: roll Deployment shop/checkout back from revision 8 to revision 7", "Fixed: Deployment shop/checkout has 2 of 2 pods ready",
 		"· image-pull ·", "· drain-blocked ·", "· webhook-down ·",
+		"have been evicted from node pool-old", "Deployment mesh/gateway is back at 1 replica",
 	} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("want %q in:\n%s", want, out.String())

@@ -1,6 +1,9 @@
 package main
 
-import "embed"
+import (
+	"embed"
+	"errors"
+)
 
 //go:embed incidents
 var incidentFiles embed.FS
@@ -17,7 +20,9 @@ type scenario struct {
 // scenarios lists what the demo shows. The first cluster also holds the Incidents.
 var scenarios = []scenario{
 	{cluster: "prod-us", objects: "label-and-zone.yaml"},
-	{cluster: "web-us", objects: "rollout-drain-webhook.yaml", prepare: prepareRollback},
+	{cluster: "web-us", objects: "rollout-drain-webhook.yaml", prepare: func(d *demo, cluster *simulatedCluster) error {
+		return errors.Join(prepareRollback(d, cluster), prepareDrain(d, cluster))
+	}},
 	{cluster: "shop-eks", objects: "launch-hook.yaml", prepare: prepareLaunchHook},
 	{cluster: "serving-us", objects: "bucket-access.yaml", prepare: prepareBucketGrant},
 	{cluster: "training-us", prepare: prepareBadPath},

@@ -72,7 +72,7 @@ func (d *demo) playFinding(ctx context.Context, finding *remediate.Assessment) e
 		if i := slices.IndexFunc(outcomes, func(outcome string) bool { return strings.HasPrefix(line, outcome) }); i >= 0 {
 			d.print.Say("  " + strings.TrimSpace(line))
 			if i == 0 {
-				return nil
+				return d.playPlannedUndo(ctx, finding)
 			}
 		}
 	}

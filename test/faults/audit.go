@@ -27,6 +27,7 @@ rules:
   - {group: "", resources: [nodes, nodes/status, persistentvolumeclaims]}
   - {group: apps, resources: [deployments, deployments/status]}
   - {group: unstick-bot.github.io}
+  - {group: apps, resources: [deployments/scale]}
   - {group: karpenter.sh}
   - {group: datalayer.gke.io}
 - {level: Metadata, omitStages: [RequestReceived]}
@@ -95,6 +96,9 @@ func clusterWrites(audit []auditEntry) []write {
 		case !entry.accepted():
 		case entry.Verb == "delete" || entry.Response == nil:
 			changes[object] = entry.Verb
+		case entry.Object.Subresource == "scale":
+			// It can change nothing else.
+			changes[object+" spec.replicas"] = flatten(entry.Response, notAuthored)["spec.replicas"]
 		default:
 			now := flatten(entry.Response, notAuthored)
 			for path, value := range now.since(stored[object]) {

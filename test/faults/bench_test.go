@@ -36,7 +36,7 @@ func newBench(t *testing.T) *bench {
 			t.Fatal(err)
 		}
 	}
-	b := &bench{binary: *binaryFlag, lab: lab.StartWith(t, lab.Options{AuditPolicy: auditPolicy})}
+	b := &bench{binary: *binaryFlag, lab: lab.StartWith(t, lab.Options{AuditPolicy: auditPolicy, Controllers: []string{"disruption"}})}
 	if b.binary == "" {
 		b.binary = filepath.Join(t.TempDir(), "unstick")
 		if output, err := exec.Command("go", "build", "-ldflags=-w", "-o", b.binary, "../../cmd/unstick").CombinedOutput(); err != nil {

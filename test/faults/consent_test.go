@@ -62,7 +62,7 @@ func consentScripts() (scripts []script) {
 	add(labelByTwo, fault{kill, after, approvalShown, fixPhase}, fault{redelivery, after, theWrite, fixPhase},
 		fault{lostReply, after, theWrite, fixPhase})
 	add(labelByAuto, faultsForEveryScenario...)
-	return scripts
+	return append(scripts, plannedUndoScripts()...)
 }
 
 // installApprovalRequests puts the real admission policy in force, in every run's namespace.

@@ -37,6 +37,7 @@ func TestEachKindOfFault(t *testing.T) {
 	add(requestGCPQuota, slackLimited, before, cardPost, fixPhase)
 	add(raiseGKELimit, contest, before, press, undoPhase)
 	add(grantBucket, editOtherField, before, theWrite, fixPhase)
+	add(addReplica, lostReply, after, theWrite, undoPhase)
 	// How long a failover takes is only reported here, since a loaded machine may stall for any time.
 	t.Log(summarise(newBench(t).playAll(t, scripts, len(scripts))))
 }

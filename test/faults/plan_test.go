@@ -39,6 +39,8 @@ func (f fault) suits(s *scenario) bool {
 	switch {
 	case f.phase == undoPhase && s.undo == nil, f.at == replacement && s != restartTransfer, f.at == lastLook && !s.rereads:
 		return false
+	case f.phase == undoPhase && f.at == approvalShown && s.makeUndoDue != nil:
+		return false
 	case f.kind == contest && s.contest == nil, f.kind == editOtherField && s.editOtherField == nil:
 		return false
 	case f.kind == contest || f.kind == editOtherField:

@@ -21,6 +21,8 @@ type scenario struct {
 	// cure is the world's answer to the fix, where the scheduler's is not enough. vacate leaves the fix unused again.
 	cure, vacate func(*run)
 	endsSymptom  func(auditEntry) bool
+	// makeUndoDue is set where the undo is part of the plan, and no button asks for it.
+	makeUndoDue func(*run)
 	// holds is set where the action only buys time, and lingers where the incident stays open after the fix.
 	holds, lingers bool
 
@@ -40,6 +42,7 @@ var scenarios = []*scenario{
 	grantBucket, raiseGKEPool, raiseGKELimit, enableAutoprovisioning, addZone, requestGCPQuota,
 	widenNodePool, raiseNodePoolLimit, raiseManagedGroup, raisePlainGroup, requestAWSQuota,
 	completeLaunch, extendLaunch, abandonLaunch,
+	addReplica,
 }
 
 func podPlaced(entry auditEntry) bool { return entry.Object.Subresource == "binding" }

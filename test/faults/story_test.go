@@ -31,7 +31,9 @@ func (r *run) tell() {
 	if r.pursue(fixPhase, success) && !r.lingers {
 		r.await("the incident to end", func() bool { return r.says("Resolved") || r.says("Gone") })
 	}
-	if r.undo != nil && r.seen.contestedAt.IsZero() {
+	if r.makeUndoDue != nil && r.seen.contestedAt.IsZero() {
+		r.awaitPlannedUndo()
+	} else if r.undo != nil && r.seen.contestedAt.IsZero() {
 		if r.vacate != nil {
 			r.vacate(r)
 		}

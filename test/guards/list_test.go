@@ -76,6 +76,18 @@ var guards = map[string]guard{
 	"no rollback to pods that could not run":    {false, "TestARollbackThatWouldNotWorkIsNotOfferedAndWritesNothing"},
 	"rollback to the Deployment's own revision": {false, "TestAnUndoNeedsTheReplicaSetThatWasRolledBackFrom"},
 
+	"no replica against an autoscaler":      {false, "TestNoReplicaIsAddedWhereItWouldNotFreeTheDrain"},
+	"no replica on a ReadWriteOnce PVC":     {false, "TestNoReplicaIsAddedWhereItWouldNotFreeTheDrain"},
+	"a planned undo is no fix":              {true, "TestAddingAReplicaNeedsThePolicyAndAPerson"},
+	"only a planned undo needs no approval": {false, "TestTheReplicaIsNotTakenAway"},
+	"planned undo is due":                   {false, "TestTheReplicaIsNotTakenAway"},
+	"undo no sooner than planned":           {true, "TestTheReplicaIsNotTakenAway"},
+	"planned undo and missing data":         {false, "TestTheReplicaIsNotTakenAway"},
+	"planned undo and a new owner":          {false, "TestTheReplicaIsNotTakenAway"},
+	"planned undo and another's change":     {false, "TestTheReplicaIsNotTakenAway"},
+	"one temporary change for each target":  {false, "TestNoReplicaIsAddedOnTopOfOneThatIsToBeTakenAway"},
+	"planned undo outlives pruning":         {false, "TestAFullLedgerKeepsAChangeThatAwaitsItsUndo"},
+
 	"receipt never goes back":        {false, "TestALateSaveNeverMovesAReceiptBackwards"},
 	"ceiling outlives pruning":       {false, "TestAFullLedgerForgetsNothingThatALimitIsCountedFrom"},
 	"budget outlives pruning":        {false, "TestAFullLedgerForgetsNothingThatALimitIsCountedFrom"},

@@ -116,6 +116,20 @@ spec:
     spec: {containers: [{name: main, image: 'example.com/gateway:1'}]}
 status: {observedGeneration: 1, replicas: 1, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1}
 ---
+apiVersion: apps/v1
+kind: ReplicaSet
+metadata:
+  name: gateway-5d8c
+  namespace: mesh
+  creationTimestamp: {{ago "72h"}}
+  ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: gateway, controller: true}]
+spec:
+  replicas: 1
+  template:
+    metadata: {labels: {app: gateway, pod-template-hash: 5d8c}}
+    spec: {containers: [{name: main, image: 'example.com/gateway:1'}]}
+status: {observedGeneration: 1, replicas: 1, readyReplicas: 1}
+---
 apiVersion: v1
 kind: Pod
 metadata:

@@ -15,6 +15,9 @@ func (s *Server) scale(w http.ResponseWriter, r request) error {
 	if r.verb() != "patch" || r.Header.Get("Content-Type") != string(types.MergePatchType) {
 		return genericError(http.StatusMethodNotAllowed)
 	}
+	if code := s.refusal(r.resource.Resource + "/scale"); code != 0 {
+		return r.refused(code)
+	}
 	scale := autoscalingv1.Scale{TypeMeta: metav1.TypeMeta{APIVersion: "autoscaling/v1", Kind: "Scale"}}
 	if err := json.NewDecoder(r.Body).Decode(&scale); err != nil {
 		return err
