@@ -25,9 +25,8 @@ rules:
   omitStages: [RequestReceived]
   resources:
   - {group: "", resources: [nodes, nodes/status, persistentvolumeclaims]}
-  - {group: apps, resources: [deployments, deployments/status]}
+  - {group: apps, resources: [deployments, deployments/status, deployments/scale]}
   - {group: unstick-bot.github.io}
-  - {group: apps, resources: [deployments/scale]}
   - {group: karpenter.sh}
   - {group: datalayer.gke.io}
 - {level: Metadata, omitStages: [RequestReceived]}

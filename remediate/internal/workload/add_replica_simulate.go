@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/unstick-bot/unstick/diagnose"
-	"github.com/unstick-bot/unstick/diagnose/admission"
 	"github.com/unstick-bot/unstick/diagnose/drain"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
@@ -30,19 +29,19 @@ func simulateExtraReplica(facts *diagnose.Facts, deployment *state.Workload, nod
 	if !facts.Has(state.ReplicaSets) || set == nil || set.Packed == nil {
 		return "", "its ReplicaSet cannot be seen"
 	}
-	template := set.Packed.Unpack(set.Settings)
+	template := templateOfRevision(set)
 	if why := whyNotSimulated(&template.Spec); why != "" {
 		return "", why
 	}
-	request := admission.Request{Object: deployment.Ref, Action: "create a pod", Template: template}
-	if refusals := admission.WouldRefuse(facts, request); len(refusals) > 0 {
-		return "", text.Sprintf("the extra pod would be refused. %s", refusals[0].Summary.TrimSuffix("."))
+	if lack := whatIsMissing(facts, deployment.Ref, template); lack != "" {
+		return "", text.Sprintf("its pods could not start now, since %s", lack)
 	}
-	pod := likeRunning(health.AdmittedPod(facts, deployment.Namespace, template), held[0])
-	if why := health.WhyOverQuota(facts, pod); why != "" {
+	extra := health.Replicas{Template: template, Count: 1}
+	template.Spec.Overhead = injectedRequests(extra.Pod(facts, deployment.Namespace), held[0])
+	if why := extra.OverQuota(facts, deployment.Namespace, nil); why != "" {
 		return "", why
 	}
-	return placeElsewhere(facts, pod, len(held))
+	return placeElsewhere(facts, extra.Pod(facts, deployment.Namespace), len(held))
 }
 
 func whyNotSimulated(spec *corev1.PodSpec) text.Text {
@@ -57,20 +56,19 @@ func whyNotSimulated(spec *corev1.PodSpec) text.Text {
 	return ""
 }
 
-// likeRunning gives the pod what a replica has and the template lacks: its labels, and the requests of containers that a webhook adds.
-func likeRunning(pod *corev1.Pod, replica *state.Pod) *corev1.Pod {
-	own := state.FootprintOf(pod).Requests
-	pod.Labels, pod.Spec.Overhead = replica.Labels, corev1.ResourceList{}
+// injectedRequests returns what a running replica requests beyond the template's pod, as for containers that a webhook adds.
+func injectedRequests(pod *corev1.Pod, replica *state.Pod) corev1.ResourceList {
+	own, injected := state.FootprintOf(pod).Requests, corev1.ResourceList{}
 	for name, amount := range replica.Requests {
 		switch more := amount - own[name]; {
 		case more <= 0:
 		case name == corev1.ResourceCPU:
-			pod.Spec.Overhead[name] = *resource.NewMilliQuantity(more, resource.DecimalSI)
+			injected[name] = *resource.NewMilliQuantity(more, resource.DecimalSI)
 		default:
-			pod.Spec.Overhead[name] = *resource.NewQuantity(more, resource.BinarySI)
+			injected[name] = *resource.NewQuantity(more, resource.BinarySI)
 		}
 	}
-	return pod
+	return injected
 }
 
 var beingEmptied = fit.Trait{Name: "marked", Has: drain.IsMarked}

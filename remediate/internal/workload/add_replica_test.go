@@ -181,11 +181,11 @@ func TestNoReplicaIsAddedWhereItWouldNotFreeTheDrain(t *testing.T) {
 		}, "an anti-affinity with pod shop/held-0"},
 		"a full quota": {
 			[]string{`{apiVersion: v1, kind: ResourceQuota, metadata: {name: team, namespace: shop}, status: {hard: {requests.cpu: 1500m}, used: {requests.cpu: 1}}}`},
-			"has 1 of 1.5 requests.cpu used, and the pod needs 1",
+			"would be short by 0.5 of requests.cpu",
 		},
 		"a ServiceAccount that has gone": {
 			[]string{blocked{PodSpec: "serviceAccountName: reader"}.Objects(), `{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: shop}}`},
-			"would be refused",
+			"ServiceAccount shop/reader does not exist",
 		},
 		"a StatefulSet": {
 			[]string{strings.Replace(blocked{}.Pod("held-0", "old", true), "kind: ReplicaSet, name: web-1", "kind: StatefulSet, name: db", 1)}, "quorum",

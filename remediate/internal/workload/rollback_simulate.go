@@ -31,7 +31,7 @@ func templateOfRevision(set *state.Workload) *corev1.PodTemplateSpec {
 // whyPodsCouldNotRun says in a clause why the previous revision could not have all its pods now, or returns "".
 // What a pod needs in order to start is checked even while the revision serves, since any of its pods may be replaced.
 func (r *rollback) whyPodsCouldNotRun(finding *diagnose.Finding) text.Text {
-	if lack := r.whatIsMissing(); lack != "" {
+	if lack := whatIsMissing(r.facts, r.Deployment.Ref, r.to); lack != "" {
 		return text.Sprintf("its pods could not start now, since %s", lack)
 	}
 	needed, leaving := int(r.Deployment.Desired), []*state.Pod(nil)
@@ -65,23 +65,24 @@ func (r *rollback) whyPodsCouldNotRun(finding *diagnose.Finding) text.Text {
 	return ""
 }
 
-func (r *rollback) whatIsMissing() text.Text {
-	if name := startup.ConfigRequiredBy(&r.to.Spec).MissingConfigMap(r.facts, r.namespace); name != "" {
-		return text.Sprintf("%s does not exist", state.ConfigMaps.Ref(r.namespace, name))
+// whatIsMissing says in a clause what a pod of the template would lack, or why it would be refused, or returns "".
+func whatIsMissing(facts *diagnose.Facts, owner state.Ref, template *corev1.PodTemplateSpec) text.Text {
+	if name := startup.ConfigRequiredBy(&template.Spec).MissingConfigMap(facts, owner.Namespace); name != "" {
+		return text.Sprintf("%s does not exist", state.ConfigMaps.Ref(owner.Namespace, name))
 	}
-	for _, volume := range r.to.Spec.Volumes {
+	for _, volume := range template.Spec.Volumes {
 		if volume.PersistentVolumeClaim == nil {
 			continue
 		}
-		ref := state.PVCs.Ref(r.namespace, volume.PersistentVolumeClaim.ClaimName)
-		switch claim := r.facts.Cluster.PVCs.Get(ref.Namespace, ref.Name); {
-		case claim == nil && r.facts.IsMissing(state.PVCs, diagnose.NoHint):
+		ref := state.PVCs.Ref(owner.Namespace, volume.PersistentVolumeClaim.ClaimName)
+		switch claim := facts.Cluster.PVCs.Get(ref.Namespace, ref.Name); {
+		case claim == nil && facts.IsMissing(state.PVCs, diagnose.NoHint):
 			return text.Sprintf("%s does not exist", ref)
 		case claim != nil && claim.DeletionTimestamp != nil:
 			return text.Sprintf("%s is being deleted", ref)
 		}
 	}
-	return admission.WhyRefused(r.facts, r.Deployment.Ref, r.to)
+	return admission.WhyRefused(facts, owner, template)
 }
 
 // whyNoRoom says in a clause why the quotas or the nodes would not take so many pods of the previous revision, once others have gone.
