@@ -49,7 +49,7 @@ var memoryFailures = []failure{
 	},
 	{
 		name: "memory-in-millibytes", manifests: deployment(busybox(`resources: {limits: {memory: 128m}}`)), sign: `FailedCreatePodSandBox: `,
-		want: "stuck crash-loop", says: []string{"128m is too low", "128Mi"}, fix: edit(`s/memory: 128m/memory: 128Mi/`),
+		want: "stuck crash-loop", says: []string{"128m is too low", "128Mi"}, fix: mergePatch,
 	},
 	{
 		name: "memory-too-low-to-start", sign: `Failed: Error: `,

@@ -190,6 +190,8 @@ func edit(script string) func(*oncall.Case, diagnose.Finding) {
 	return func(c *oncall.Case, finding diagnose.Finding) { c.Edit(finding, script) }
 }
 
+func mergePatch(c *oncall.Case, finding diagnose.Finding) { c.Merge(finding, "Deployment") }
+
 // create is a fix that runs the advised command which holds the phrase, and then applies what was missing.
 func create(phrase, manifests string) func(*oncall.Case, diagnose.Finding) {
 	return func(c *oncall.Case, finding diagnose.Finding) {

@@ -25,7 +25,7 @@ func get(fields string) string {
 var probeFailures = []failure{
 	{
 		name: "probe-wrong-port", short: true, manifests: probed(serveHTTP, `readinessProbe: {`+get(`path: /healthz, port: 8081`)+`}`),
-		sign: unready + "refused", later: longAfter, want: "stuck not-ready", says: []string{"8081"}, fix: edit(`s/port: 8081/port: 8080/`),
+		sign: unready + "refused", later: longAfter, want: "stuck not-ready", says: []string{"8081"}, fix: mergePatch,
 	},
 	{
 		name: "probe-wrong-path", manifests: probed(serveHTTP, `readinessProbe: {`+get(`path: /readyz, port: 8080`)+`}`),
@@ -33,7 +33,7 @@ var probeFailures = []failure{
 	},
 	{
 		name: "probe-tls-to-http", manifests: probed(serveHTTP, `readinessProbe: {`+get(`path: /healthz, port: 8080, scheme: HTTPS`)+`}`),
-		sign: unready + "HTTPS client", later: longAfter, want: "stuck not-ready", says: []string{"no TLS"}, fix: edit(`s/scheme: HTTPS/scheme: HTTP/`),
+		sign: unready + "HTTPS client", later: longAfter, want: "stuck not-ready", says: []string{"no TLS"}, fix: mergePatch,
 	},
 	{
 		// The container relays to the registry, which is a Go server with TLS.

@@ -27,7 +27,7 @@ func TestPendingPods(t *testing.T) {
 		c.Create(deployment("2", `nodeSelector: {kubernetes.io/os: linus}, containers: [{name: web, image: web}]`))
 		finding := c.Await("stuck node-selector")
 		c.Record("lab-selector-mistyped", oncall.Node)
-		c.Edit(finding, `s/os: linus/os: linux/`)
+		c.Follow(finding, "patch deployment")
 		c.AwaitHealthy("deploy/web")
 	})
 

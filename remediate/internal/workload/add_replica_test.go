@@ -130,7 +130,7 @@ func (r *drainRig) takeAway(receipt *v1alpha1.Receipt) (*v1alpha1.Receipt, error
 
 func (r *drainRig) mustHaveScaled(want int) {
 	r.t.Helper()
-	writes := slices.DeleteFunc(r.server.Writes(), func(write kube.Write) bool { return write.Method == http.MethodDelete })
+	writes := slices.DeleteFunc(r.server.Writes(), func(write kube.Write) bool { return write.Verb == http.MethodDelete })
 	if len(writes) != want {
 		r.t.Fatalf("%d writes reached the API, want %d: %v", len(writes), want, writes)
 	}
