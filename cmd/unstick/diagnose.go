@@ -9,12 +9,14 @@ import (
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/unstick-bot/unstick/cmd/config"
 	"github.com/unstick-bot/unstick/cmd/internal/terminal"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/rules"
 	"github.com/unstick-bot/unstick/gather"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/remediate"
+	"github.com/unstick-bot/unstick/remediate/pullrequest"
 )
 
 type diagnoseFlags struct {
@@ -118,6 +120,17 @@ func (d *diagnoseFlags) live(*cobra.Command) (diagnoseInput, error) {
 		return diagnoseInput{}, err
 	}
 	view := terminal.View{FixCommand: func(id, action string) string { return d.command("fix", id, "--action", action) }}
+	// Saying what can be offered takes no credential and no call.
+	opener, err := pullrequest.New(c.PullRequests, config.RepositorySecret)
+	if err != nil {
+		return diagnoseInput{}, err
+	}
+	view.PullRequestCommand = func(finding *remediate.Assessment) string {
+		if len(opener.Changes(cluster.Name(), finding)) == 0 {
+			return ""
+		}
+		return d.command("fix", finding.ID, "--pull-request")
+	}
 	from := cluster.Live
 	from.Source = gather.Recent(cluster.Kube)
 	return diagnoseInput{from: from, policy: &c.Policy, namespace: cluster.Kube.Namespace, view: view}, nil

@@ -121,6 +121,21 @@ func TestAdviceIsShownAsADiffAndOpenedOnce(t *testing.T) {
 	p.fix("--yes", 0, 2, "acme/deploy#2, which is open")
 }
 
+func TestDiagnoseGivesTheCommandOnlyWhereAPullRequestIsOffered(t *testing.T) {
+	for configuration, want := range map[string]bool{listed: true, "{}": false} {
+		p := startProposing(t, missedWorkload, configuration)
+		var output strings.Builder
+		command := diagnoseCommand(p.global)
+		command.SetOut(&output)
+		command.SilenceUsage, command.SilenceErrors = true, true
+		command.SetArgs([]string{})
+		err := command.ExecuteContext(t.Context())
+		if !errors.Is(err, errStuck) || strings.Contains(output.String(), "fix "+p.finding+" --pull-request") != want || len(p.host.Calls()) > 0 {
+			t.Errorf("with %s, got %v, the calls %v and:\n%s", configuration, err, p.host.Calls(), &output)
+		}
+	}
+}
+
 func TestAFixIsProposedWhileItsActionIsOff(t *testing.T) {
 	objects := strings.Replace(pausedWithAStuckPod, "{name: big}", "{name: big, labels: {disk: ssd}}", 1)
 	p := startProposing(t, objects, `policy: {actions: {label-node: {mode: "off"}}}

@@ -169,6 +169,60 @@ func TestValuesInAnotherRepositoryThanTheChartAreChangedThere(t *testing.T) {
 	r.mustHave(0, 0)
 }
 
+func TestAnApplicationsInlineValuesAreFollowedToTheApplicationThatDefinesIt(t *testing.T) {
+	const child = `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: shop
+  namespace: argocd
+spec:
+  destination: {name: in-cluster, namespace: shop}
+  source:
+    repoURL: REPO
+    path: charts/web
+    helm:
+      valueFiles: [/` + valuesFile + `]
+      valuesObject:
+        INLINE: 1
+`
+	const inFile, mark = "apps/shop/application.yaml", "  annotations: {argocd.argoproj.io/tracking-id: 'root:argoproj.io/Application:argocd/shop'}\nspec:"
+	inline := []string{"+++ b/" + inFile, "-        replicaCount: 1", "+        replicaCount: 2"}
+	for name, test := range map[string]struct {
+		key               string
+		elsewhere, inHelm bool
+		want              []string
+	}{
+		"inline, beside the chart":                 {"replicaCount", false, false, inline},
+		"inline, in another repository":            {"replicaCount", true, false, inline},
+		"in a file, beside the Application":        {"other", false, false, secondInValues},
+		"in a file, with the Application apart":    {"other", true, false, secondInValues},
+		"in a file, with the Application rendered": {"other", false, true, secondInValues},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := newRig(t, "GitHub", withChart(valuesFile, "replicaCount: 1\n"))
+			manifest := strings.NewReplacer("REPO", r.git.CloneURL, "INLINE", test.key).Replace(child)
+			home, dir, files := r.git, "apps/shop", gitrepo.Files{inFile: manifest}
+			if test.inHelm {
+				dir, files = "root", gitrepo.Files{"root/Chart.yaml": "apiVersion: v2\nname: root\nversion: 1.0.0\n", "root/templates/shop.yaml": manifest}
+			}
+			if other := r.add("acme/applications", nil); test.elsewhere {
+				home = other
+			}
+			home.Commit("main", files)
+			r.configureAll(fmt.Sprintf("repositories: [{%s, %s}, {%s, %[2]s}]", r.entry("acme/deploy"), byNamespace, r.entry("acme/applications")))
+			r.apply(strings.Replace(manifest, "spec:", mark, 1)+"status: {resources: [{group: apps, kind: Deployment, namespace: shop, name: web}]}",
+				fmt.Sprintf(`{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: root, namespace: argocd},
+  spec: {destination: {name: in-cluster}, source: {repoURL: %q, path: %s}},
+  status: {resources: [{group: argoproj.io, kind: Application, namespace: argocd, name: shop}]}}`, home.CloneURL, dir))
+			if r.mustOpen(); test.key == "other" {
+				home = r.git
+			}
+			mustChange(t, home, test.want...)
+		})
+	}
+}
+
 func TestOneArgoCDMayDeployToAnotherCluster(t *testing.T) {
 	r, hub := layout{objects: []string{releasedWeb}}.rig(t), newRig(t, "GitHub", nil)
 	hub.git = r.git

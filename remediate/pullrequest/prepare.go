@@ -114,7 +114,7 @@ func editOnePlace(ctx context.Context, places []place, request *Request) (*Propo
 			declines = append(declines, err)
 		case err != nil:
 			return nil, err
-		default:
+		case !slices.ContainsFunc(proposals, proposal.isSame):
 			proposals = append(proposals, proposal)
 		}
 	}
@@ -126,6 +126,11 @@ func editOnePlace(ctx context.Context, places []place, request *Request) (*Propo
 	}
 	one, other := proposals[0], proposals[1]
 	return nil, decline("The value is set in several places: %s in %s, and %s in %s.", one.files[0].Path, one.Repository, other.files[0].Path, other.Repository)
+}
+
+// isSame reports whether two sources led to one edit, as when they share a values file.
+func (p *Proposal) isSame(other *Proposal) bool {
+	return p.Repository == other.Repository && p.message() == other.message()
 }
 
 // joinReasons makes one *Declined of several, and nil of none.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/unstick-bot/unstick/githost"
 	"github.com/unstick-bot/unstick/internal/outcome"
@@ -18,9 +17,6 @@ func branchFor(key string) string { return fmt.Sprintf("unstick/%.8x", sha256.Su
 
 // trailer ends the message of Unstick's commits, and is followed by a digest of the change.
 const trailer = "\n\nUnstick-Change: "
-
-// cleanUpTimeout bounds the removal of a branch, which goes on after the caller's context has ended.
-const cleanUpTimeout = 20 * time.Second
 
 // message differs whenever the commit would, so it tells whether an earlier attempt's branch can be used.
 func (p *Proposal) message() string {
@@ -130,8 +126,6 @@ func isOurs(commit *githost.Commit) bool { return strings.Contains(commit.Messag
 
 // recoverFrom handles a call to open the pull request that failed.
 func (r *repository) recoverFrom(ctx context.Context, proposal *Proposal, failure error) (PullRequest, error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTimeout)
-	defer cancel()
 	existing, err := r.find(ctx, proposal.key)
 	switch {
 	case existing != nil:

@@ -19,6 +19,8 @@ type View struct {
 	Now   time.Time
 	// FixCommand gives the command that runs a fix. It is nil where none can be run, as from saved files.
 	FixCommand func(findingID, action string) string
+	// PullRequestCommand gives the command that opens a pull request for the finding, or "" if it can have none. It may be nil.
+	PullRequestCommand func(*remediate.Assessment) string
 }
 
 // Report prints the findings, worst first, and ends with the verdict.
@@ -65,4 +67,11 @@ func (p *Printer) finding(assessment *remediate.Assessment, view View) {
 		p.command(view.FixCommand(finding.ID, form.Action) + " --path " + shellescape.Quote(form.Suggested.Path))
 	}
 	p.section(normal, finding.Advice...)
+	if view.PullRequestCommand == nil {
+		return
+	}
+	if command := view.PullRequestCommand(assessment); command != "" {
+		p.field("In Git", normal, "To make the change last, open a pull request:")
+		p.command(command)
+	}
 }
