@@ -31,9 +31,12 @@ linters:
     presets:
       - std-error-handling # unchecked Close and Print
     rules:
+      - linters: [forbidigo]
+        path: ^remediate/pullrequest/
+        text: may write to a repository
       # doctor uses the cloud clients to check their permissions.
       - linters: [forbidigo]
-        path: ^(remediate/internal|remediate/pullrequest|k8s|gather|test|cmd/internal/doctor)/|_test\.go$
+        path: ^(remediate/internal|k8s|gather|test|cmd/internal/doctor)/|_test\.go$
   settings:
     staticcheck:
       # The defaults, less QF1008: kind.GroupVersion.String() says what kind.String() would not.

@@ -95,11 +95,12 @@ func (r *Repository) Describe(ctx context.Context) (githost.Info, error) {
 // ref returns "" if there is no such ref.
 func (r *Repository) ref(ctx context.Context, name string) (string, error) {
 	ref, response, err := r.api.Git.GetRef(ctx, r.owner, r.name, name)
+	err = r.explain(response, err, readContents)
 	// An empty repository answers 409.
-	if err != nil && response != nil && (response.StatusCode == http.StatusNotFound || response.StatusCode == http.StatusConflict) {
+	if restcall.StatusOf(err) == http.StatusNotFound || outcome.IsConflict(err) {
 		return "", nil
 	}
-	return ref.GetObject().GetSHA(), r.explain(response, err, readContents)
+	return ref.GetObject().GetSHA(), err
 }
 
 // Branch implements githost.Repository.
