@@ -84,6 +84,23 @@ func TestRollouts(t *testing.T) {
 		c.AwaitHealthy("deploy/web")
 	})
 
+	t.Run("a rollback that did not help", func(t *testing.T) {
+		t.Parallel()
+		c := oncall.Open(t, l, "back")
+		const spec = "replicas: 1, strategy: {type: Recreate}"
+		for i, podSpec := range []string{first, second, first} {
+			c.Create(revisionOf("Deployment", spec, lab.Unready, podSpec))
+			c.Shell(fmt.Sprintf(`kubectl wait deploy/web -n back --timeout=1m --for='jsonpath={.metadata.annotations.deployment\.kubernetes\.io/revision}=%d'`, i+1))
+			awaitStatus(c, "deploy/web", "updatedReplicas", 1)
+		}
+		c.Later = 20 * time.Minute
+		finding := c.Await("stuck not-ready")
+		c.Record("lab-rollout-rolled-back-in-vain")
+		if advice := fmt.Sprint(finding.Advice); strings.Contains(advice, "rollout undo") {
+			t.Errorf("the advice goes to the revision that was rolled back from: %s", advice)
+		}
+	})
+
 	t.Run("a paused change", func(t *testing.T) {
 		t.Parallel()
 		c := oncall.Open(t, l, "paused")

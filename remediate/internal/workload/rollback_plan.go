@@ -48,7 +48,7 @@ func rollbackOf(facts *diagnose.Facts, ref state.Ref) *rollback {
 		return nil
 	}
 	revisions, found := rollout.RevisionsOf(facts, deployment)
-	if !found || revisions.Previous.Terminating {
+	if !found || revisions.Previous.Terminating || revisions.Previous.Revision == 0 {
 		return nil
 	}
 	return &rollback{revisions, facts, ref.Namespace, templateOfRevision(revisions.Current), templateOfRevision(revisions.Previous)}
@@ -60,12 +60,13 @@ func (r *rollback) mayEnd(finding *diagnose.Finding) bool {
 		pod := r.facts.Cluster.Pods.Get(ref.Namespace, ref.Name)
 		return ref == r.Deployment.Ref || ref.Is(state.Pods) && pod != nil && pod.Owner == r.Current.Ref
 	}
-	if !slices.ContainsFunc(finding.Affected, isCurrent) {
+	underWay := rollout.Of(r.facts, r.Deployment.Ref) != nil
+	if isRecent := underWay || r.JustEnded(finding.Since); !isRecent || !slices.ContainsFunc(finding.Affected, isCurrent) {
 		return false
 	}
-	if rollout.Of(r.facts, r.Deployment.Ref) == nil {
+	if !underWay {
 		// A pod that works shows that the template can.
-		return r.JustEnded(finding.Since) && r.MayExplain(r.facts, finding.Cause) && len(r.servingPods(r.Current)) == 0
+		return r.MayExplain(r.facts, finding.Cause) && len(r.servingPods(r.Current)) == 0
 	}
 	switch finding.Cause {
 	case rollout.Stalled:
@@ -84,18 +85,35 @@ func footprintOfTemplate(template *corev1.PodTemplateSpec) *state.Footprint {
 	return state.FootprintOf(&corev1.Pod{Spec: template.Spec})
 }
 
+// podsOf goes through a namespace's pods once, since one release may break hundreds of its Deployments.
 func (r *rollback) podsOf(set *state.Workload) []*state.Pod {
-	return slices.DeleteFunc(r.facts.PodsOf([]state.Ref{r.Deployment.Ref}), func(pod *state.Pod) bool { return pod.Owner != set.Ref })
+	r.facts.Has(state.Pods)
+	type key string
+	return slices.Clone(diagnose.Memo(r.facts, key(r.namespace), func() map[state.Ref][]*state.Pod {
+		byOwner := map[state.Ref][]*state.Pod{}
+		for _, pod := range r.facts.PodsIn(r.namespace) {
+			byOwner[pod.Owner] = append(byOwner[pod.Owner], pod)
+		}
+		return byOwner
+	})[set.Ref])
 }
 
 func (r *rollback) servingPods(set *state.Workload) []*state.Pod {
 	return slices.DeleteFunc(r.podsOf(set), func(pod *state.Pod) bool { return !health.IsServing(pod) || !pod.RunsSteadily() })
 }
 
+// servingUnseen is the previous ReplicaSet's own count of ready pods, where saved files hold none of them.
+func (r *rollback) servingUnseen() int {
+	if len(r.podsOf(r.Previous)) > 0 || r.facts.HasAll(state.Pods) {
+		return 0
+	}
+	return int(r.Previous.Ready)
+}
+
 func (r *rollback) propose(finding *diagnose.Finding) action.Proposal {
 	var obstacle text.Text
 	var serving int
-	gaps := r.facts.GapsDuring(func() { serving, obstacle = len(r.servingPods(r.Previous)), r.whyNot(finding) })
+	gaps := r.facts.GapsDuring(func() { serving, obstacle = len(r.servingPods(r.Previous))+r.servingUnseen(), r.whyNot(finding) })
 	if obstacle == "" {
 		unseen := r.facts.GapsDuring(func() { obstacle = r.whyPodsCouldNotRun(finding) })
 		// Where the revision has all its pods, the rollback creates none, and so does not depend on what could not be seen.

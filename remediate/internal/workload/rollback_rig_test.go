@@ -47,11 +47,11 @@ func patched[T any](t *testing.T, original T, patches ...string) T {
 	t.Helper()
 	document, err := json.Marshal(original)
 	for _, patch := range patches {
-		if encoded, convertErr := yaml.YAMLToJSON([]byte("{" + patch + "}")); convertErr != nil || err != nil {
+		encoded, convertErr := yaml.YAMLToJSON([]byte("{" + patch + "}"))
+		if convertErr != nil || err != nil {
 			t.Fatal(convertErr, err)
-		} else {
-			document, err = strategicpatch.StrategicMergePatch(document, encoded, original)
 		}
+		document, err = strategicpatch.StrategicMergePatch(document, encoded, original)
 	}
 	var result T
 	if err != nil || json.Unmarshal(document, &result) != nil {

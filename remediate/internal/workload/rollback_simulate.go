@@ -13,6 +13,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/admission"
 	"github.com/unstick-bot/unstick/diagnose/fit"
+	"github.com/unstick-bot/unstick/diagnose/rollout"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/diagnose/startup"
 	health "github.com/unstick-bot/unstick/diagnose/workload"
@@ -34,14 +35,14 @@ func (r *rollback) whyPodsCouldNotRun(finding *diagnose.Finding) text.Text {
 	if lack := whatIsMissing(r.facts, r.Deployment.Ref, r.to); lack != "" {
 		return text.Sprintf("its pods could not start now, since %s", lack)
 	}
-	needed, leaving := int(r.Deployment.Desired), []*state.Pod(nil)
-	for _, pod := range r.facts.PodsOf([]state.Ref{r.Deployment.Ref}) {
-		switch {
-		case pod.Finished() || r.facts.WorkloadOf(pod) != r.Deployment.Ref:
-		case pod.Owner == r.Previous.Ref && pod.Node != "" && !pod.Terminating:
-			needed--
-		default:
-			leaving = append(leaving, pod)
+	needed, leaving := int(r.Deployment.Desired)-r.servingUnseen(), []*state.Pod(nil)
+	for _, set := range rollout.ReplicaSetsOf(r.facts, r.Deployment.Ref) {
+		for _, pod := range slices.DeleteFunc(r.podsOf(set), (*state.Pod).Finished) {
+			if set == r.Previous && pod.Node != "" && !pod.Terminating {
+				needed--
+			} else {
+				leaving = append(leaving, pod)
+			}
 		}
 	}
 	if needed <= 0 {
