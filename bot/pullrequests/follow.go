@@ -22,7 +22,7 @@ const (
 	minReadInterval = 5 * time.Second
 	maxReadInterval = 5 * time.Minute
 	readTimeout     = 30 * time.Second
-	// followFor is how long a pull request may stay open, or merged and not live.
+	// followFor is how long a pull request may stay in one state.
 	followFor = 30 * 24 * time.Hour
 	// followClosedFor is how long a closed one is watched for someone to reopen it.
 	followClosedFor = 24 * time.Hour
@@ -87,8 +87,8 @@ func (m *Manager) isDue(incident *v1alpha1.Incident, readAt time.Time) bool {
 // follow takes at most one step, so each state has its timeline entry.
 func (m *Manager) follow(ctx context.Context, incident *v1alpha1.Incident) error {
 	request, read := incident.Status.PullRequest, m.readHost
-	if request.Pending() && m.Now().Sub(request.ChangedAt.Time) > followFor {
-		detail := text.Sprintf("Nothing has happened to it for %s, so Unstick no longer follows it.", text.Duration(followFor))
+	if m.Now().Sub(request.ChangedAt.Time) > followFor {
+		detail := text.Sprintf("It has got no further in %s, so Unstick no longer follows it.", text.Duration(followFor))
 		return m.record(ctx, incident, step{
 			reason: v1alpha1.ReasonPullRequestUnfollowed, label: "Pull request left alone", detail: detail,
 			change: func(request *v1alpha1.PullRequest) { request.Unfollowed, request.Detail = true, detail },
