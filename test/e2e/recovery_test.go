@@ -58,7 +58,8 @@ func TestNothingIsResolvedUntilItsPodsAreReady(t *testing.T) {
 	report(placed("unready"), corev1.PodRunning, "")
 	w.deletePod("shop", placed("terminating").Name)
 	w.deletePod("shop", placed("unstarted").Name)
-	for range 3 {
+	// A third eviction would be a finding of its own.
+	for range 2 {
 		report(placed("evicted"), corev1.PodFailed, "Evicted")
 	}
 

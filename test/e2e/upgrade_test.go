@@ -60,6 +60,9 @@ func upgradeFrom(t *testing.T, path string) {
 	messages, patches := len(w.cards()), w.nodePatches()
 	open, snoozed, undoable, underway := w.cardOf(openPod), w.cardOf(snoozedPod), w.cardOf(undoablePod), w.cardOf(underwayPod)
 	digest, snoozedReplies := w.card("6 problems"), len(w.slack.Thread(snoozed.TS))
+	// The storm goes on while no bot runs. Eight pods were waiting before it.
+	w.startStorm("late")
+	w.waitUntilRefused("shop", 14)
 	w.startBot()
 
 	w.waitForCard(underway, "Fixed:", "[Undo]")
@@ -83,7 +86,6 @@ func upgradeFrom(t *testing.T, path string) {
 	w.mustSay(w.privateReply(onCall, func() { w.click(onCall, open, "approve") }), "out of date")
 	w.mustHavePatchedNodes(patches+2, "after an approval, an undo and a replay")
 
-	w.startStorm("late")
 	w.waitForCard(digest, "12 problems")
 
 	if got := w.cards(); len(got) != messages {
