@@ -3,14 +3,21 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 
 LAB := etcd kube-apiserver kube-scheduler kube-controller-manager
 
-.PHONY: build test test-advice race lint demo generate agree agree-karpenter agree-pod-security agree-evictions test-node test-image storm faults guards bench dist release-files
+# Nearly every test in these packages starts a control plane of its own.
+SLOW := ./test/e2e ./test/faults ./test/agree ./test/evictions
+
+.PHONY: build test test-e2e test-advice race lint demo generate agree agree-karpenter agree-pod-security agree-evictions test-node test-image storm faults guards bench dist release-files
 
 build:
 	go build -o bin/unstick ./cmd/unstick
 
 test:
 	@scripts/tools.sh $(LAB) kubectl helm moto_server || true
-	@scripts/test.sh $(LAB) kubectl helm moto_server chromium prometheus-alertmanager
+	@SLOW='$(SLOW)' scripts/test.sh $(LAB) kubectl helm moto_server chromium prometheus-alertmanager
+
+test-e2e:
+	@scripts/tools.sh $(LAB) kubectl helm
+	go test -p 2 -parallel 3 -count=1 -timeout 40m $(SLOW)
 
 test-advice:
 	@scripts/tools.sh $(LAB) kubectl

@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Usage: scripts/test.sh PROGRAM...
-# Runs every test, then names the PROGRAMs for want of which some could not run.
+# Usage: SLOW='PACKAGE...' scripts/test.sh PROGRAM...
+# Runs the main end-to-end tests and all tests outside the SLOW packages. Then it names the PROGRAMs for want of which some could not run.
 set -uo pipefail
 
 # Most of a test with a control plane is waiting, so a few fit on each core.
-go test -p 2 -parallel 3 -count=1 -timeout 30m ./...
-status=$?
+status=0
+# shellcheck disable=SC2046,SC2086 # Both are lists of packages.
+go test -p 3 -parallel 3 -count=1 -timeout 30m $(go list ./... | grep -vxF "$(go list $SLOW)") || status=1
+go test -parallel 3 -count=1 -run '^Test(AStuckPodIsFixedOnce|TheCommandLineFixesAndUndoes|CommandsThatFixNothing)' ./test/e2e || status=1
 
 outcome=SKIPPED
 [[ ${CI:-} == true ]] && outcome=FAILED
