@@ -1,10 +1,14 @@
 package pullrequest
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/unstick-bot/unstick/githost"
@@ -58,6 +62,9 @@ func (o *Opener) Submit(ctx context.Context, proposal *Proposal) (PullRequest, e
 	}
 	if err := listed.push(ctx, proposal); err != nil {
 		return PullRequest{}, fmt.Errorf("cannot create the branch %s in %s: %w", proposal.Branch, listed.Name(), err)
+	}
+	if err := listed.checkLineEndings(ctx, proposal); err != nil { // guard: no pull request that rewrites line endings
+		return listed.recoverFrom(ctx, proposal, err)
 	}
 	created, err := listed.host.CreatePullRequest(ctx,
 		githost.NewPullRequest{Branch: proposal.Branch, Base: proposal.Base, Title: proposal.Title, Description: proposal.Description})
@@ -122,9 +129,34 @@ func (r *repository) push(ctx context.Context, proposal *Proposal) error {
 	return err
 }
 
+// checkLineEndings reads back a file that has CRLF, which older GitLab servers store with LF. The diff would then be of every line.
+func (r *repository) checkLineEndings(ctx context.Context, proposal *Proposal) error {
+	if !slices.ContainsFunc(proposal.files, func(file changedFile) bool { return bytes.Contains(file.Content, []byte("\r\n")) }) {
+		return nil
+	}
+	head, err := r.host.Branch(ctx, proposal.Branch)
+	if head == nil {
+		return cmp.Or(err, fmt.Errorf("the branch %s of %s has just been deleted", proposal.Branch, r.Name()))
+	}
+	pushed, err := githost.NewSnapshot(ctx, r.host, *head)
+	if err != nil {
+		return err
+	}
+	for _, file := range proposal.files {
+		switch stored, err := fs.ReadFile(pushed, file.Path); {
+		case err != nil:
+			return err
+		case !bytes.Equal(stored, file.Content):
+			return restcall.Refuse("the host of %s would change the line endings of all of %s; make the change by hand",
+				r.Name(), restcall.Printable(file.Path))
+		}
+	}
+	return nil
+}
+
 func isOurs(commit *githost.Commit) bool { return strings.Contains(commit.Message, trailer) }
 
-// recoverFrom handles a call to open the pull request that failed.
+// recoverFrom handles a failure once the branch has been made.
 func (r *repository) recoverFrom(ctx context.Context, proposal *Proposal, failure error) (PullRequest, error) {
 	existing, err := r.find(ctx, proposal.key)
 	switch {

@@ -287,6 +287,16 @@ func TestBytesThatAreNotTextAndTheFilesModeSurvive(t *testing.T) {
 	})
 }
 
+func TestAHostThatRewritesLineEndingsGetsNoPullRequest(t *testing.T) {
+	r := newRig(t, "GitLab", gitrepo.Files{shopFile: strings.ReplaceAll(deployment, "\n", "\r\n")})
+	r.apply(shopApplication)
+	r.git.Configure(gitrepo.Settings{RewritesCRLF: true})
+	if err := r.mustFail("line endings", shopFile); !outcome.IsPermanent(err) {
+		t.Errorf("%v is not marked as permanent", err)
+	}
+	r.mustHave(0, 0)
+}
+
 func TestARepositoryOfFiveThousandFilesTakesFewCalls(t *testing.T) {
 	files := gitrepo.Files{shopFile: deployment, "apps/shop/kustomization.yaml": "namespace: shop\nresources: [web.yaml]\n"}
 	for i := range 1000 {

@@ -46,6 +46,7 @@ var guards = map[string]guard{
 	"no pull request in a public repository":                   {false, "TestAPublicRepositoryGetsNoPullRequestUnlessAllowed"},
 	"no pull request from a repository that was read in part":  {false, "TestAFileThatCannotBeReadOpensNothingAndIsTriedAgain"},
 	"no pull request for a file that has changed":              {false, "TestAFileThatChangesBeforeTheWriteIsAConflict"},
+	"no pull request that rewrites line endings":               {false, "TestAHostThatRewritesLineEndingsGetsNoPullRequest"},
 	"a key has one pull request":                               {false, "TestAKeyGetsOnePullRequestWhateverBecomesOfIt"},
 	"a branch with someone else's commit is left alone":        {false, "TestABranchThatAPersonHasPushedToIsLeftAlone"},
 

@@ -28,9 +28,5 @@ func (c *clusterCheck) checkSources(ctx context.Context) []Result {
 	if !c.Config.PullRequests.FollowsMarks() {
 		return nil
 	}
-	result := c.checkRBAC(ctx, "RBAC for pull requests", c.permissions.PullRequests, []string{metav1.NamespaceAll})
-	if result.Command != "" {
-		result.Detail, result.Command = result.Detail+", once its own values have config.pullRequests", ""
-	}
-	return []Result{result}
+	return []Result{c.checkRBAC(ctx, "RBAC for pull requests", c.permissions.PullRequests, []string{metav1.NamespaceAll})}
 }

@@ -1,6 +1,7 @@
 package gitlab
 
 import (
+	"bytes"
 	"net/http"
 	"path"
 	"slices"
@@ -103,6 +104,9 @@ func createCommit(r tracker.Request, repository *gitrepo.Repository) tracker.Rep
 		i := slices.IndexFunc(existing, func(entry gitrepo.Entry) bool { return entry.Path == action.Path && entry.Type == "blob" })
 		if i < 0 || action.Action != "update" || action.Encoding != "base64" {
 			return invalid("the stand-in only updates files that exist, in base64")
+		}
+		if repository.Settings().RewritesCRLF {
+			action.Content = bytes.ReplaceAll(action.Content, []byte("\r\n"), []byte("\n"))
 		}
 		changed = append(changed, gitrepo.Entry{Mode: existing[i].Mode, ID: repository.WriteBlob(action.Content), Path: action.Path})
 	}

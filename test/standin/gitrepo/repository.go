@@ -27,6 +27,8 @@ type Settings struct {
 	ReadOnly, NoPullRequests bool
 	// Protected is a pattern, as for path.Match, of the branches that the token may not create or delete.
 	Protected string
+	// RewritesCRLF has a commit through GitLab's API store LF, as its servers did while they set core.autocrlf to input.
+	RewritesCRLF bool
 }
 
 // Repository is a bare repository in a temporary directory. Its methods are safe for concurrent use.
