@@ -174,7 +174,8 @@ config:
 	want := []string{
 		"ClusterRole unstick:ops:label-node", "ClusterRole unstick:ops:read",
 		"ClusterRoleBinding unstick:ops:label-node", "ClusterRoleBinding unstick:ops:read",
-		"ValidatingAdmissionPolicy unstick-nodes.ops", "ValidatingAdmissionPolicy unstick-workloads.ops",
+		"ValidatingAdmissionPolicy unstick-deletions.ops", "ValidatingAdmissionPolicy unstick-nodes.ops", "ValidatingAdmissionPolicy unstick-workloads.ops",
+		"ValidatingAdmissionPolicyBinding unstick-deletions.ops",
 		"ValidatingAdmissionPolicyBinding unstick-nodes.ops", "ValidatingAdmissionPolicyBinding unstick-workloads.ops",
 	}
 	if diff := cmp.Diff(want, r.keys("")); diff != "" {

@@ -20,7 +20,7 @@ func TestEverythingFollowsTheServiceAccountsName(t *testing.T) {
 		for _, binding := range []string{"ClusterRoleBinding unstick:ops:read", "ClusterRoleBinding unstick:ops:uncordon-node", "RoleBinding unstick:ops:state"} {
 			r.mustHold(t, binding, "kind: ServiceAccount name: "+want.name+" namespace: ops")
 		}
-		for _, policy := range []string{"unstick-records.ops", "unstick-nodes.ops", "unstick-workloads.ops"} {
+		for _, policy := range []string{"unstick-records.ops", "unstick-nodes.ops", "unstick-workloads.ops", "unstick-deletions.ops"} {
 			r.mustHold(t, "ValidatingAdmissionPolicy "+policy, "'system:serviceaccount:ops:"+want.name+"'")
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
 	"github.com/unstick-bot/unstick/k8s/internal/apiserver"
@@ -60,6 +61,17 @@ func (o Objects) Delete(ctx context.Context, object *unstructured.Unstructured) 
 	defer cancel()
 	unchanged := &metav1.Preconditions{UID: new(object.GetUID()), ResourceVersion: new(object.GetResourceVersion())}
 	err := o.resource.Delete(ctx, object.GetName(), metav1.DeleteOptions{Preconditions: unchanged, DryRun: o.dryRun})
+	return o.client.conn.Explain(err, "delete "+o.kind.Resource)
+}
+
+// Remove deletes the object with that UID, provided that it is still at the resource version. A pod gets its whole grace period.
+// What the object owns goes after it: by the API's default, a Job's pods would be left behind.
+func (o Objects) Remove(ctx context.Context, name string, uid types.UID, version string) error {
+	ctx, cancel := context.WithTimeout(ctx, apiserver.RequestTimeout)
+	defer cancel()
+	err := o.resource.Delete(ctx, name, metav1.DeleteOptions{
+		Preconditions: &metav1.Preconditions{UID: &uid, ResourceVersion: &version}, PropagationPolicy: new(metav1.DeletePropagationBackground),
+	})
 	return o.client.conn.Explain(err, "delete "+o.kind.Resource)
 }
 

@@ -83,7 +83,9 @@ func (s settings) withinRate(plan v1alpha1.Plan, history History, now time.Time)
 		if age < time.Hour {
 			inLastHour++
 		}
-		if age < s.cooldown && sameTarget(receipt.Offer.Plan, plan) && !history.undone(receipt.ID) { // guard: cooldown
+		namesake := s.Deletes && receipt.Offer.Plan.Target == plan.Target && receipt.Offer.Plan.Cluster == plan.Cluster
+		same := sameTarget(receipt.Offer.Plan, plan) || namesake     // guard: cooldown of a replacement
+		if age < s.cooldown && same && !history.undone(receipt.ID) { // guard: cooldown
 			return refuse(NotAllowed, "%s changed %s within its cooldown of %s", s.Name, plan.Target, text.Duration(s.cooldown))
 		}
 	}

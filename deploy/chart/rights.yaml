@@ -144,6 +144,19 @@ actions:
         resources: [nodes]
         verbs: [get, patch]
   uncordon-node: *patchNodes
+  cordon-node: *patchNodes
+  delete-pod:
+    namespaced: true
+    rules:
+      - apiGroups: [""]
+        resources: [pods]
+        verbs: [get, delete]
+  delete-job:
+    namespaced: true
+    rules:
+      - apiGroups: [batch]
+        resources: [jobs]
+        verbs: [get, delete]
   widen-nodepool: &patchNodePools
     rules:
       - apiGroups: [karpenter.sh]

@@ -66,7 +66,7 @@ type Run struct {
 // RunOf describes a Job.
 func RunOf(facts *diagnose.Facts, job *state.Workload) *Run {
 	seen := facts.Has(state.Pods)
-	pods := podsOf(facts, job.Ref)
+	pods := PodsOf(facts, job.Ref)
 	unfinished := len(slices.DeleteFunc(slices.Clone(pods), (*state.Pod).Finished))
 	return &Run{Job: job.Ref, UID: job.UID, Idle: seen && unfinished >= int(job.Existing) && !slices.ContainsFunc(pods, isWorking)}
 }
@@ -82,8 +82,8 @@ func isWorking(pod *state.Pod) bool {
 	})
 }
 
-// podsOf returns a controller's pods among those that were read, by name. The result is shared.
-func podsOf(facts *diagnose.Facts, owner state.Ref) []*state.Pod {
+// PodsOf returns a controller's pods among those that were read, by name. The result is shared.
+func PodsOf(facts *diagnose.Facts, owner state.Ref) []*state.Pod {
 	type key string
 	return diagnose.Memo(facts, key(owner.Namespace), func() map[state.Ref][]*state.Pod {
 		byOwner := map[state.Ref][]*state.Pod{}

@@ -37,10 +37,18 @@ func cronJobBlockedBy(facts *diagnose.Facts, job *state.Workload) *cronJob {
 	return nil
 }
 
+// CronJobBlockedBy names the CronJob that starts nothing while the Job lasts, or returns the zero Ref. The Job may be nil.
+func CronJobBlockedBy(facts *diagnose.Facts, job *state.Workload) state.Ref {
+	if c := cronJobBlockedBy(facts, job); c != nil {
+		return c.ref
+	}
+	return state.Ref{}
+}
+
 // blockedBy adds nothing where the run or one of its pods has a finding, since the CronJob is that finding's workload already.
 func (c *cronJob) blockedBy(facts *diagnose.Facts, job state.Ref) []diagnose.Finding {
 	hasFinding := func(pod *state.Pod) bool { return len(facts.Explain(pod.Ref())) > 0 }
-	if slices.ContainsFunc(podsOf(facts, job), hasFinding) || slices.ContainsFunc(facts.Explain(job), isStuck) {
+	if slices.ContainsFunc(PodsOf(facts, job), hasFinding) || slices.ContainsFunc(facts.Explain(job), isStuck) {
 		return nil
 	}
 	return c.runHangs(facts, job)
@@ -184,5 +192,5 @@ func (c *cronJob) longestSuccess(facts *diagnose.Facts) (longest time.Duration) 
 // makesProgress reports whether a Job of many pods has lately started a new one after others succeeded.
 func makesProgress(facts *diagnose.Facts, job *state.Workload) bool {
 	return job.Job.Succeeded > 0 && facts.Has(state.Pods) &&
-		slices.ContainsFunc(podsOf(facts, job.Ref), func(pod *state.Pod) bool { return facts.Age(pod.Created) < shortestHang })
+		slices.ContainsFunc(PodsOf(facts, job.Ref), func(pod *state.Pod) bool { return facts.Age(pod.Created) < shortestHang })
 }

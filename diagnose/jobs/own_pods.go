@@ -41,7 +41,7 @@ func gangOf(facts *diagnose.Facts, owner state.Ref) *gang {
 				return nil
 			}
 		}
-		for _, pod := range podsOf(facts, owner) {
+		for _, pod := range PodsOf(facts, owner) {
 			if pod.Phase == corev1.PodSucceeded && !g.takesTurns {
 				return nil
 			}

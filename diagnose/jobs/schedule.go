@@ -43,6 +43,19 @@ func (c *cronJob) dueAfter(moment time.Time) time.Time {
 	return c.Schedule.Next(moment)
 }
 
+// NextRun returns when the run was or is due that a CronJob would start next, if nothing blocked it. It is zero where there is none.
+func NextRun(facts *diagnose.Facts, cronJob state.Ref) time.Time {
+	c := cronJobNamed(facts, cronJob)
+	if c == nil {
+		return time.Time{}
+	}
+	// The controller starts a missed run late, unless its deadline has passed.
+	if deadline := c.Spec.StartingDeadlineSeconds; deadline != nil && float64(*deadline) < facts.Age(c.last).Seconds() {
+		return c.dueAfter(facts.Now.Add(-time.Duration(*deadline) * time.Second))
+	}
+	return c.dueAfter(c.last)
+}
+
 // overdue is how long ago the first run since the last was due. It is not positive where none was.
 func (c *cronJob) overdue(facts *diagnose.Facts) time.Duration {
 	if due := c.dueAfter(c.last); !due.IsZero() {

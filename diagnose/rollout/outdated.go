@@ -21,7 +21,7 @@ func (d Detector) UnlessOutdated(rule diagnose.Rule[*state.Pod]) diagnose.Rule[*
 		findings := rule(facts, pod)
 		workload := facts.Cluster.Workload(facts.WorkloadOf(pod))
 		isStuck := func(finding diagnose.Finding) bool { return finding.State != diagnose.Waiting }
-		if workload == nil || workload.Rollout == nil || !slices.ContainsFunc(findings, isStuck) || !awaitsReplacement(facts, workload, pod) {
+		if workload == nil || workload.Rollout == nil || !slices.ContainsFunc(findings, isStuck) || !AwaitsReplacement(facts, workload, pod) {
 			return findings
 		}
 		changes := changesSince(facts, workload, pod)
@@ -53,8 +53,8 @@ func placesElsewhere(workload *state.Workload, pod *state.Pod) bool {
 	return slices.ContainsFunc(template.Tolerations, isNew) || !equality.Semantic.DeepEqual(template.Affinity, own.Affinity)
 }
 
-// awaitsReplacement reports whether the pod stays as it is until someone acts, and would then get the new template.
-func awaitsReplacement(facts *diagnose.Facts, workload *state.Workload, pod *state.Pod) bool {
+// AwaitsReplacement reports whether the pod stays as it is until someone acts, and would then get the new template.
+func AwaitsReplacement(facts *diagnose.Facts, workload *state.Workload, pod *state.Pod) bool {
 	if workload.Unobserved || !workload.Paused && !keepsUnreadyPods(workload) || !IsOutdated(facts, pod) {
 		return false
 	}
@@ -67,6 +67,11 @@ func awaitsReplacement(facts *diagnose.Facts, workload *state.Workload, pod *sta
 	return diagnose.Memo(facts, key(workload.Ref), func() bool {
 		return !slices.ContainsFunc(suspectsOf(facts, workload.Ref), func(other *state.Pod) bool { return !IsOutdated(facts, other) })
 	})
+}
+
+// DescribeChangesSince lists the first few ways in which a pod's replacement would differ. It is "" where none can be seen.
+func DescribeChangesSince(facts *diagnose.Facts, workload *state.Workload, pod *state.Pod) text.Text {
+	return describe(changesSince(facts, workload, pod))
 }
 
 // changesSince returns how the template differs from the one that the pod was made from.

@@ -25,7 +25,8 @@ type ImageDetails struct {
 	MissingSecrets []string `json:"missingSecrets,omitempty"`
 }
 
-var pullReasons = []string{
+// PullReasons are those for which a container waits while its image cannot be had.
+var PullReasons = []string{
 	"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError", "RegistryUnavailable",
 	"SignatureValidationFailed",
 }
@@ -37,7 +38,7 @@ var registryFaults = []message.PullFault{
 
 // ImageNotPulled explains a container whose image the node cannot get.
 func ImageNotPulled(facts *diagnose.Facts, c *Container) []diagnose.Finding {
-	if !slices.Contains(pullReasons, c.WaitingState().Reason) {
+	if !slices.Contains(PullReasons, c.WaitingState().Reason) {
 		return nil
 	}
 	said := facts.EventsOf(c.Pod.Ref(), c.Pod.UID)
@@ -95,7 +96,7 @@ func pullAnswers(facts *diagnose.Facts) map[state.Key]pullAnswer {
 		answers := map[state.Key]pullAnswer{}
 		for _, pod := range facts.Suspects() {
 			for _, c := range containersOf(facts, pod) {
-				if _, known := answers[c.imageKey()]; known || !slices.Contains(pullReasons, c.WaitingState().Reason) {
+				if _, known := answers[c.imageKey()]; known || !slices.Contains(PullReasons, c.WaitingState().Reason) {
 					continue
 				}
 				if fault, evidence := pullFault(facts, c, facts.EventsOf(pod.Ref(), pod.UID)); fault != message.PullUnexplained {

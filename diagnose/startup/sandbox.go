@@ -12,6 +12,9 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
+// SandboxKey is the key of every finding on a pod's sandbox, whatever its cause.
+const SandboxKey = "sandbox"
+
 // SandboxFailed finds a pod whose network or runtime could not be set up.
 func SandboxFailed(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding {
 	if !awaitsSandbox(pod) {
@@ -27,7 +30,7 @@ func SandboxFailed(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding {
 	}
 	workload := facts.WorkloadOf(pod)
 	finding := diagnose.Finding{
-		Cause: diagnose.Unknown, Subject: workload, Key: "sandbox",
+		Cause: diagnose.Unknown, Subject: workload, Key: SandboxKey,
 		Summary:  text.Sprintf("%s cannot get a pod sandbox on node %s: the container runtime refuses.", workload, pod.Node),
 		Evidence: []text.Text{diagnose.QuoteEvent(failed)},
 		Advice: []diagnose.Advice{{

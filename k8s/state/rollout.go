@@ -38,6 +38,8 @@ type Rollout struct {
 	Ordered bool
 	// Partition counts the first pods of a StatefulSet, which an update leaves alone.
 	Partition, FirstOrdinal int32
+	// CurrentPods is set where a RollingUpdate has no rollingUpdate field. That many first pods are made again at CurrentRevision.
+	CurrentPods int32
 	// UpdateRevision names the ControllerRevision of a StatefulSet's template, and CurrentRevision the last that all its pods had.
 	UpdateRevision, CurrentRevision string
 }
@@ -96,6 +98,8 @@ func (w *Workload) readStatefulSetRollout(s *appsv1.StatefulSet) {
 	}
 	if rolling := s.Spec.UpdateStrategy.RollingUpdate; rolling != nil {
 		w.Rollout.Partition = ptr.Deref(rolling.Partition, 0)
+	} else if s.Spec.UpdateStrategy.Type == appsv1.RollingUpdateStatefulSetStrategyType {
+		w.Rollout.CurrentPods = s.Status.CurrentReplicas
 	}
 }
 

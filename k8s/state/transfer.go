@@ -44,10 +44,12 @@ func DataSourceName(claim *corev1.PersistentVolumeClaim) string {
 type ServiceAccount struct {
 	// GoogleAccount is the Google service account that it acts as, if any.
 	GoogleAccount string
+	// PullSecrets are given to a pod that names none, when it is created.
+	PullSecrets []corev1.LocalObjectReference
 }
 
 func compactServiceAccount(_ *Cluster, account *corev1.ServiceAccount) (*ServiceAccount, bool) {
-	return &ServiceAccount{GoogleAccount: account.Annotations[wellknown.GoogleAccountAnnotation]}, true
+	return &ServiceAccount{GoogleAccount: account.Annotations[wellknown.GoogleAccountAnnotation], PullSecrets: account.ImagePullSecrets}, true
 }
 
 // TransferRun is how a transfer's pod is doing. It is kept even once the pod has ended.

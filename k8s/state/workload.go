@@ -36,7 +36,7 @@ type Workload struct {
 	Paused, PastDeadline bool
 	// Revision is the number that kubectl rollout history shows for a Deployment or its ReplicaSet, or 0.
 	Revision int64
-	// FormerRevision and Packed are set for a Deployment's ReplicaSet. Packed.Unpack(Settings) gives its template.
+	// FormerRevision and Packed are set for a Deployment's ReplicaSet, and Packed for a StatefulSet. Packed.Unpack(Settings) gives its template.
 	FormerRevision int64
 	Packed         *podspec.Template
 	// Settings is empty for a Job.
@@ -162,7 +162,7 @@ func compactReplicaSet(cluster *Cluster, r *appsv1.ReplicaSet) (*Workload, bool)
 	return workload.complete("ReplicaSet", &r.ObjectMeta, &r.Spec.Template)
 }
 
-func compactStatefulSet(_ *Cluster, s *appsv1.StatefulSet) (*Workload, bool) {
+func compactStatefulSet(cluster *Cluster, s *appsv1.StatefulSet) (*Workload, bool) {
 	workload := Workload{Desired: ptr.Deref(s.Spec.Replicas, 1), Existing: s.Status.Replicas, Ready: s.Status.ReadyReplicas}
 	if workload.LacksPods() {
 		workload.StatefulSet = &StatefulSetSpec{
@@ -172,6 +172,7 @@ func compactStatefulSet(_ *Cluster, s *appsv1.StatefulSet) (*Workload, bool) {
 		}
 	}
 	workload.readStatefulSetRollout(s)
+	workload.Packed = cluster.templates.Pack(&s.Spec.Template)
 	return workload.complete("StatefulSet", &s.ObjectMeta, &s.Spec.Template)
 }
 

@@ -141,7 +141,7 @@ spec:
     - expression: >-
         [dyn(object).spec, dyn(oldObject).spec].all(spec, spec.all(field,
           dyn(object).spec[?field] == dyn(oldObject).spec[?field] ||
-          'uncordon-node' in variables.actions && field == 'unschedulable')) &&
+          ('uncordon-node' in variables.actions || 'cordon-node' in variables.actions) && field == 'unschedulable')) &&
         ['annotations', 'finalizers', 'ownerReferences'].all(field,
           dyn(object).metadata[?field] == dyn(oldObject).metadata[?field])
       reason: Forbidden
@@ -153,6 +153,78 @@ metadata:
   name: unstick-nodes
 spec:
   policyName: unstick-nodes
+  validationActions: [Deny]
+---
+# RBAC can only grant the deletion of every pod or Job in the action's namespaces. This leaves Unstick those that its actions may delete.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: unstick-deletions
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [pods]
+        operations: [DELETE]
+        scope: "*"
+      - apiGroups: [batch]
+        apiVersions: [v1]
+        resources: [jobs]
+        operations: [DELETE]
+        scope: "*"
+  matchConditions:
+    - name: by-unstick
+      expression: request.userInfo.username == 'system:serviceaccount:unstick:unstick' # namespace and service account
+  variables:
+    # This follows the actions that are not off.
+    - name: actions
+      expression: "['label-node']"
+    - name: ofPod
+      expression: request.kind.kind == 'Pod'
+    - name: target
+      expression: dyn(oldObject)
+    - name: controllers
+      expression: variables.target.metadata.?ownerReferences.orValue([]).filter(owner, owner.?controller.orValue(false)).map(owner, owner.kind)
+    - name: conditions
+      expression: variables.target.?status.?conditions.orValue([]).filter(c, c.status == 'True').map(c, c.type)
+  validations:
+    - expression: >-
+        (variables.ofPod ? 'delete-pod' : 'delete-job') in variables.actions &&
+        request.options.?preconditions.?uid.orValue('') == variables.target.metadata.uid &&
+        request.options.?propagationPolicy.orValue('') == 'Background'
+      reason: Forbidden
+      message: Unstick may delete only what an enabled action names by its UID, together with what that owns
+    - expression: >-
+        !variables.ofPod ||
+        !('Ready' in variables.conditions) && variables.controllers.exists(kind, kind in ['ReplicaSet', 'StatefulSet', 'DaemonSet'])
+      reason: Forbidden
+      message: Unstick may delete only a pod that is not ready, and that a ReplicaSet, StatefulSet or DaemonSet controls
+    # The API server has filled in the grace period by now. It gives none to a pod that has no node.
+    - expression: >-
+        !variables.ofPod || variables.target.spec.?nodeName.orValue('') == '' ||
+        request.options.?gracePeriodSeconds.orValue(variables.target.spec.terminationGracePeriodSeconds) >=
+          variables.target.spec.terminationGracePeriodSeconds
+      reason: Forbidden
+      message: Unstick may delete a pod only with its whole grace period
+    # Admission cannot see a Job's pods, only how many of them are ready.
+    - expression: >-
+        variables.ofPod ||
+        variables.target.?status.?ready.orValue(0) == 0 &&
+        ('CronJob' in variables.controllers || variables.conditions.exists(ended, ended in ['Complete', 'Failed', 'SuccessCriteriaMet', 'FailureTarget']))
+      reason: Forbidden
+      message: Unstick may delete only a Job that has no ready pod, and that has ended or is a CronJob's
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: unstick-deletions
+spec:
+  policyName: unstick-deletions
   validationActions: [Deny]
 ---
 # RBAC can only grant all of a workload, in the action's namespaces. This leaves Unstick what its actions change.

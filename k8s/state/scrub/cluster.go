@@ -42,7 +42,7 @@ func ConfigMap(configMap *corev1.ConfigMap) *corev1.ConfigMap {
 	}}
 }
 
-// ServiceAccount keeps the metadata.
+// ServiceAccount keeps the metadata, and the names of the pull secrets.
 func ServiceAccount(account *corev1.ServiceAccount) *corev1.ServiceAccount {
-	return &corev1.ServiceAccount{ObjectMeta: MetaWithoutLabels(&account.ObjectMeta)}
+	return &corev1.ServiceAccount{ObjectMeta: MetaWithoutLabels(&account.ObjectMeta), ImagePullSecrets: account.ImagePullSecrets}
 }

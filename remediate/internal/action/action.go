@@ -50,6 +50,8 @@ type Traits struct {
 	TargetsNamespace bool
 	// NoCooldown is set where each plan is about something new, though its target is the same.
 	NoCooldown bool
+	// Deletes is set where the target is deleted. Its cooldown then also covers a replacement that has the same name.
+	Deletes bool
 	// WriteOnly is set where no read shows a write, only its effect. A write that was accepted goes straight to Verify.
 	WriteOnly bool
 	// SettleWithin is how long a write may take to show in a read.

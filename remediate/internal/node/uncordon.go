@@ -25,7 +25,10 @@ type Uncordon struct{}
 
 var _ action.Patcher = Uncordon{}
 
-type uncordonParams struct {
+// unschedulable is the one field that a cordon or an uncordon changes.
+const unschedulable = "unschedulable"
+
+type nodeParams struct {
 	action.ParamsMarker
 	Node string `json:"node"`
 }
@@ -62,8 +65,8 @@ func (Uncordon) Propose(facts *diagnose.Facts, finding *diagnose.Finding, _ acti
 	if simulated.Placed == 0 {
 		return action.Withhold("Uncordoning %s would not help: %s.", node.Name, simulated.Obstacle)
 	}
-	fix := simulated.fix(facts, finding, node, v1alpha1.Change{Field: "unschedulable", Before: "true", After: "false"})
-	fix.Params, fix.Summary = &uncordonParams{Node: node.Name}, text.Sprintf("uncordon node %s", node.Name)
+	fix := simulated.fix(facts, finding, node, v1alpha1.Change{Field: unschedulable, Before: "true", After: "false"})
+	fix.Params, fix.Summary = &nodeParams{Node: node.Name}, text.Sprintf("uncordon node %s", node.Name)
 	fix.Gaps = diagnose.JoinGaps(slices.Concat(fix.Gaps, drainGaps))
 	return action.Proposal{Fix: fix}
 }

@@ -1,0 +1,148 @@
+package placement
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/fit"
+	"github.com/unstick-bot/unstick/diagnose/rollout"
+	"github.com/unstick-bot/unstick/diagnose/scheduling"
+	"github.com/unstick-bot/unstick/internal/text"
+	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/podspec"
+)
+
+// ReplacementOf returns the pod that the controller would make in place of this one, or nil if its spec is not known.
+// The pod's own spec is the best guide where it is kept and current, since it has what admission adds.
+func ReplacementOf(facts *diagnose.Facts, pod *state.Pod) *corev1.Pod {
+	// A ReplicaSet and a Job keep their template.
+	followsTemplate := pod.Owner.Is(state.StatefulSets) || pod.Owner.Is(state.DaemonSets)
+	own := pod.Object()
+	if own != nil && (!followsTemplate || !rollout.IsOutdated(facts, pod)) {
+		next := &corev1.Pod{ObjectMeta: own.ObjectMeta, Spec: own.Spec}
+		next.Spec.NodeName = pinnedNode(facts, pod.Owner)
+		return next
+	}
+	template := TemplateOf(facts, pod.Owner)
+	if template == nil {
+		return nil
+	}
+	next := PodFrom(template, pod.Namespace)
+	next.Name = pod.Name
+	for _, claim := range pod.PVCs {
+		if pod.Owner.Is(state.StatefulSets) && strings.HasSuffix(claim, "-"+pod.Name) {
+			source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim}}
+			next.Spec.Volumes = append(next.Spec.Volumes, corev1.Volume{Name: claim, VolumeSource: source})
+		}
+	}
+	if own != nil {
+		KeepAdmitted(next, own)
+	}
+	if own != nil && pod.Owner.Is(state.DaemonSets) {
+		// Its controller ties each pod to a node, and adds tolerations.
+		next.Spec.Affinity, next.Spec.Tolerations = own.Spec.Affinity, slices.Concat(next.Spec.Tolerations, own.Spec.Tolerations)
+	}
+	return next
+}
+
+// TemplateOf returns the template of a pod's controller or of a CronJob, or nil if it is not kept. It must not be changed.
+func TemplateOf(facts *diagnose.Facts, ref state.Ref) *corev1.PodTemplateSpec {
+	if cronJob := facts.Cluster.CronJobs.Get(ref.Namespace, ref.Name); cronJob != nil && ref.Is(state.CronJobs) {
+		return &cronJob.Spec.JobTemplate.Spec.Template
+	}
+	switch workload := facts.Cluster.Workload(ref); {
+	case workload == nil:
+		return nil
+	case workload.Packed != nil:
+		return workload.Packed.Unpack(workload.Settings)
+	case workload.Job != nil:
+		return cmp.Or(workload.Template, workload.Job.Template)
+	default:
+		return workload.Template
+	}
+}
+
+// PodFrom returns the template's pod. As in the API server, a container's requests default to its limits.
+func PodFrom(template *corev1.PodTemplateSpec, namespace string) *corev1.Pod {
+	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: *template.Spec.DeepCopy()}
+	pod.Namespace = namespace
+	for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
+		for i := range containers {
+			requests := corev1.ResourceList{}
+			maps.Copy(requests, containers[i].Resources.Limits)
+			maps.Copy(requests, containers[i].Resources.Requests)
+			containers[i].Resources.Requests = requests
+		}
+	}
+	return pod
+}
+
+// KeepAdmitted gives a template's pod the tolerations that admission gave an earlier one for its devices, as GKE does for GPUs.
+func KeepAdmitted(next, earlier *corev1.Pod) {
+	requests := state.FootprintOf(next).Requests
+	for _, toleration := range earlier.Spec.Tolerations {
+		if requests[corev1.ResourceName(toleration.Key)] > 0 {
+			next.Spec.Tolerations = append(next.Spec.Tolerations, toleration)
+		}
+	}
+}
+
+// pinnedNode returns the nodeName of a controller's template, or "".
+func pinnedNode(facts *diagnose.Facts, controller state.Ref) string {
+	if template := TemplateOf(facts, controller); template != nil {
+		return template.Spec.NodeName
+	}
+	if workload := facts.Cluster.Workload(controller); workload != nil {
+		return workload.Settings.Value(podspec.NodeNameField)
+	}
+	return ""
+}
+
+// InfoOf prepares a pod that does not exist yet, and asks for all that its placement depends on.
+func InfoOf(facts *diagnose.Facts, model *fit.Model, pod *corev1.Pod) *fit.PodInfo {
+	facts.Has(state.Nodes, state.Pods)
+	info := model.PodInfo(pod)
+	if len(info.PVCs) > 0 {
+		facts.Has(state.PVCs, state.PVs, state.CSINodes, state.VolumeAttachments)
+	}
+	if len(info.Bound) < len(info.PVCs) {
+		facts.Has(state.StorageClasses)
+	}
+	if info.ReadsNamespaces {
+		facts.Has(state.Namespaces)
+	}
+	return info
+}
+
+// NodesFor returns every node that could take the pod now, or else a clause on why there is none.
+func NodesFor(facts *diagnose.Facts, info *fit.PodInfo) (nodes []*corev1.Node, obstacle text.Text) {
+	spec := &info.Pod.Spec
+	switch {
+	case spec.NodeName != "":
+		// The kubelet admits it or not, whatever the node's taints.
+		if node := facts.Cluster.Nodes.Named(spec.NodeName); node != nil && !info.Obstacles(node).Has(^(fit.Taint | fit.Cordoned)) {
+			return []*corev1.Node{node}, ""
+		}
+		return nil, text.Sprintf("its nodeName ties it to node %s, which cannot take it", spec.NodeName)
+	case len(spec.ResourceClaims) > 0:
+		return nil, "it uses ResourceClaims, which Unstick does not simulate"
+	case len(spec.SchedulingGates) > 0:
+		return nil, "it has a scheduling gate"
+	case len(info.Unready) > 0:
+		return nil, text.Sprintf("its PVC %s is not ready", info.Unready[0])
+	}
+	if nodes = info.Feasible(); len(nodes) > 0 {
+		return nodes, ""
+	}
+	open := info.Filter().Without(fit.Cordoned)
+	if len(open) == 0 {
+		return nil, "no node is schedulable"
+	}
+	closest := open.Closest().First
+	return nil, text.Sprintf("no node would take it; of the closest, %s, %s", closest.Name, scheduling.DescribeObstacles(info, closest))
+}
