@@ -30,6 +30,15 @@ func (c RequiredConfig) Includes(missing *ConfigDetails) bool {
 	})
 }
 
+// IncludesAll reports whether every object and key that the other pod requires is required too.
+func (c RequiredConfig) IncludesAll(other RequiredConfig) bool {
+	return !slices.ContainsFunc(other.refs, func(ref configRef) bool {
+		lacks := func(key string) bool { return !c.Includes(&ConfigDetails{Kind: ref.kind, Name: ref.name, Key: key}) }
+		// Admission mounts this one in every pod, so no template has it.
+		return ref.name != rootCA && (lacks("") || slices.ContainsFunc(ref.keys, lacks))
+	})
+}
+
 // Secrets names those that are required. Unstick cannot see whether they exist.
 func (c RequiredConfig) Secrets() (names []string) {
 	for _, ref := range c.refs {

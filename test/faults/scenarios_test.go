@@ -43,6 +43,7 @@ var scenarios = []*scenario{
 	widenNodePool, raiseNodePoolLimit, raiseManagedGroup, raisePlainGroup, requestAWSQuota,
 	completeLaunch, extendLaunch, abandonLaunch,
 	addReplica,
+	deletePod, deleteJob, cordonNode,
 }
 
 func podPlaced(entry auditEntry) bool { return entry.Object.Subresource == "binding" }

@@ -113,9 +113,11 @@ func (r *run) mark(object *unstructured.Unstructured) {
 		r.must(unstructured.SetNestedField(object.Object, r.namespace(), "metadata", "labels", runKey))
 	}
 	path := map[string][]string{
-		state.Nodes.Name:       {"spec", "taints"},
-		state.Pods.Name:        {"spec", "tolerations"},
-		state.Deployments.Name: {"spec", "template", "spec", "tolerations"},
+		state.Nodes.Name:        {"spec", "taints"},
+		state.Pods.Name:         {"spec", "tolerations"},
+		state.Deployments.Name:  {"spec", "template", "spec", "tolerations"},
+		state.StatefulSets.Name: {"spec", "template", "spec", "tolerations"},
+		state.CronJobs.Name:     {"spec", "jobTemplate", "spec", "template", "spec", "tolerations"},
 	}[object.GetKind()]
 	if path != nil {
 		others, _, err := unstructured.NestedSlice(object.Object, path...)
@@ -144,6 +146,8 @@ func (r *run) removeNewNode() {
 func (r *run) clearStage() {
 	ctx, client := context.WithoutCancel(r.t.Context()), r.lab.Client
 	r.must(client.AppsV1().Deployments(r.namespace()).DeleteCollection(ctx, atOnce, metav1.ListOptions{}))
+	r.must(client.AppsV1().StatefulSets(r.namespace()).DeleteCollection(ctx, atOnce, metav1.ListOptions{}))
+	r.must(client.BatchV1().CronJobs(r.namespace()).DeleteCollection(ctx, atOnce, metav1.ListOptions{}))
 	r.must(client.CoreV1().Pods(r.namespace()).DeleteCollection(ctx, atOnce, metav1.ListOptions{}))
 	r.must(client.CoreV1().Nodes().DeleteCollection(ctx, atOnce, metav1.ListOptions{LabelSelector: runKey + "=" + r.namespace()}))
 }

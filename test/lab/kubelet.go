@@ -32,6 +32,15 @@ const (
 // RunPods plays every node's kubelet until the test ends: a bound pod that is
 // Pending becomes Running and Ready, and a deleted one goes away. No container runs.
 func (l *Lab) RunPods(t testing.TB) {
+	l.runPods(t, fields.OneTermNotEqualSelector("spec.nodeName", ""))
+}
+
+// RunPodsOn is RunPods for one node, as beside a real one.
+func (l *Lab) RunPodsOn(t testing.TB, node string) {
+	l.runPods(t, fields.OneTermEqualSelector("spec.nodeName", node))
+}
+
+func (l *Lab) runPods(t testing.TB, bound fields.Selector) {
 	ctx := t.Context()
 	handle := func(object any) {
 		pod := object.(*corev1.Pod)
@@ -41,7 +50,6 @@ func (l *Lab) RunPods(t testing.TB) {
 			t.Logf("simulated kubelet will retry %s/%s: %v", pod.Namespace, pod.Name, err)
 		}
 	}
-	bound := fields.OneTermNotEqualSelector("spec.nodeName", "")
 	_, informer := cache.NewInformerWithOptions(cache.InformerOptions{
 		ListerWatcher: cache.NewListWatchFromClient(l.Client.CoreV1().RESTClient(), "pods", metav1.NamespaceAll, bound),
 		ObjectType:    &corev1.Pod{},
