@@ -60,6 +60,8 @@ test-node:
 	@scripts/tools.sh $(LAB) kubelet kubectl
 	@scripts/guest.sh
 	go test -tags long -count=1 -parallel 8 -timeout 60m -v $(if $(SHORT),-short) ./test/node
+	@scripts/tools.sh helm
+	go test -tags long -count=1 -timeout 30m -run TestDeletionsAndACordonOnARealNode ./test/e2e
 
 test-image:
 	@scripts/tools.sh $(LAB) kubelet kubectl helm

@@ -286,7 +286,7 @@ func verifyNextRun(facts *diagnose.Facts, cronJob, deleted state.Ref) (action.Re
 	run := runs[len(runs)-1]
 	up := 0
 	for _, pod := range jobs.PodsOf(facts, run.Ref) {
-		if IsUp(pod) && facts.Age(pod.Created) >= steadyTime {
+		if staysUp(facts, pod) {
 			up++
 		}
 	}

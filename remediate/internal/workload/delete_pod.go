@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -31,9 +30,6 @@ type deletePodParams struct {
 	action.ParamsMarker
 	Pod string `json:"pod"`
 }
-
-// steadyTime is how old a replacement must be. A container with no readiness probe is ready until its first crash.
-const steadyTime = 15 * time.Second
 
 // restartCauses are those for which people try deleting the pod, and so want to read why that is not offered.
 var restartCauses = []diagnose.Cause{startup.CrashLoop, startup.ImagePull, readiness.NotReady}
@@ -200,23 +196,22 @@ func (DeletePod) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (actio
 	if namesake != nil && string(namesake.UID) == plan.TargetID {
 		return action.Result{Detail: text.Sprintf("%s is still terminating, and Unstick never forces a deletion", plan.Target)}, nil
 	}
-	isSteady := func(pod *state.Pod) bool { return IsUp(pod) && facts.Age(pod.Created) >= steadyTime }
-	var steady []*state.Pod
+	var up []*state.Pod
 	stuck := 0
 	for _, pod := range facts.PodsOf(expect.Workloads) {
 		switch listed := slices.Contains(expect.Pods, pod.Ref()); {
 		case listed && !IsUp(pod):
 			stuck++
-		case !listed && isSteady(pod):
-			steady = append(steady, pod)
+		case !listed && IsUp(pod):
+			up = append(up, pod)
 		}
 	}
 	// A StatefulSet goes on to replace its other pods, so its count says nothing.
 	replacement := namesake
-	if replacement == nil && len(steady) > expect.Bound {
-		replacement = slices.MaxFunc(steady, func(a, b *state.Pod) int { return cmp.Or(a.Created.Compare(b.Created), byName(a, b)) })
+	if replacement == nil && len(up) > expect.Bound {
+		replacement = slices.MaxFunc(up, func(a, b *state.Pod) int { return cmp.Or(a.Created.Compare(b.Created), byName(a, b)) })
 	}
-	if replacement == nil || !isSteady(replacement) { // guard: a replacement that is ready
+	if replacement == nil || !staysUp(facts, replacement) { // guard: a replacement that is ready
 		return action.Result{Detail: text.Sprintf("%s has gone, and no replacement is ready", plan.Target)}, nil
 	}
 	detail := text.Sprintf("its replacement, %s, is ready on node %s", replacement.Ref(), replacement.Node)

@@ -3,8 +3,10 @@ package workload
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/unstick-bot/unstick/diagnose"
@@ -14,6 +16,7 @@ import (
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate/internal/action"
+	"github.com/unstick-bot/unstick/remediate/internal/placement"
 )
 
 // deleted is the one change of a deletion. It is said of the object with the plan's UID, and not of whatever has its name.
@@ -69,6 +72,13 @@ func writeDeletion(
 
 // IsUp reports whether a pod serves, and is not merely ready between two crashes.
 func IsUp(pod *state.Pod) bool { return health.IsServing(pod) && pod.RunsSteadily() }
+
+// staysUp is IsUp for a new pod. Without a readiness probe, one is ready until its first crash.
+func staysUp(facts *diagnose.Facts, pod *state.Pod) bool {
+	template := placement.TemplateOf(facts, pod.Owner)
+	probed := template != nil && slices.ContainsFunc(template.Spec.Containers, func(c corev1.Container) bool { return c.ReadinessProbe != nil })
+	return IsUp(pod) && (probed && pod.Ready || !mayBeBetweenCrashes(facts, pod))
+}
 
 // affectedPods returns the first few of the finding's pods, oldest first.
 func affectedPods(facts *diagnose.Facts, finding *diagnose.Finding) (pods []*state.Pod) {

@@ -22,4 +22,4 @@ spec:
         spec:
           restartPolicy: Never
           nodeSelector: {for: runs}
-          containers: [{name: main, image: example.com/report:1, resources: {requests: {memory: 100Gi}}}]
+          containers: [{name: main, image: example.com/report:1, readinessProbe: {tcpSocket: {port: 8080}}, resources: {requests: {memory: 100Gi}}}]

@@ -19,4 +19,4 @@ spec:
     metadata: {labels: {app: db}}
     spec:
       nodeSelector: {for: databases}
-      containers: [{name: main, image: example.com/db:1, resources: {requests: {memory: 100Gi}}}]
+      containers: [{name: main, image: example.com/db:1, readinessProbe: {tcpSocket: {port: 8080}}, resources: {requests: {memory: 100Gi}}}]
