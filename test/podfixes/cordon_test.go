@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+	"github.com/unstick-bot/unstick/remediate"
 	"github.com/unstick-bot/unstick/test/standin/kube"
 )
 
@@ -164,7 +165,10 @@ func TestTwoCordonsDoNotShareOnePoolsAllowance(t *testing.T) {
 	if len(offers) != 2 {
 		t.Fatalf("%d offers: %s", len(offers), withheld)
 	}
-	r.journal.afterBegin = func() { r.run(offers[1]) }
+	// The first executor still holds its lock.
+	second := *r
+	second.executor = &remediate.Executor{Now: r.executor.Now, Policy: r.executor.Policy}
+	r.journal.afterBegin = func() { second.run(offers[1]) }
 	receipt, err := r.start(offers[0])
 	r.check(err)
 	r.mustSay(receipt.Detail.String(), "nothing was changed", "the limit is 1")

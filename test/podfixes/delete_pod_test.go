@@ -12,7 +12,7 @@ import (
 // statefulSet has a template of revision web-2, and only pods of web-1.
 func statefulSet(replicas int, spec, podSpec string) string {
 	return fmt.Sprintf(`{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: web, namespace: shop, uid: web},
-  status: {replicas: %d, currentReplicas: %[1]d, currentRevision: web-1, updateRevision: web-2},
+  status: {observedGeneration: 99, replicas: %d, currentReplicas: %[1]d, currentRevision: web-1, updateRevision: web-2},
   spec: {replicas: %[1]d, template: {spec: {%[3]s}}, %[2]s}}`, replicas, spec, podSpec)
 }
 
@@ -202,7 +202,7 @@ func TestWhereDeletePodIsOffered(t *testing.T) {
 			objects: plus(nodes, statefulSet(1, "", app("web:2")), web1.with(func(p *pod) { p.status = badImage })), withheld: "until pod web-0 is ready",
 		},
 		"a pod that a partition holds back": {
-			objects: plus(corrected, statefulSet(1, "updateStrategy: {rollingUpdate: {partition: 1}}", app("web:2"))), withheld: "would be the same",
+			objects: plus(corrected, statefulSet(1, "updateStrategy: {rollingUpdate: {partition: 1}}", app("web:2"))), withheld: "nothing shows that its replacement",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

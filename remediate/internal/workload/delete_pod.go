@@ -15,6 +15,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/nodehealth"
 	"github.com/unstick-bot/unstick/diagnose/readiness"
 	"github.com/unstick-bot/unstick/diagnose/resize"
+	"github.com/unstick-bot/unstick/diagnose/rollout"
 	"github.com/unstick-bot/unstick/diagnose/startup"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -51,13 +52,15 @@ func (DeletePod) Propose(facts *diagnose.Facts, finding *diagnose.Finding, _ act
 	}
 	return firstFix(facts, pods, func(pod *state.Pod) action.Proposal {
 		// Most findings have nothing to do with how a pod was made, and cost no more than this.
-		if !mayDiffer(facts, pod, finding) {
-			if slices.Contains(restartCauses, finding.Cause) && pod.Owner != (state.Ref{}) {
-				return action.Withhold("No pod is to be deleted: its replacement would be the same.")
-			}
+		switch {
+		case mayDiffer(facts, pod, finding):
+			return proposePodDeletion(facts, pod, finding.Cause)
+		case !slices.Contains(restartCauses, finding.Cause) || pod.Owner == (state.Ref{}):
 			return action.Proposal{}
+		case !pod.Owner.Is(state.ReplicaSets) && rollout.IsOutdated(facts, pod):
+			return action.Withhold("No pod is to be deleted: nothing shows that its replacement would do better.")
 		}
-		return proposePodDeletion(facts, pod, finding.Cause)
+		return action.Withhold("No pod is to be deleted: its replacement would be the same.")
 	})
 }
 
