@@ -67,7 +67,7 @@ func lastNodeOf(facts *diagnose.Facts, node *corev1.Node) state.Ref {
 		}
 	}
 	for _, cronJob := range facts.Cluster.CronJobs.Sorted() {
-		next := placement.PodFrom(&cronJob.Spec.JobTemplate.Spec.Template, cronJob.Namespace)
+		next := placement.PodFrom(facts, &cronJob.Spec.JobTemplate.Spec.Template, cronJob.Namespace)
 		if needsIt(next) && !placement.InfoOf(facts, facts.Model(), next).Obstacles(node).Has(unsuitable) {
 			return state.CronJobs.RefTo(cronJob)
 		}

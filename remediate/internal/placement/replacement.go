@@ -2,7 +2,6 @@ package placement
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/rollout"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
+	"github.com/unstick-bot/unstick/diagnose/workload"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/k8s/state/podspec"
@@ -32,7 +32,7 @@ func ReplacementOf(facts *diagnose.Facts, pod *state.Pod) *corev1.Pod {
 	if template == nil {
 		return nil
 	}
-	next := PodFrom(template, pod.Namespace)
+	next := PodFrom(facts, template, pod.Namespace)
 	next.Name = pod.Name
 	for _, claim := range pod.PVCs {
 		if pod.Owner.Is(state.StatefulSets) && strings.HasSuffix(claim, "-"+pod.Name) {
@@ -67,19 +67,9 @@ func TemplateOf(facts *diagnose.Facts, ref state.Ref) *corev1.PodTemplateSpec {
 	}
 }
 
-// PodFrom returns the template's pod. As in the API server, a container's requests default to its limits.
-func PodFrom(template *corev1.PodTemplateSpec, namespace string) *corev1.Pod {
-	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: *template.Spec.DeepCopy()}
-	pod.Namespace = namespace
-	for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
-		for i := range containers {
-			requests := corev1.ResourceList{}
-			maps.Copy(requests, containers[i].Resources.Limits)
-			maps.Copy(requests, containers[i].Resources.Requests)
-			containers[i].Resources.Requests = requests
-		}
-	}
-	return pod
+// PodFrom returns the template's pod, with the requests that admission fills in.
+func PodFrom(facts *diagnose.Facts, template *corev1.PodTemplateSpec, namespace string) *corev1.Pod {
+	return workload.Replicas{Template: template}.Pod(facts, namespace)
 }
 
 // KeepAdmitted gives a template's pod the tolerations that admission gave an earlier one for its devices, as GKE does for GPUs.

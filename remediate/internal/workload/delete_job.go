@@ -175,7 +175,7 @@ func freePVC(facts *diagnose.Facts, job *state.Workload, claim *corev1.Persisten
 
 func freeCronJob(facts *diagnose.Facts, job *state.Workload, cronJob state.Ref) freeing {
 	template, pods := placement.TemplateOf(facts, cronJob), jobs.PodsOf(facts, job.Ref)
-	next := placement.PodFrom(template, job.Namespace)
+	next := placement.PodFrom(facts, template, job.Namespace)
 	var stuck *state.Pod
 	if i := slices.IndexFunc(pods, func(pod *state.Pod) bool { return pod.Suspect != nil }); i >= 0 {
 		stuck = pods[i]
