@@ -6,7 +6,7 @@ LAB := etcd kube-apiserver kube-scheduler kube-controller-manager
 # Nearly every test in these packages starts a control plane of its own.
 SLOW := ./test/e2e ./test/faults ./test/agree ./test/evictions
 
-.PHONY: build test test-e2e test-advice race lint demo generate agree agree-karpenter agree-pod-security agree-evictions test-node test-image storm faults guards bench dist release-files
+.PHONY: build test test-e2e test-advice race lint demo generate agree agree-karpenter agree-pod-security agree-evictions layouts test-node test-image storm faults guards bench dist release-files
 
 build:
 	go build -o bin/unstick ./cmd/unstick
@@ -71,6 +71,10 @@ test-image:
 agree-evictions:
 	@scripts/tools.sh $(LAB)
 	UNSTICK_EVICTION_CASES=1000 go test ./test/evictions -count=1 -timeout 30m -v
+
+layouts:
+	@scripts/tools.sh kubectl helm
+	go test -tags long ./test/layouts -count=1 -timeout 30m -v -random $(or $(RANDOM_LAYOUTS),20)
 
 storm:
 	@scripts/tools.sh $(LAB) helm

@@ -1,3 +1,5 @@
+//go:build long
+
 package layouts
 
 import (
@@ -102,11 +104,10 @@ var anyOrder = cmp.FilterValues(func(a, b []any) bool {
 	return !slices.ContainsFunc(slices.Concat(a, b), func(item any) bool { _, isText := item.(string); return !isText })
 }, cmpopts.SortSlices(func(a, b any) bool { return fmt.Sprint(a) < fmt.Sprint(b) }))
 
-// judge returns how all that is deployed after a change differs from what the plan says.
-func (l *layout) judge(before, after *checkout) string {
-	l.plan(before)
+// judge returns how all that is deployed after a change differs from what was planned.
+func (l *layout) judge(planned, after *checkout) string {
 	// The target's own release carries its values, itself or in a ConfigMap. It is judged by what it renders.
-	for _, c := range []*checkout{before, after} {
+	for _, c := range []*checkout{planned, after} {
 		for name, o := range c.objects[own] {
 			isRelease := l.Release != "" && text(o, "metadata", "name") == l.Release
 			if isRelease {
@@ -121,7 +122,7 @@ func (l *layout) judge(before, after *checkout) string {
 		}
 	}
 	isEmpty := func(_ string, value any) bool { o, isMap := value.(object); return isMap && len(o) == 0 }
-	return cmp.Diff(before.objects, after.objects, anyOrder, cmpopts.IgnoreMapEntries(isEmpty))
+	return cmp.Diff(planned.objects, after.objects, anyOrder, cmpopts.IgnoreMapEntries(isEmpty))
 }
 
 func TestTheJudgeNoticesAnEditThatGoesTooFar(t *testing.T) {
@@ -136,6 +137,7 @@ func TestTheJudgeNoticesAnEditThatGoesTooFar(t *testing.T) {
 			t.Parallel()
 			l := readLayout(t, "testdata/"+name+".txtar")
 			before := deploy(t, l, write(t, l.files), true)
+			l.plan(before)
 			l.files[wrong.file] = strings.Replace(l.files[wrong.file], wrong.from, wrong.to, 1)
 			after := deploy(t, l, write(t, l.files), true)
 			if l.judge(before, after) == "" {

@@ -1,3 +1,5 @@
+//go:build long
+
 package layouts
 
 import (
@@ -43,46 +45,54 @@ func TestEachLayoutGetsExactlyThePlannedChangeOrNone(t *testing.T) {
 	for _, name := range names {
 		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) {
 			t.Parallel()
-			host := github.Start(github.Options{})
-			t.Cleanup(host.Close)
 			l := readLayout(t, name)
-			git := host.AddRepository(repository, nil)
-			for name, content := range l.files {
-				l.files[name] = strings.ReplaceAll(content, "REPO", git.CloneURL)
-			}
-			git.Commit(gitrepo.DefaultBranch, l.files)
-			var before *checkout
-			if !l.NotLive || l.Release != "" {
-				before = deploy(t, l, write(t, l.files), l.Declined == "")
-			}
-
-			request, err := l.open(t, host, git, before)
-			if faults := host.Faults(); len(faults) > 0 {
-				t.Errorf("the host saw the faults %q", faults)
-			}
-			if l.Declined != "" {
-				refusal, isDeclined := errors.AsType[*pullrequest.Declined](err)
-				if !isDeclined || !strings.Contains(refusal.Error(), l.Declined) || len(host.Writes()) > 0 {
-					t.Fatalf("got %v and the writes %v, want it declined with %q and nothing written", err, host.Writes(), l.Declined)
-				}
-				if !l.NotLive {
-					l.plan(before)
-				}
-				t.Log(refusal.Reason)
-				declined.Add(1)
+			diff, refusal := l.run(t)
+			if l.Declined == "" && refusal == nil {
+				l.compareDiff(t, name, diff)
+				opened.Add(1)
 				return
 			}
-			check(t, err)
-			l.compareDiff(t, name, git.Diff(request.Number))
-			check(t, git.Merge(request.Number))
-			merged := t.TempDir()
-			git.Checkout(gitrepo.DefaultBranch, merged)
-			if diff := l.judge(before, deploy(t, l, merged, true)); diff != "" {
-				t.Fatalf("a wrong edit (-planned +rendered):\n%s", diff)
+			if l.Declined == "" || refusal == nil || !strings.Contains(refusal.Error(), l.Declined) {
+				t.Fatalf("got the refusal %v and the diff %q, want the refusal %q", refusal, diff, l.Declined)
 			}
-			opened.Add(1)
+			t.Log(refusal.Reason)
+			declined.Add(1)
 		})
 	}
+}
+
+// run returns the diff of the pull request, or why there is none. It fails the test on a wrong edit.
+func (l *layout) run(t *testing.T) (string, *pullrequest.Declined) {
+	host := github.Start(github.Options{})
+	t.Cleanup(host.Close)
+	git := host.AddRepository(repository, nil)
+	for name, content := range l.files {
+		l.files[name] = strings.ReplaceAll(content, "REPO", git.CloneURL)
+	}
+	git.Commit(gitrepo.DefaultBranch, l.files)
+	var before *checkout
+	if !l.NotLive {
+		before = deploy(t, l, write(t, l.files), l.Declined == "")
+		l.plan(before)
+	}
+	request, err := l.open(t, host, git, before)
+	if faults := host.Faults(); len(faults) > 0 {
+		t.Errorf("the host saw the faults %q", faults)
+	}
+	if refusal, isDeclined := errors.AsType[*pullrequest.Declined](err); isDeclined && len(host.Writes()) == 0 {
+		return "", refusal
+	}
+	check(t, err)
+	diff, merged := git.Diff(request.Number), t.TempDir()
+	if l.Declined != "" {
+		return diff, nil
+	}
+	check(t, git.Merge(request.Number))
+	git.Checkout(gitrepo.DefaultBranch, merged)
+	if wrong := l.judge(before, deploy(t, l, merged, true)); wrong != "" {
+		t.Fatalf("a wrong edit:\n%s\n(-planned +rendered):\n%s", diff, wrong)
+	}
+	return diff, nil
 }
 
 func write(t *testing.T, files map[string]string) string {

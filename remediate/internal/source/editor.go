@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/unstick-bot/unstick/diagnose/manifest"
+	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate/internal/source/kustomize"
 	"github.com/unstick-bot/unstick/remediate/internal/source/repo"
 	"github.com/unstick-bot/unstick/remediate/internal/source/terraform"
@@ -37,7 +38,7 @@ func (e *editor) edit(patch manifest.Patch) error {
 	case e.Helm != nil:
 		return e.editHelm(*e.Helm, true, patch)
 	case e.files.Has(path.Join(e.Dir, "Chart.yaml")) && kustomize.FileIn(e.files, e.Dir) == "":
-		return e.editHelm(Helm{Chart: e.Dir, Release: e.Applier}, false, patch)
+		return e.editHelm(Helm{Chart: e.Dir, Release: e.Applier, Workloads: workloadsOf(e.Applier)}, false, patch)
 	}
 	return e.editManifests(patch)
 }
@@ -76,6 +77,25 @@ func (e *editor) requireWritable(file File) error {
 		return repo.Decline("The value is set in %s, which says that it is generated. Change what it is generated from.", file.Path)
 	}
 	return nil
+}
+
+// workloadsOf reads an Application's record, for a directory that has turned out to hold a chart.
+func workloadsOf(application *unstructured.Unstructured) []state.Ref {
+	if application == nil {
+		return nil
+	}
+	var workloads []state.Ref
+	resources, _, _ := unstructured.NestedSlice(application.Object, "status", "resources") // With none, the change is declined.
+	for _, resource := range resources {
+		fields, _ := resource.(map[string]any)
+		text := func(key string) string { value, _ := fields[key].(string); return value }
+		for _, kind := range []*state.Kind{state.Deployments, state.StatefulSets, state.DaemonSets, state.CronJobs} {
+			if kind.Name == text("kind") && kind.Group == text("group") {
+				workloads = append(workloads, kind.Ref(text("namespace"), text("name")))
+			}
+		}
+	}
+	return workloads
 }
 
 // fromCluster converts a live object, which may be nil. Its status can be large, and is not needed.

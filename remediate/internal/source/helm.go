@@ -175,6 +175,12 @@ func findValues(r release, values helm.Values, workloads []state.Ref, patch mani
 			return nil, "", err
 		}
 		if rendered.Makes(patch.Target) || len(r.chart.Missing) == 0 {
+			// Values that could not be read, or what the cluster offers, can turn on more than shows here.
+			isUnseen := func(workload state.Ref) bool { return !rendered.Makes(workload) }
+			if i := slices.IndexFunc(workloads, isUnseen); i >= 0 && len(r.chart.Missing) == 0 {
+				return nil, "", repo.Decline("The release runs %s, which the chart in %s does not make from the values that Unstick can read. "+
+					"So it cannot tell what else a value sets.", workloads[i], r.ChartDir)
+			}
 			edits, err := rendered.Find(patch)
 			return edits, "Rendered the chart in " + r.ChartDir + " before and after changing " + names(edits) +
 				": only the planned fields of " + patch.Target.String() + " differ.", err

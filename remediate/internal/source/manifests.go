@@ -151,8 +151,8 @@ func (e *editor) otherEnvironments(changed []string, own *kustomize.Build, live 
 // appliedDirs returns the directories that a declared Kustomization or Application may apply from this repository and branch.
 func appliedDirs(applier kustomize.Object, live *yamltree.Node) []string {
 	if applier.Text("kind") == "Kustomization" && applier.Text("spec", "sourceRef", "kind") == "GitRepository" {
-		// A source of another name may well be this repository, unless no path is given: then it is some project's own.
-		if applier.Text("spec", "path") == "" && applier.Text("spec", "sourceRef", "name") != live.Text("spec", "sourceRef", "name") {
+		// A source of another name may well be this repository, but its root is rather that of some project's own.
+		if kustomize.Clean(applier.Text("spec", "path")) == "." && applier.Text("spec", "sourceRef", "name") != live.Text("spec", "sourceRef", "name") {
 			return nil
 		}
 		return []string{kustomize.Clean(applier.Text("spec", "path"))}

@@ -1,16 +1,19 @@
 package chart
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
+	"slices"
 	"strings"
 	"text/template"
 	"time"
 
 	"github.com/Masterminds/sprig/v3"
 	"sigs.k8s.io/yaml"
+
+	"github.com/unstick-bot/unstick/remediate/internal/source/yamltree"
 )
 
 // functions returns Helm's functions, each one metered. Those that are random, slow or look outside give a fixed answer,
@@ -34,6 +37,7 @@ func (r *Renderer) functions() template.FuncMap {
 		"randInt":  func(lowest, _ int) int { return lowest },
 		"required": required,
 		// These are built into templates, and are listed to be metered.
+		"eq": equal, "ne": func(a, b any) bool { return !equal(a, b) },
 		"print": fmt.Sprint, "printf": fmt.Sprintf, "println": fmt.Sprintln,
 		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
 		printedFunction: func(value any) any { return value },
@@ -49,7 +53,7 @@ func (r *Renderer) functions() template.FuncMap {
 }
 
 // mergeCopies merges as sprig does. It copies what it takes, since maps that hold each other would have it recurse for ever.
-func mergeCopies(overwrite bool) func(map[string]any, ...map[string]any) (map[string]any, error) {
+func mergeCopies(overwrite bool) func(map[string]any, ...map[string]any) map[string]any {
 	var merge func(into, from map[string]any)
 	merge = func(into, from map[string]any) {
 		for key, value := range from {
@@ -62,11 +66,14 @@ func mergeCopies(overwrite bool) func(map[string]any, ...map[string]any) (map[st
 			}
 		}
 	}
-	return func(into map[string]any, sources ...map[string]any) (map[string]any, error) {
+	return func(into map[string]any, sources ...map[string]any) map[string]any {
+		if into == nil {
+			into = map[string]any{}
+		}
 		for _, source := range sources {
 			merge(into, copyMaps(source))
 		}
-		return into, nil
+		return into
 	}
 }
 
@@ -87,12 +94,23 @@ func toYAML(value any) string {
 }
 
 func decoded[T any](text string) (value T, err error) {
-	asJSON, err := yaml.YAMLToJSON([]byte(text))
-	if err != nil {
-		return value, err
+	file, err := yamltree.Parse("a text", text)
+	if err == nil {
+		value, _ = plain(file.First()).(T)
 	}
-	err = json.Unmarshal(asJSON, &value)
 	return value, err
+}
+
+// equal stands in for eq, whose error prints its arguments however large they are.
+func equal(first any, others ...any) bool {
+	same := func(other any) bool {
+		a, b := reflect.ValueOf(first), reflect.ValueOf(other)
+		if a.CanInt() && b.CanInt() {
+			return a.Int() == b.Int()
+		}
+		return a.Comparable() && a.Equal(b)
+	}
+	return slices.ContainsFunc(others, same)
 }
 
 func required(message string, value any) (any, error) {

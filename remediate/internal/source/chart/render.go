@@ -114,10 +114,15 @@ func (r *Renderer) render(chart *Chart, values *yamltree.Node) ([]*yamltree.File
 
 var placeInError = regexp.MustCompile(`template: (\S+?:\d+)`)
 
+// TooMuch is the error for a chart that has passed a limit.
+func (r *Renderer) TooMuch() error {
+	return repo.Decline("Rendering the chart in %s takes more work than Unstick allows.", r.chart.Dir)
+}
+
 // failure says where a template failed, and not why: its own message can hold any value.
 func (r *Renderer) failure(err error) error {
 	if errors.Is(err, errTooMuch) {
-		return repo.Decline("Rendering the chart in %s takes more work than Unstick allows.", r.chart.Dir)
+		return r.TooMuch()
 	}
 	place := "a template"
 	if match := placeInError.FindStringSubmatch(err.Error()); match != nil {

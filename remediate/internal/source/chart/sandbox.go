@@ -89,7 +89,7 @@ func meterBlock(block *parse.ListNode) {
 
 var (
 	// shallow functions only pass a value on, and so may be given the whole scope for nothing.
-	shallow = strings.Fields("include tpl dict list default empty coalesce ternary required get set unset hasKey kindIs kindOf typeIs typeOf")
+	shallow = strings.Fields("include tpl dict list default empty coalesce ternary required get unset hasKey kindIs kindOf typeIs typeOf")
 	// counting functions make as much as a number says.
 	counting = strings.Fields("repeat until untilStep seq indent nindent")
 	// multiplying functions take time or make output in proportion to the product of two arguments.
@@ -98,7 +98,17 @@ var (
 	wideVerb = regexp.MustCompile(`%[-+# 0-9.]*(\*|\[|\d{4})`)
 )
 
-// guard wraps a function. It panics past a limit, which text/template turns into an error.
+// require spends the work of one call. Past a limit it panics, which text/template turns into an error.
+func (s *sandbox) require(work int) {
+	if work > maxSize {
+		s.work = maxWork + 1
+	}
+	if err := s.spend(work); err != nil {
+		panic(err)
+	}
+}
+
+// guard wraps a function, to meter it.
 func (s *sandbox) guard(name string, function any) any {
 	original := reflect.ValueOf(function)
 	isShallow, counts, multiplies := slices.Contains(shallow, name), slices.Contains(counting, name), multiplying.MatchString(name)
@@ -116,20 +126,20 @@ func (s *sandbox) guard(name string, function any) any {
 			product *= product / elementCost / elementCost
 		}
 		if multiplies {
-			work += int(min(product/elementCost, maxWork))
+			work += int(min(product/8, maxWork))
 		}
-		tooWide := name == "printf" && wideVerb.MatchString(arguments[0].String())
-		if s.spend(work) != nil || work > maxSize || tooWide {
-			s.work = maxWork + 1
-			panic(errTooMuch)
+		if name == "printf" && wideVerb.MatchString(arguments[0].String()) {
+			work = maxWork
 		}
+		s.require(work)
 		call := original.Call
 		if original.Type().IsVariadic() {
 			call = original.CallSlice
 		}
 		results := call(arguments)
+		// This also stops at once a map that has been made to hold itself.
 		if !isShallow {
-			s.work += sizeOf(results[0], maxValueDepth, maxSize)
+			s.require(sizeOf(results[0], maxValueDepth, maxSize))
 		}
 		return results
 	}).Interface()

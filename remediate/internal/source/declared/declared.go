@@ -45,6 +45,8 @@ func Find(files *repo.Repo, builder *kustomize.Builder, graph *kustomize.Graph, 
 			built[dir] = nil
 			if build, err := builder.Build(files, dir, kustomize.Applier{}); err == nil {
 				built[dir], objects = build, append(objects, build.Objects...)
+			} else if !repo.IsDeclined(err) || builder.Err() != nil {
+				return nil, err
 			}
 		}
 		// A file that no overlay builds is taken as it is. One that is not YAML, such as a chart's template, cannot be.

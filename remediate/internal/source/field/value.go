@@ -13,15 +13,19 @@ import (
 	"github.com/unstick-bot/unstick/remediate/internal/source/yamltree"
 )
 
-const byIndex = "#"
+// byIndex selects an element by its place in the list. No field of an object has this name.
+const byIndex = "@index"
 
 // PathTo converts the keys and indexes that lead from root to a value.
 func PathTo(root *yamltree.Node, steps []string) manifest.Path {
 	var path manifest.Path
 	for _, step := range steps {
-		switch {
+		byPlace := manifest.Step{Where: byIndex, Equals: step}
+		switch byName := (manifest.Step{Where: "name", Equals: child(root, byPlace).Text("name")}); {
+		case root.Is(yamltree.List) && byName.Equals != "" && child(root, byName) != nil:
+			path = append(path, byName)
 		case root.Is(yamltree.List):
-			path = path.Item(byIndex, step)
+			path = append(path, byPlace)
 		case strings.ContainsAny(step, "./"):
 			path = path.Key(step)
 		default:
@@ -29,7 +33,7 @@ func PathTo(root *yamltree.Node, steps []string) manifest.Path {
 		}
 		root = child(root, path[len(path)-1])
 	}
-	return path
+	return slices.Clip(path)
 }
 
 // Find returns the value at a path, or nil.

@@ -17,10 +17,13 @@ type candidate []manifest.Edit
 func candidates(values, object *yamltree.Node, edit manifest.Edit) []candidate {
 	var found []candidate
 	rendered, last := field.Find(object, edit.Path), edit.Path[len(edit.Path)-1]
+	// A value and its aliases are one candidate.
+	seen := map[*yamltree.Node]bool{}
 	values.Walk(func(steps []string, node *yamltree.Node) {
-		if len(steps) == 0 {
+		if len(steps) == 0 || (seen[node] && node.IsScalar()) {
 			return
 		}
+		seen[node] = true
 		at := func(rest ...manifest.Step) manifest.Path { return append(field.PathTo(values, steps), rest...) }
 		switch {
 		case !rendered.IsSet():

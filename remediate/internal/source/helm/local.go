@@ -78,9 +78,9 @@ func (r *Rendered) Find(patch manifest.Patch) ([]manifest.Edit, error) {
 			after, err := r.try(slices.Concat(accepted, guess))
 			switch {
 			case r.renderer.Exhausted():
-				return nil, err
+				return nil, r.renderer.TooMuch()
 			case err != nil:
-				obstacle = cmp.Or(obstacle, r.obstacleIn(guess, edit, err))
+				obstacle = cmp.Or(obstacle, obstacleIn(guess, edit, err))
 				continue
 			case len(after.Objects) != len(r.before.Objects) || !field.Made(after.Objects[index].Node, ordered[:i+1]...):
 				continue
@@ -112,7 +112,7 @@ func (r *Rendered) try(edits []manifest.Edit) (*kustomize.Build, error) {
 }
 
 // obstacleIn keeps the error of a guess only if the value is named like the field. Any other guess was probably wrong.
-func (r *Rendered) obstacleIn(guess candidate, edit manifest.Edit, err error) error {
+func obstacleIn(guess candidate, edit manifest.Edit, err error) error {
 	name := edit.Path[len(edit.Path)-1].Name
 	if slices.ContainsFunc(guess[0].Path, func(step manifest.Step) bool { return step.Name == name }) {
 		return err

@@ -16,12 +16,30 @@ const (
 	// maxKustomizations bounds one build, in which a base may be included many times, or include itself.
 	maxKustomizations = 5000
 	maxObjects        = 50_000
+	// maxWork bounds, for all builds together, how often an object is looked at.
+	maxWork = 3_000_000
 )
 
 var fileNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
 
 // Builder builds directories of any version of one repository, and parses each text once.
-type Builder struct{ parsed map[string][]*yamltree.File }
+type Builder struct {
+	parsed map[string][]*yamltree.File
+	work   int
+}
+
+func (b *Builder) spend(work int) error {
+	b.work += work
+	return b.Err()
+}
+
+// Err is set once the builds have taken too much work. Every later build fails.
+func (b *Builder) Err() error {
+	if b.work > maxWork {
+		return repo.Decline("Building the repository's kustomizations takes more work than Unstick allows.")
+	}
+	return nil
+}
 
 // NewBuilder returns a Builder that has parsed nothing.
 func NewBuilder() *Builder { return &Builder{parsed: map[string][]*yamltree.File{}} }
@@ -184,6 +202,11 @@ func (r *run) apply(dir string, k *yamltree.Node, objects []Object) ([]Object, e
 		if objects, err = r.kustomization(path.Join(dir, entry.Text()), objects, nil); err != nil {
 			return nil, err
 		}
+	}
+	entries := 0
+	k.Walk(func([]string, *yamltree.Node) { entries++ })
+	if err := r.spend((entries - len(k.Items("resources"))) * (len(objects) + 1)); err != nil {
+		return nil, err
 	}
 	if objects, err = r.patch(dir, slices.Concat(k.Items("patchesStrategicMerge"), k.Items("patches")), objects); err != nil {
 		return nil, err

@@ -25,7 +25,7 @@ func schemaOf(object Object) schema {
 }
 
 func (s schema) field(key string, value *yamltree.Node) schema {
-	if s.fields == nil || len(value.Children) == 0 {
+	if s.fields == nil || value.IsScalar() {
 		return schema{}
 	}
 	lookUp := s.fields.LookupPatchMetadataForStruct
@@ -51,9 +51,6 @@ func merge(base, patch *yamltree.Node, s schema) (*yamltree.Node, bool) {
 		return patch.With(nil, directive), true
 	case patch.Is(yamltree.List) && s.mergeKey != "":
 		return mergeList(base, patch, s)
-	case patch.Is(yamltree.List) && len(patch.Children) == 0 && base.IsSet():
-		// Whether this empties the list depends on its merge key, which an empty list does not reveal.
-		return nil, false
 	case !patch.Is(yamltree.Map):
 		return patch, true
 	case !base.Is(yamltree.Map):

@@ -31,6 +31,12 @@ func (r *run) patch(dir string, entries []*yamltree.Node, objects []Object) ([]O
 			} else if name := target.Text("name"); name == "" || target.Text("kind") == "" || strings.ContainsAny(name, "*+|[(?") {
 				r.lockIfUnseen(document)
 			}
+			if err := r.spend(len(objects)); err != nil {
+				return nil, err
+			}
+			if !target.IsSet() && !slices.ContainsFunc(objects, selects) && slices.ContainsFunc(objects, Object{Node: document}.isNamedLike) {
+				r.lockKind(document.Text("kind"), "the patch at "+document.Place()+" has another namespace or version than its object")
+			}
 			for i, object := range objects {
 				if selects(object) {
 					objects[i] = r.patched(object, document, entry.Text("options", "allowNameChange") == "true")
@@ -82,6 +88,10 @@ func (o Object) isPatchFor(object Object) bool {
 	return slices.ContainsFunc(object.names(), func(n name) bool {
 		return n.name == own.Name && cmp.Or(n.namespace, "default") == cmp.Or(own.Namespace, "default")
 	})
+}
+
+func (o Object) isNamedLike(object Object) bool {
+	return o.Text("kind") == object.Text("kind") && slices.ContainsFunc(object.names(), func(n name) bool { return n.name == o.Ref().Name })
 }
 
 // selector converts a patch's target. It goes by an object's first name and by its present one.

@@ -19,6 +19,9 @@ const (
 	MaxTotalSize = 256 << 20
 )
 
+// Each link may cost a call to the Git host.
+const maxLinksRead = 100
+
 // Repo is a repository with some files changed. Paths are clean and start at its root, which is ".".
 type Repo struct {
 	*stored
@@ -156,11 +159,19 @@ func (r *Repo) ChangedSince(earlier *Repo) []string {
 
 // LinkTo returns a symbolic link that leads to the file or to a directory above it, or else "".
 func (r *Repo) LinkTo(name string) string {
+	read := 0
 	for _, link := range r.links {
-		target, err := fs.ReadLink(r.fs, link)
-		// Where links cannot be read, one that is named like a part of the path probably leads there.
-		alike := slices.Contains(strings.Split(name, "/"), path.Base(link))
-		if (err != nil && alike) || (err == nil && Within(path.Join(path.Dir(link), target), name)) {
+		if isOtherType := path.Ext(link) != "" && path.Ext(link) != path.Ext(name); isOtherType && (!IsYAML(link) || !IsYAML(name)) {
+			continue
+		}
+		// Of a link that is not read, a name like a part of the path is the only sign.
+		leadsThere := slices.Contains(strings.Split(name, "/"), path.Base(link))
+		if read++; read <= maxLinksRead {
+			if target, err := fs.ReadLink(r.fs, link); err == nil {
+				leadsThere = Within(path.Join(path.Dir(link), target), name)
+			}
+		}
+		if leadsThere {
 			return link
 		}
 	}

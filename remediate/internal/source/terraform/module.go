@@ -45,7 +45,10 @@ func parse(files *repo.Repo, name string) (*hclsyntax.Body, error) {
 	}
 	file, problems := hclsyntax.ParseConfig(content, name, hcl.InitialPos)
 	if problems.HasErrors() {
-		return nil, repo.Decline("%s is not valid HCL.", placeOf(*problems[0].Subject))
+		if where := problems[0].Subject; where != nil {
+			name = placeOf(*where)
+		}
+		return nil, repo.Decline("%s is not valid HCL.", name)
 	}
 	return file.Body.(*hclsyntax.Body), nil
 }

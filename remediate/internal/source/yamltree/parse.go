@@ -16,8 +16,10 @@ import (
 const (
 	// maxValues counts a value once for each alias to it, which stops a small file from expanding to a huge tree.
 	maxValues = 500_000
-	maxDepth  = 200
-	maxKeys   = 5000
+	// A long string counts as one value for each this many bytes.
+	bytesInValue = 64
+	maxDepth     = 200
+	maxKeys      = 2000
 )
 
 // File is a text of YAML or JSON documents.
@@ -126,6 +128,8 @@ func (n *Node) Comment() string {
 	return n.syntax.LineComment
 }
 
+var errTooLarge = errors.New("has more values, or nests them deeper, than Unstick reads")
+
 type reader struct {
 	file     *File
 	anchored map[*yaml.Node]sized
@@ -139,8 +143,8 @@ type sized struct {
 
 func (r *reader) read(syntax *yaml.Node, depth int) (*Node, error) {
 	start := r.values
-	if r.values++; r.values > maxValues || depth > maxDepth || (syntax.Kind == yaml.MappingNode && len(syntax.Content) > 2*maxKeys) {
-		return nil, errors.New("has more values, or nests them deeper, than Unstick reads")
+	if r.values += 1 + len(syntax.Value)/bytesInValue; r.values > maxValues || depth > maxDepth || (syntax.Kind == yaml.MappingNode && len(syntax.Content) > 2*maxKeys) {
+		return nil, errTooLarge
 	}
 	node := &Node{File: r.file, syntax: syntax}
 	switch syntax.Kind {
@@ -149,7 +153,9 @@ func (r *reader) read(syntax *yaml.Node, depth int) (*Node, error) {
 		if !complete {
 			return nil, fmt.Errorf("has an alias that Unstick cannot resolve on line %d", syntax.Line)
 		}
-		r.values += anchor.values
+		if r.values += anchor.values; r.values > maxValues {
+			return nil, errTooLarge
+		}
 		return anchor.node, nil
 	case yaml.ScalarNode:
 		node.Kind, node.Value = kindOf(syntax), syntax.Value
