@@ -73,7 +73,7 @@ agree-evictions:
 	UNSTICK_EVICTION_CASES=1000 go test ./test/evictions -count=1 -timeout 30m -v
 
 layouts:
-	@scripts/tools.sh kubectl helm
+	@scripts/tools.sh kustomize helm
 	go test -tags long ./test/layouts -count=1 -timeout 30m -v -random $(or $(RANDOM_LAYOUTS),20)
 
 storm:

@@ -113,6 +113,9 @@ func TestASnapshotFollowsNoLink(t *testing.T) {
 		if _, err := fs.ReadFile(snapshot, "shop/web.yaml"); err == nil || entries[1].Type() != fs.ModeSymlink {
 			t.Errorf("got %v and %v", entries, err)
 		}
+		if target, err := fs.ReadLink(snapshot, "shop"); target != "bank" {
+			t.Errorf("got the target %q and %v", target, err)
+		}
 	})
 }
 

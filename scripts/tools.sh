@@ -13,6 +13,7 @@ for program in "$@"; do
     kube-* | kubelet) packages+=(kubernetes-server=1.34.3) ;;
     kubectl) packages+=(kubernetes-client=1.34.3) ;;
     helm) packages+=(kubernetes-helm=4.2.0) ;;
+    kustomize) packages+=(kustomize=5.8.1) ;;
     moto_server) packages+=(moto=5.1.22) ;;
     golangci-lint) packages+=(golangci-lint=2.12.2) ;;
     actionlint) packages+=(actionlint=1.7.12) ;;

@@ -237,7 +237,7 @@ func (c *checkout) kustomize(dir string, recurse bool, overrides object) []objec
 	maps.Copy(k, overrides)
 	content, err := yaml.Marshal(k)
 	check(c, errors.Join(err, os.WriteFile(filepath.Join(wrapper, "kustomization.yaml"), content, 0o600)))
-	return c.run("kubectl", "kustomize", "--load-restrictor=LoadRestrictionsNone", wrapper)
+	return c.run("kustomize", "build", "--load-restrictor=LoadRestrictionsNone", wrapper)
 }
 
 func (c *checkout) save(name string, content any) string {
