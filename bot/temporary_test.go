@@ -118,6 +118,17 @@ func TestAPlannedUndoGivesWayForGoodToSomeoneWhoHasScaled(t *testing.T) {
 	p.mustHaveScaled(1)
 }
 
+func TestAMergedPullRequestKeepsTheReplica(t *testing.T) {
+	p := newDrainBot(t)
+	p.tamper(func(incident *v1alpha1.Incident) {
+		offer := v1alpha1.PullRequestOffer{Plan: incident.Status.Receipts[0].Offer.Plan}
+		incident.Status.PullRequest = &v1alpha1.PullRequest{Offer: offer, State: v1alpha1.PullRequestLive}
+	})
+	p.followFor(2 * time.Minute)
+	p.mustHaveScaled(1)
+	p.mustHaveSaid("has made it permanent")
+}
+
 func TestAPlannedUndoThatKeepsFailingIsLeftToPeople(t *testing.T) {
 	p := newDrainBot(t)
 	p.server.Refuse("deployments/scale", http.StatusForbidden)

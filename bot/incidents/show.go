@@ -44,7 +44,7 @@ func ShowChange(incident *v1alpha1.Incident, entry *remediate.Entry, now time.Ti
 		shown.KeptAt = Stamp(receipt.KeptAt.Time)
 		AddEntry(incident, now, v1alpha1.Entry{
 			Reason: v1alpha1.ReasonChangeKept, Receipt: receipt.ID, Notify: true,
-			Text: text.Sprintf("Change %s is left to you. %s", receipt.ID, Conclusion(&shown.Offer, receipt)),
+			Text: text.Sprintf("Change %s is no longer Unstick's to undo. %s", receipt.ID, Conclusion(&shown.Offer, receipt)),
 		})
 	}
 	shown.Outcome, shown.Detail, shown.Operation, shown.Replacement = receipt.Outcome, receipt.Detail, receipt.Operation, receipt.Replacement

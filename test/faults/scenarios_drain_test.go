@@ -96,7 +96,7 @@ func (r *run) awaitPlannedUndo() {
 	r.seen.approvals = append(r.seen.approvals, approval{time.Now(), undoPhase})
 	r.makeUndoDue(r)
 	r.await("the planned undo to be made or given up", func() bool {
-		return r.says("Undone:") || !r.seen.contestedAt.IsZero() && slices.ContainsFunc([]string{"is left to you", "Reverted:"}, r.says)
+		return r.says("Undone:") || !r.seen.contestedAt.IsZero() && slices.ContainsFunc([]string{"will not be undone as planned", "Reverted:"}, r.says)
 	})
 	if faulty {
 		r.seeFaultThrough()

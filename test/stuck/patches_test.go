@@ -57,7 +57,7 @@ func TestEachPatchOfAdviceEndsItsFinding(t *testing.T) {
 	t.Run("a probe that names a port with a slip", func(t *testing.T) {
 		c := open(t, "probe")
 		// The simulated kubelet runs no probe. It is told that these pods fail theirs, so what goes is the fault that the patch is for.
-		c.Create(strings.Replace(deployment("1", `containers: [{name: web, image: web, ports: [{name: http, containerPort: 8080}],
+		c.Create(strings.Replace(deployment("1, strategy: {type: Recreate}", `containers: [{name: web, image: web, ports: [{name: http, containerPort: 8080}],
   readinessProbe: {httpGet: {port: htpt}}, livenessProbe: {tcpSocket: {port: htpt}}}]`), "{labels:", "{annotations: {lab/kubelet: unready}, labels:", 1))
 		c.Merge(c.Await("stuck not-ready", "does not declare"), "Deployment")
 		c.Await("stuck not-ready", "(HTTP :http/) fails")
