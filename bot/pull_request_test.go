@@ -95,6 +95,15 @@ func TestALiveFixLastsOnceItsPullRequestIsMerged(t *testing.T) {
 			g.requested()
 			g.fixedLive()
 		},
+		"the first request is refused after the live fix": func(g *gitBot) {
+			g.requested()
+			g.fixedLive()
+			g.repository.Configure(gitrepo.Settings{Archived: true})
+			g.poll()
+			g.mustBe(v1alpha1.PullRequestDeclined, "archived")
+			g.repository.Configure(gitrepo.Settings{})
+			g.must(g.press(g.button(g.first())))
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := newGitBot(t)

@@ -43,8 +43,11 @@ func AppliedReceipt(history remediate.History, offer *v1alpha1.PullRequestOffer)
 
 // keepAppliedOffer withdraws the pull requests that a live fix outdates, and keeps the one that would make it last.
 func keepAppliedOffer(incident *v1alpha1.Incident, plan v1alpha1.Plan) {
-	for _, offer := range PullRequestOffers(incident) {
-		if offer.IsFor(plan) {
+	// A request that is under way may yet be declined, and asked for again.
+	request := incident.Status.PullRequest
+	mayAsk := request == nil || request.Is(v1alpha1.PullRequestRequested, v1alpha1.PullRequestDeclined)
+	for _, offer := range incident.Spec.PullRequestOffers {
+		if mayAsk && offer.IsFor(plan) {
 			incident.Status.AppliedOffer = &offer
 		}
 	}
