@@ -31,7 +31,8 @@ func TestAPullRequestIsLiveAndFixedOnlyOnceTheClusterShowsIt(t *testing.T) {
 	g.configure(func(o *Options) { o.Log = zap.New(core) })
 	g.withOpenPullRequest()
 	g.mustBe(v1alpha1.PullRequestOpen, "acme/deploy#1", g.host.URL)
-	if diff, body := g.repository.Diff(1), g.repository.PullRequests()[0].Body.Text; !strings.Contains(diff, "+    "+wantedLabel) || !strings.Contains(body, "U0FIRST") {
+	if diff, body := g.repository.Diff(1), g.repository.PullRequests()[0].Body.Text; !strings.Contains(diff, "+    "+wantedLabel) ||
+		!strings.Contains(body, "U0FIRST") || !strings.Contains(body, "blocks 1 pod") {
 		t.Errorf("the pull request says\n%s\nand changes\n%s", body, diff)
 	}
 
