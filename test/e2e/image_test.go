@@ -77,7 +77,8 @@ func TestTheImageRunsOnARealNode(t *testing.T) {
 	if now := w.botPods(isReady); !slices.Equal(now, replicas) || w.leaseHolder() != leader {
 		t.Errorf("%v are ready and %s leads; before the rollout it was %v and %s", now, w.leaseHolder(), replicas, leader)
 	}
-	w.mustSay(w.ask(onCall, "deploy/web -n default"), "is healthy")
+	w.lab.Apply(t, `{apiVersion: v1, kind: Pod, metadata: {name: later}, spec: {nodeSelector: {disk: ssd}, containers: [{name: app, image: app}]}}`)
+	w.card("Pod default/later selects disk=ssd")
 }
 
 // serveSlackToPods puts TLS before Slack's stand-in, since the bot sends its tokens in the clear only to a loopback address.
