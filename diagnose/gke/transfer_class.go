@@ -28,7 +28,11 @@ func RefineTransferClass(_ *diagnose.Facts, u *scheduling.Unschedulable, blocker
 	wanted, addNode := selector.Requirement(), blocker.Advice[0]
 	blocker.Cause, blocker.Title, blocker.Key = ComputeClassMissing, "", ""
 	blocker.Subject = state.ComputeClasses.Ref("", transferComputeClass)
-	blocker.Summary = text.Sprintf("No node has the label %s, which a pod of %s in %s %s.",
-		scheduling.DescribeRequirement(wanted), units.Amount(corev1.ResourceCPU, u.Pod.Requests[corev1.ResourceCPU]), u.Pod.Namespace, u.VerbFor(wanted))
+	pod := "a pod"
+	if cpu := u.Pod.Requests[corev1.ResourceCPU]; cpu > 0 {
+		pod += " of " + units.Amount(corev1.ResourceCPU, cpu)
+	}
+	blocker.Summary = text.Sprintf("No node has the label %s, which %s in %s %s.",
+		scheduling.DescribeRequirement(wanted), pod, u.Pod.Namespace, u.VerbFor(wanted))
 	blocker.Advice = []diagnose.Advice{addNode, {Text: "Put the label on the node pool too: one set with kubectl is lost when its node is replaced."}}
 }
