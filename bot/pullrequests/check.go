@@ -91,7 +91,7 @@ func (m *Manager) checkLive(ctx context.Context, incident *v1alpha1.Incident) (p
 		return request, err
 	case applied != nil:
 		spec := &incident.Spec
-		request.Finding = &diagnose.Finding{Cause: diagnose.Cause(spec.Cause), Summary: spec.Summary, Chain: spec.Chain, Evidence: spec.Evidence}
+		request.Finding = &diagnose.Finding{Cause: diagnose.Cause(spec.Cause), Title: spec.Title, Summary: spec.Summary, Chain: spec.Chain, Evidence: spec.Evidence}
 		request.Change = *applied
 		return request, nil
 	case finding == nil && len(report.Gaps) > 0:

@@ -11,7 +11,6 @@ import (
 	"github.com/unstick-bot/unstick/bot/audit"
 	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/bot/notify"
-	"github.com/unstick-bot/unstick/bot/notify/layout"
 	"github.com/unstick-bot/unstick/internal/outcome"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -90,10 +89,6 @@ func (m *Manager) open(ctx context.Context, incident *v1alpha1.Incident) (*pullr
 	}
 	request.Key, request.Repository, request.Incident = keyOf(incident), stored.Repository, incident.Name
 	request.AskedBy = notify.NameOf(ctx, m.Names, stored.RequestedBy)
-	// A description hides a summary that belongs to a namespace, unless the target does too. The headline names nobody.
-	if request.Change.Plan.Target.Namespace == "" && len(request.Finding.Summary.Spans()) > 0 {
-		request.Finding.Summary = text.Plain(layout.HeadlineOf(&incident.Spec).String())
-	}
 	proposal, err := m.Opener.Prepare(ctx, request)
 	switch {
 	case err != nil:

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/display"
 	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/internal/restcall"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -54,7 +56,7 @@ type description struct {
 func describe(request *Request, checks []string) string {
 	change, finding := &request.Change, request.Finding
 	d := &description{namespace: change.Patches[0].Target.Namespace}
-	d.field("Problem", finding.Summary)
+	d.field("Problem", d.problem(finding))
 	d.field("Cause", text.Plain(string(finding.Cause)))
 	d.field("Chain", text.Join(finding.Chain, " → "))
 	d.list("Evidence", slices.DeleteFunc(slices.Clone(finding.Evidence), quotes))
@@ -69,6 +71,18 @@ func describe(request *Request, checks []string) string {
 	d.field("Asked for by", text.Plain(request.AskedBy))
 	d.WriteString("Opened by Unstick, which will not merge it or push to it again.\n")
 	return d.String()
+}
+
+// problem is the summary, unless that belongs to a namespace and the target does not. A headline names nobody.
+func (d *description) problem(finding *diagnose.Finding) text.Text {
+	if d.namespace != "" || len(finding.Summary.Spans()) == 0 {
+		return finding.Summary
+	}
+	headline := display.HeadlineOf(finding.Cause, finding.Title, finding.Affected, len(finding.Affected), len(finding.Transfers))
+	if len(finding.Affected) == 0 {
+		return text.Plain(headline.Title)
+	}
+	return text.Plain(headline.String())
 }
 
 // quotes reports whether the sentence has another program's words, which could hold anything.
