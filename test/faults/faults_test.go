@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-const fullRuns = 200
+const fullRuns = 210
 
 var (
 	patienceFlag = flag.Duration("patience", 4*time.Minute, "how long a run may wait for any one thing; only a failing run spends it")

@@ -163,6 +163,13 @@ func TestWhereDeletePodIsOffered(t *testing.T) {
 			objects: plus(nodes, statefulSet(1, "", requesting("1")), web0.with(func(p *pod) { p.node, p.spec, p.status = "", requesting("8"), unschedulable })),
 			says:    "the cpu request of app from 8 to 1",
 		},
+		"the same on GKE, with no cloud connected": {
+			objects: []string{
+				node("a", "cloud.google.com/gke-nodepool: main", "providerID: gce://example/us-central1-a/gke-prod-main-1a2b3c4d-a"),
+				statefulSet(1, "", requesting("1")), web0.with(func(p *pod) { p.node, p.spec, p.status = "", requesting("8"), unschedulable }),
+			},
+			says: "fits on node a",
+		},
 		"a replacement that needs the old pod's room": {
 			objects: []string{node("a", "", ""), statefulSet(1, "", requesting("4")), web0.with(func(p *pod) { p.spec, p.status = requesting("3"), crashing })},
 			says:    "fits on node a",
