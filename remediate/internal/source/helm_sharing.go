@@ -25,7 +25,7 @@ func (e *editor) requireUnshared(r release, changed helm.Layer, own helm.Values)
 	if users := e.graph.Users(changed.Name); len(users) > 0 {
 		return shared("the kustomization in " + users[0])
 	}
-	for _, find := range []func(release, helm.Layer, helm.Values) (string, error){e.declaredSharer, e.parentChart, e.siblingSharer} {
+	for _, find := range []func(release, helm.Layer, helm.Values) (string, error){e.declaredSharer, e.parentChart, e.helmfile, e.siblingSharer} {
 		if other, err := find(r, changed, own); err != nil {
 			return err
 		} else if other != "" {
@@ -115,6 +115,20 @@ func (e *editor) parentChart(r release, changed helm.Layer, _ helm.Values) (stri
 	return "", nil
 }
 
+// helmfile returns one that has several environments, and gives the file to each.
+func (e *editor) helmfile(_ release, changed helm.Layer, _ helm.Values) (string, error) {
+	for _, name := range e.files.Files() {
+		dir := path.Dir(name)
+		if !strings.HasPrefix(path.Base(name), "helmfile.") || !repo.Within(dir, changed.Name) {
+			continue
+		}
+		if lists, err := e.files.Mentions(name, "environments", strings.TrimPrefix(changed.Name, dir+"/")); err != nil || lists {
+			return "the other environments of " + name, err
+		}
+	}
+	return "", nil
+}
+
 // siblingSharer looks for the values file of an environment whose release is declared elsewhere.
 // Such a file counts if it may be laid over the changed one, and leaves the value alone.
 func (e *editor) siblingSharer(r release, changed helm.Layer, own helm.Values) (string, error) {
@@ -125,16 +139,21 @@ func (e *editor) siblingSharer(r release, changed helm.Layer, own helm.Values) (
 	below := own[:1+slices.IndexFunc(own, func(layer helm.Layer) bool { return layer.Name == changed.Name })]
 	// values-prod-eu.yaml is laid over values-prod.yaml, as that is over values.yaml.
 	stem := strings.TrimSuffix(changed.Name, path.Ext(changed.Name))
+	mayBeFarOver, known := e.fartherValues(r, changed.Name, isDefaults, isBase), own.Merged()
 	for _, name := range e.files.Files() {
 		extends := strings.HasPrefix(name, stem+"-") || strings.HasPrefix(name, stem+".") || strings.HasPrefix(name, stem+"_")
 		isOwn := slices.ContainsFunc(own, func(layer helm.Layer) bool { return layer.Name == name })
-		mayBeOver := extends || (isBase && liesBeside(name, r, isDefaults))
-		if isOwn || !repo.IsYAML(name) || !mayBeOver {
+		mayBeOver := extends || (isBase && e.liesBeside(name, changed.Name, r, isDefaults))
+		if isOwn || !repo.IsYAML(name) || (!mayBeOver && !mayBeFarOver(name)) {
 			continue
 		}
 		file, err := e.builder.Parse(e.files, name)
 		if err != nil && !repo.IsDeclined(err) {
 			return "", err
+		}
+		// A file that lies farther off counts only if it looks like values for the same chart.
+		if !mayBeOver && (err != nil || !sharesKey(file.First(), known)) {
+			continue
 		}
 		if err != nil {
 			return name, nil //nolint:nilerr // A file that cannot be read may leave the value alone.
@@ -147,8 +166,38 @@ func (e *editor) siblingSharer(r release, changed helm.Layer, own helm.Values) (
 	return "", nil
 }
 
+func sharesKey(values, known *yamltree.Node) bool {
+	for key := range values.Entries {
+		if known.Get(key) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// fartherValues returns a test for the other files that may be laid over the changed one. For a chart's defaults they are
+// named after the chart, unless it is the only one. For a common file they lie below its directory. None is hidden, or in a chart.
+func (e *editor) fartherValues(r release, changed string, isDefaults, isBase bool) func(name string) bool {
+	var charts []string
+	for _, name := range e.files.Files() {
+		if path.Base(name) == "Chart.yaml" {
+			charts = append(charts, path.Dir(name))
+		}
+	}
+	isOnlyChart := !slices.ContainsFunc(charts, func(dir string) bool { return !repo.Within(r.ChartDir, dir) })
+	return func(name string) bool {
+		switch {
+		case strings.Contains("/"+name, "/."), slices.ContainsFunc(charts, func(dir string) bool { return repo.Within(dir, name) }):
+			return false
+		case isDefaults:
+			return isOnlyChart || strings.Contains(name, path.Base(r.ChartDir))
+		}
+		return (isBase || path.Base(changed) == "values.yaml") && repo.Within(path.Dir(changed), name)
+	}
+}
+
 // liesBeside reports whether a file lies where another environment's values would.
-func liesBeside(name string, r release, forDefaults bool) bool {
+func (e *editor) liesBeside(name, changed string, r release, forDefaults bool) bool {
 	if inChart := strings.TrimPrefix(name, r.ChartDir+"/"); r.chart != nil && repo.Within(r.ChartDir, name) {
 		top, _, _ := strings.Cut(inChart, "/")
 		isChartsOwn := slices.Contains([]string{"templates", "charts", "crds", "ci", "tests", "files", "Chart.yaml"}, top) || top[0] == '.'
@@ -156,16 +205,16 @@ func liesBeside(name string, r release, forDefaults bool) bool {
 			return !isChartsOwn
 		}
 	}
+	theirs := strings.Split(name, "/")
 	return slices.ContainsFunc(r.Files, func(own string) bool {
-		// envs/prod/web/values.yaml and envs/staging/web/values.yaml differ in one part.
-		a, b := strings.Split(own, "/"), strings.Split(name, "/")
-		differing := 0
-		for i := range min(len(a), len(b)) {
-			if a[i] != b[i] {
-				differing++
-			}
+		ours := strings.Split(own, "/")
+		i := differingPart(ours, theirs)
+		if i < 0 || (r.chart != nil && own == path.Join(r.ChartDir, "values.yaml")) {
+			return false
 		}
-		return len(a) == len(b) && differing == 1 && (r.chart == nil || own != path.Join(r.ChartDir, "values.yaml"))
+		// apps/cart/values-prod.yaml is laid over apps/cart/values.yaml, if there is one, and not over apps/web/values.yaml.
+		rest, inSameDir := strings.CutPrefix(changed, path.Join(ours[:i+1]...)+"/")
+		return !inSameDir || baseName.MatchString(ours[i]) || !e.files.Has(path.Join(path.Join(theirs[:i+1]...), rest))
 	})
 }
 

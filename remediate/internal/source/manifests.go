@@ -1,7 +1,6 @@
 package source
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -108,7 +107,21 @@ func (e *editor) requireUnchanged(other environment, files *repo.Repo, patch man
 	return nil
 }
 
-var baseName = regexp.MustCompile(`(?i)base|common|shared|default`)
+// baseName matches what is there to be built on. A database is not.
+var baseName = regexp.MustCompile(`(?i:(^|[^a-z])base|common|shared|default)|Base`)
+
+// differingPart returns the index of the only part in which two paths differ, as envs/prod/web and envs/staging/web do, or else -1.
+func differingPart(one, other []string) int {
+	if len(one) != len(other) {
+		return -1
+	}
+	for i := range one {
+		if one[i] != other[i] && slices.Equal(one[:i], other[:i]) && slices.Equal(one[i+1:], other[i+1:]) {
+			return i
+		}
+	}
+	return -1
+}
 
 // otherEnvironments returns what may be built from the changed files, besides the target's own directory.
 func (e *editor) otherEnvironments(changed []string, own *kustomize.Build, live *yamltree.Node) ([]environment, error) {
@@ -119,7 +132,9 @@ func (e *editor) otherEnvironments(changed []string, own *kustomize.Build, live 
 	users := e.graph.Users(changed...)
 	for _, dir := range users {
 		// overlays/prod is an environment itself, even where overlays/prod-eu builds on it.
-		isSibling := dir != e.Dir && path.Dir(dir) == path.Dir(e.Dir) && e.graph.IsOverlay(dir) && !baseName.MatchString(path.Base(dir))
+		parts := strings.Split(dir, "/")
+		i := differingPart(parts, strings.Split(e.Dir, "/"))
+		isSibling := i >= 0 && e.graph.IsOverlay(dir) && !baseName.MatchString(parts[i])
 		if isSibling || !slices.Contains(own.Dirs, dir) {
 			others = append(others, environment{name: dir, dir: dir})
 		}
