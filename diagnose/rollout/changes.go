@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state/podspec"
 )
@@ -119,4 +122,16 @@ func (d Dependence) touchedBy(changes []Change) bool {
 		return has(podspec.NodeSelectorField) || len(changes) == 0
 	}
 	return d == OnAnything && !isRestart(changes)
+}
+
+// differsIn is touchedBy for the fields of which the settings say nothing.
+func (d Dependence) differsIn(a, b *corev1.PodSpec) bool {
+	same := equality.Semantic.DeepEqual
+	switch d {
+	case OnImage:
+		return !same(a.ImagePullSecrets, b.ImagePullSecrets)
+	case OnPlacement:
+		return !same(a.Affinity, b.Affinity) || !same(a.Tolerations, b.Tolerations) || !same(a.TopologySpreadConstraints, b.TopologySpreadConstraints)
+	}
+	return false
 }

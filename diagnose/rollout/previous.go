@@ -46,14 +46,22 @@ func (r Revisions) Changes() []Change {
 	return changesBetween(r.Deployment.Namespace, r.Current.Settings, r.Previous.Settings)
 }
 
-// IsRestart reports whether the revisions differ in no setting but the time of a restart.
-func (r Revisions) IsRestart() bool { return isRestart(r.Changes()) }
+// IsRestart reports whether the revisions are seen to differ in nothing but the time of a restart.
+func (r Revisions) IsRestart() bool {
+	return isRestart(r.Changes()) && *r.Current.Packed == *r.Previous.Packed
+}
 
 // MayExplain reports whether the cause is one that a template can bring about, and the revisions differ in what it depends on.
 func (r Revisions) MayExplain(facts *diagnose.Facts, cause diagnose.Cause) bool {
+	changes := r.Changes()
+	// People restart a Deployment that a new variable has broken.
+	if isRestart(changes) && !r.IsRestart() {
+		changes = nil
+	}
+	from, to := r.Current.Packed.Unpack(r.Current.Settings), r.Previous.Packed.Unpack(r.Previous.Settings)
 	for _, detector := range facts.Detectors {
 		if own, isOwn := detector.(Detector); isOwn {
-			return own.Dependences[cause].touchedBy(r.Changes())
+			return own.Dependences[cause].touchedBy(changes) || own.Dependences[cause].differsIn(&from.Spec, &to.Spec)
 		}
 	}
 	return false

@@ -92,6 +92,12 @@ func TestDeleteJobNever(t *testing.T) {
 	})
 }
 
+func TestARunThatHoldsADeletedPVCIsNotDeleted(t *testing.T) {
+	testNever(t, "delete-job", plus(oldRun, runPod.with(func(p *pod) { p.spec = app("web:1") + mountsDeletedPVC })), map[string]never{
+		"though the next does not need it": {change: []string{deletedPVC}, because: "it holds PVC shop/old, which has been deleted"},
+	})
+}
+
 func TestAJobThatNoLongerBlocksIsLeftAloneAtTheWrite(t *testing.T) {
 	r := newRig(t, "delete-job", oldRun...)
 	r.journal.afterBegin = func() { r.apply(cronJob(forbid+", suspend: true", app("web:2"))) }
@@ -145,6 +151,9 @@ func TestAnEndedJobThatHoldsAPVCIsDeleted(t *testing.T) {
 	testNever(t, "delete-job", held, map[string]never{
 		"another finalizer holds it": {change: []string{claim(deleted + ", example.com/backup]")}, because: "another finalizer"},
 		"another pod holds it":       {change: []string{user.with(func(p *pod) { p.name, p.owner = "debug", "" })}, because: "No pod is to be deleted"},
-		"an operator owns the Job":   {change: []string{job("load", "Runner/load", "", completed)}, because: "might run it again"},
+		"it holds a second one": {
+			change: []string{deletedPVC, user.with(func(p *pod) { p.name, p.spec = "load-y", app("web:1")+mountsDeletedPVC })}, because: "it holds PVC shop/old",
+		},
+		"an operator owns the Job": {change: []string{job("load", "Runner/load", "", completed)}, because: "might run it again"},
 	})
 }

@@ -119,6 +119,18 @@ func TestDeletePodNever(t *testing.T) {
 	})
 }
 
+// deletedPVC goes, with its data, once no pod has the volume mountsDeletedPVC.
+var deletedPVC = `{apiVersion: v1, kind: PersistentVolumeClaim, spec: {volumeName: disk}, status: {phase: Bound},
+  metadata: {name: old, namespace: shop, deletionTimestamp: ` + at("11:00") + `, finalizers: [kubernetes.io/pvc-protection]}}`
+
+const mountsDeletedPVC = ", volumes: [{name: v, persistentVolumeClaim: {claimName: old}}]"
+
+func TestAPodThatHoldsADeletedPVCIsNotDeleted(t *testing.T) {
+	testNever(t, "delete-pod", plus(corrected, web0.with(func(p *pod) { p.spec = app("web:1") + mountsDeletedPVC })), map[string]never{
+		"though its replacement does not need it": {change: []string{deletedPVC}, because: "it holds PVC shop/old, which has been deleted"},
+	})
+}
+
 func TestAPodThatIsBeingDeletedIsLeftAloneAtTheWrite(t *testing.T) {
 	r := newRig(t, "delete-pod", corrected...)
 	r.journal.afterBegin = func() { r.apply(web0.with(func(p *pod) { p.metadata = "deletionTimestamp: " + at("12:00") })) }

@@ -71,7 +71,14 @@ func proposeJobDeletion(facts *diagnose.Facts, job *state.Workload) action.Propo
 		return withhold(why)
 	}
 	var freed freeing
-	cronJob, claim := jobs.CronJobBlockedBy(facts, job), pvcHeldBy(facts, job)
+	var claim *corev1.PersistentVolumeClaim
+	cronJob, held := jobs.CronJobBlockedBy(facts, job), deletedPVCsOf(facts, jobs.PodsOf(facts, job.Ref)...)
+	if job.Outcome != "" && len(held) > 0 {
+		claim, held = held[0], held[1:]
+	}
+	if len(held) > 0 { // guard: no PVC lost that the card does not name
+		return withhold(wouldLose(held[0]))
+	}
 	if cronJob == (state.Ref{}) && claim == nil { // guard: no Job that blocks nothing
 		return withhold("it blocks no CronJob and no PVC")
 	}
@@ -130,22 +137,6 @@ type freeing struct {
 }
 
 const pvcProtection = "kubernetes.io/pvc-protection"
-
-// pvcHeldBy returns a deleted PVC that the pods of an ended Job still name, or nil.
-func pvcHeldBy(facts *diagnose.Facts, job *state.Workload) *corev1.PersistentVolumeClaim {
-	if job.Outcome == "" {
-		return nil
-	}
-	for _, pod := range jobs.PodsOf(facts, job.Ref) {
-		for _, name := range pod.PVCs {
-			facts.Has(state.PVCs)
-			if claim := facts.Cluster.PVCs.Get(job.Namespace, name); claim != nil && claim.DeletionTimestamp != nil && pod.Node != "" {
-				return claim
-			}
-		}
-	}
-	return nil
-}
 
 func freePVC(facts *diagnose.Facts, job *state.Workload, claim *corev1.PersistentVolumeClaim) freeing {
 	ref := state.PVCs.RefTo(claim)

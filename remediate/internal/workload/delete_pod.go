@@ -96,6 +96,9 @@ func proposePodDeletion(facts *diagnose.Facts, pod *state.Pod, cause diagnose.Ca
 	if why := whyNotReplaced(facts, pod); why != "" {
 		return withhold(why)
 	}
+	if held := deletedPVCsOf(facts, pod); len(held) > 0 { // guard: no pod that holds a deleted PVC
+		return withhold(wouldLose(held[0]))
+	}
 	next := placement.ReplacementOf(facts, pod)
 	if next == nil {
 		return withhold("its controller's template is not known")

@@ -70,6 +70,24 @@ func writeDeletion(
 	return objects.Remove(ctx, plan.Target.Name, types.UID(plan.TargetID), target.Version)
 }
 
+// deletedPVCsOf returns the PVCs that have been deleted, and that the pods keep from going.
+func deletedPVCsOf(facts *diagnose.Facts, pods ...*state.Pod) (held []*corev1.PersistentVolumeClaim) {
+	for _, pod := range pods {
+		for _, name := range pod.PVCs {
+			facts.Has(state.PVCs)
+			if claim := facts.Cluster.PVCs.Get(pod.Namespace, name); claim != nil && claim.DeletionTimestamp != nil && pod.Node != "" {
+				held = append(held, claim)
+			}
+		}
+	}
+	return diagnose.Distinct(held)
+}
+
+// wouldLose is the reason against a deletion that is not for the sake of the PVC.
+func wouldLose(claim *corev1.PersistentVolumeClaim) text.Text {
+	return text.Sprintf("it holds %s, which has been deleted, and whose data may go with it", state.PVCs.RefTo(claim))
+}
+
 // IsUp reports whether a pod serves, and is not merely ready between two crashes.
 func IsUp(pod *state.Pod) bool { return health.IsServing(pod) && pod.RunsSteadily() }
 

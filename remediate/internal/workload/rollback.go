@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/manifest"
 	"github.com/unstick-bot/unstick/internal/outcome"
@@ -116,14 +114,9 @@ func (Rollback) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (action
 	if err != nil || !result.Fixed {
 		return result, err
 	}
-	isProbed := func(container corev1.Container) bool { return container.ReadinessProbe != nil }
-	set := facts.Cluster.ReplicaSets.Get(target.Namespace, receipt.Offer.Plan.Changes[0].After)
-	if set != nil && slices.ContainsFunc(templateOfRevision(set).Spec.Containers, isProbed) {
-		return result, nil
-	}
 	for _, pod := range ReadyPods(facts, target) {
 		// A creation time is cut to the second.
-		if isNew := !pod.Created.Before(receipt.StartedAt.Truncate(time.Second)); isNew && mayBeBetweenCrashes(facts, pod) {
+		if isNew := !pod.Created.Before(receipt.StartedAt.Truncate(time.Second)); isNew && !staysUp(facts, pod) {
 			return action.Result{Detail: text.Sprintf("%s has no readiness probe, and has not been seen to keep running", pod.Ref())}, nil
 		}
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/manifest"
-	"github.com/unstick-bot/unstick/diagnose/rollout"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state/podspec"
@@ -46,7 +45,7 @@ func (r *rollback) hiddenChanges() (names []text.Text) {
 }
 
 func (*rollback) containerIn(template *corev1.PodTemplateSpec, name string) *corev1.Container {
-	containers := slices.Concat(template.Spec.Containers, template.Spec.InitContainers)
+	containers := containersOf(&template.Spec)
 	if i := slices.IndexFunc(containers, func(container corev1.Container) bool { return container.Name == name }); i >= 0 {
 		return &containers[i]
 	}
@@ -56,8 +55,16 @@ func (*rollback) containerIn(template *corev1.PodTemplateSpec, name string) *cor
 // describeChanges says in sentences what going back changes.
 func (r *rollback) describeChanges() text.Text {
 	var sentences []text.Text
-	if shown := rollout.DescribeChanges(r.namespace, r.Current.Settings, r.Previous.Settings); shown != "" {
-		sentences = append(sentences, text.Sprintf("It changes %s.", shown))
+	// A finding shows only three. Whoever approves the way back needs to see the rest.
+	var shown []text.Text
+	for _, change := range r.Changes() {
+		shown = append(shown, change.Text())
+	}
+	if more := len(r.Current.Settings.Differing(r.Previous.Settings)) - len(shown); more > 0 {
+		shown = append(shown, text.Plain(text.Count(more, "more setting")))
+	}
+	if len(shown) > 0 {
+		sentences = append(sentences, text.Sprintf("It changes %s.", text.Join(shown, "; ")))
 	}
 	switch hidden := r.hiddenChanges(); {
 	case !r.comparedWhole():

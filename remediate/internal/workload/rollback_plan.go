@@ -73,6 +73,9 @@ func (r *rollback) mayEnd(finding *diagnose.Finding) bool {
 		return !r.Deployment.Paused && !r.IsRestart()
 	case admission.Denied:
 		return !r.IsRestart()
+	case diagnose.Unknown:
+		// Whatever holds the new pods up, going back then needs none.
+		return !r.IsRestart() && r.serving() >= int(r.Deployment.Desired)
 	case volume.PVCMissing, volume.PVCUnbindable, volume.ProvisioningFailed, volume.AttachFailed, volume.MountFailed, volume.ZoneMismatch:
 		return !slices.Equal(footprintOfTemplate(r.from).PVCs, footprintOfTemplate(r.to).PVCs)
 	case scheduling.HostPort:
@@ -102,6 +105,9 @@ func (r *rollback) servingPods(set *state.Workload) []*state.Pod {
 	return slices.DeleteFunc(r.podsOf(set), func(pod *state.Pod) bool { return !health.IsServing(pod) || !pod.RunsSteadily() })
 }
 
+// serving counts the previous revision's pods that serve.
+func (r *rollback) serving() int { return len(r.servingPods(r.Previous)) + r.servingUnseen() }
+
 // servingUnseen is the previous ReplicaSet's own count of ready pods, where saved files hold none of them.
 func (r *rollback) servingUnseen() int {
 	if len(r.podsOf(r.Previous)) > 0 || r.facts.HasAll(state.Pods) {
@@ -113,7 +119,7 @@ func (r *rollback) servingUnseen() int {
 func (r *rollback) propose(finding *diagnose.Finding) action.Proposal {
 	var obstacle text.Text
 	var serving int
-	gaps := r.facts.GapsDuring(func() { serving, obstacle = len(r.servingPods(r.Previous))+r.servingUnseen(), r.whyNot(finding) })
+	gaps := r.facts.GapsDuring(func() { serving, obstacle = r.serving(), r.whyNot(finding) })
 	if obstacle == "" {
 		unseen := r.facts.GapsDuring(func() { obstacle = r.whyPodsCouldNotRun(finding) })
 		// Where the revision has all its pods, the rollback creates none, and so does not depend on what could not be seen.
@@ -164,8 +170,8 @@ func (r *rollback) whyNot(finding *diagnose.Finding) text.Text {
 		}
 	case *startup.ImageDetails:
 		hasImage := func(container corev1.Container) bool { return container.Image == details.Image }
-		pullsAlike := slices.Equal(r.from.Spec.ImagePullSecrets, r.to.Spec.ImagePullSecrets)
-		if pullsAlike && slices.ContainsFunc(slices.Concat(r.to.Spec.InitContainers, r.to.Spec.Containers), hasImage) {
+		pullsAlike := slices.Equal(r.from.Spec.ImagePullSecrets, r.to.Spec.ImagePullSecrets) || !slices.Contains(loginFaults, details.Fault)
+		if pullsAlike && slices.ContainsFunc(containersOf(&r.to.Spec), hasImage) {
 			return "its pods need the same image"
 		}
 	}
@@ -193,7 +199,7 @@ func accessOf(spec *corev1.PodSpec) sets.Set[string] {
 			access.Insert("hostPath " + each.HostPath.Path)
 		}
 	}
-	for _, container := range slices.Concat(spec.InitContainers, spec.Containers) {
+	for _, container := range containersOf(spec) {
 		context := ptr.Deref(container.SecurityContext, corev1.SecurityContext{})
 		note("privileged", ptr.Deref(context.Privileged, false))
 		note("container's hostProcess", isHostProcess(context.WindowsOptions))

@@ -37,6 +37,8 @@ type badRollout struct {
 	stuck string
 	// oldCrashes gives revision 1 a crashing pod too, and cameBack makes revision 2 one that was gone back to.
 	oldCrashes, cameBack bool
+	// unplaced leaves revision 2's stuck pod without a node, and restarted gives that revision the mark of kubectl rollout restart.
+	unplaced, restarted bool
 	// ended is how long ago the rollout ended, if it has.
 	ended time.Duration
 	// objects are further documents.
@@ -118,6 +120,9 @@ func (b badRollout) stage(t *testing.T) *world.GCP {
 			set.Annotations["deployment.kubernetes.io/revision"] = strconv.Itoa(i + 2)
 			set.Annotations["deployment.kubernetes.io/revision-history"] = []string{"", "1"}[i]
 		}
+		if b.restarted && i == 1 {
+			set.Spec.Template.Annotations = map[string]string{"kubectl.kubernetes.io/restartedAt": "2026-06-01T12:00:00Z"}
+		}
 		put(set)
 		for n := range pods {
 			pod := corev1.Pod{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}, Spec: spec, ObjectMeta: metav1.ObjectMeta{
@@ -130,9 +135,15 @@ func (b badRollout) stage(t *testing.T) *world.GCP {
 				pod.Status.ContainerStatuses = []corev1.ContainerStatus{patched(t, corev1.ContainerStatus{Name: "main"}, revision.stuck)}
 			}
 			pod.Spec.NodeName, pod.Status.Phase, pod.Status.Conditions = "only", corev1.PodRunning, []corev1.PodCondition{ready}
+			if b.unplaced && i == 1 && n == revision.ready {
+				pod.Spec.NodeName, pod.Status = "", corev1.PodStatus{Phase: corev1.PodPending, Conditions: []corev1.PodCondition{{
+					Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable, LastTransitionTime: pod.CreationTimestamp,
+				}}}
+			}
 			put(pod)
 		}
 		deployment.Spec.Template = corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: deployment.Spec.Selector.MatchLabels}, Spec: spec}
+		deployment.Spec.Template.Annotations = set.Spec.Template.Annotations
 		deployment.Status.Replicas += pods
 		deployment.Status.ReadyReplicas += revision.ready
 		deployment.Status.UpdatedReplicas = pods

@@ -56,6 +56,58 @@ func TestARollbackSaysHowItsRevisionStands(t *testing.T) {
 	}
 }
 
+func TestARollbackGoesByAllThatDiffers(t *testing.T) {
+	const (
+		tainted = `{apiVersion: v1, kind: Node, metadata: {name: only}, spec: {taints: [{key: team, effect: NoSchedule}]},
+  status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}, conditions: [{type: Ready, status: "True"}]}}`
+		elsewhere = `affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [
+  {matchExpressions: [{key: disk, operator: Exists}]}]}}}`
+		login = "imagePullSecrets: [{name: login}]"
+	)
+	sameImage := mainContainer("image: web")
+	cannotPull := func(why string) string {
+		return fmt.Sprintf(`image: web, state: {waiting: {reason: ImagePullBackOff, message: 'failed to pull image "web": %s'}}`, why)
+	}
+	for name, test := range map[string]struct {
+		badRollout
+		// says is empty where no rollback is to be offered.
+		says string
+	}{
+		"an image and a node affinity":  {badRollout{oldPods: 2, unplaced: true, new: elsewhere}, "not shown: affinity"},
+		"an image and an anti-affinity": {badRollout{oldPods: 2, unplaced: true, new: onePerNode}, "not shown: affinity"},
+		"an image and a toleration": {
+			badRollout{oldPods: 2, unplaced: true, old: "tolerations: [{key: team, operator: Exists}]", objects: tainted}, "not shown: tolerations",
+		},
+		"a request and a pull secret": {
+			badRollout{oldPods: 2, both: sameImage, old: login, new: requestingCPU("1"), stuck: cannotPull("401 Unauthorized")}, "is serving",
+		},
+		"a variable and a restart": {
+			badRollout{oldPods: 2, both: sameImage, new: mainContainer("env: [{name: A, value: b}]"), restarted: true}, "variable A of main",
+		},
+		"a problem with no name, while the old revision has all its pods": {badRollout{oldPods: 2, unplaced: true}, "is serving"},
+		"more settings than a finding shows": {
+			badRollout{oldPods: 2, new: mainContainer("resources: {requests: {cpu: 1, memory: 1Gi}, limits: {cpu: 1, memory: 2Gi}}")},
+			"the memory limit of main from 2Gi to none",
+		},
+
+		"a problem with no name, while it lacks pods": {badRollout: badRollout{oldPods: 1, unplaced: true}},
+		"only a restart":                 {badRollout: badRollout{oldPods: 2, both: sameImage, restarted: true}},
+		"only an image, against a taint": {badRollout: badRollout{oldPods: 2, unplaced: true, objects: tainted}},
+		"a pull secret, for an image that the registry lacks": {
+			badRollout: badRollout{both: sameImage, old: login, stuck: cannotPull("manifest unknown")},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := test.stage(t)
+			if test.says != "" {
+				w.MustSay(mustOfferRollback(w).Check.String(), test.says)
+			} else if fix, _ := rollbackIn(w); fix != nil {
+				t.Errorf("offered to %s", fix.Summary)
+			}
+		})
+	}
+}
+
 func TestARollbackThatWouldNotWorkIsNotOfferedAndWritesNothing(t *testing.T) {
 	approved := mustOfferRollback(badRollout{oldPods: 2}.stage(t)).Offer
 	const claim = "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]"
