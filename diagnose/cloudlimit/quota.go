@@ -27,6 +27,19 @@ type QuotaDetails struct {
 	Region string `json:"region,omitempty"`
 }
 
+// FigureUnit is the unit that the cloud gave, or else the one that the quota's name shows. It is "" for a plain count.
+func (q QuotaDetails) FigureUnit() string {
+	switch metric := strings.ToLower(q.Metric); {
+	case q.Unit != "":
+		return q.Unit
+	case strings.Contains(metric, "cpus"), strings.HasSuffix(metric, "cores"), q.Provider == message.Azure && strings.HasSuffix(metric, "family"):
+		return "vCPU"
+	case strings.Contains(metric, "gpus"):
+		return "GPU"
+	}
+	return ""
+}
+
 // ReportedQuota takes the figures from an error. If the error names no region, it uses the nodes' region.
 func ReportedQuota(facts *diagnose.Facts, said message.CloudQuota) *QuotaDetails {
 	quota := &QuotaDetails{Provider: said.Provider, Metric: said.Metric, Limit: said.Limit, Unit: said.Unit, Region: said.Region}

@@ -42,7 +42,7 @@ func detailsIn(record reflect.Value) []Detail {
 	var found []Detail
 	for _, field := range reflect.VisibleFields(record.Type()) {
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if name == "" || name == "-" || name == "unit" && resource != "" {
+		if name == "" || name == "-" || name == "unit" {
 			continue
 		}
 		value := record.FieldByIndex(field.Index)
@@ -55,10 +55,10 @@ func detailsIn(record reflect.Value) []Detail {
 	return found
 }
 
-// unitOf returns the unit of a record's int64 figures, or "". A field's own unit tag outranks it.
+// unitOf returns the unit of a record's int64 and float64 figures, or "". A field's own unit tag outranks it.
 func unitOf(record reflect.Value, resource corev1.ResourceName) string {
-	if measured, has := reflect.TypeAssert[interface{ Unit() string }](record); has {
-		return measured.Unit()
+	if measured, has := reflect.TypeAssert[interface{ FigureUnit() string }](record); has {
+		return measured.FigureUnit()
 	}
 	if resource == "" {
 		return ""
@@ -119,7 +119,7 @@ func detailText(value reflect.Value, unit string) text.Text {
 	case int64:
 		return text.Plain(withUnit(figure, unit))
 	case float64:
-		return text.Plain(strconv.FormatFloat(figure, 'f', -1, 64))
+		return text.Plain(strings.TrimSpace(strconv.FormatFloat(figure, 'f', -1, 64) + " " + unit))
 	case bool:
 		return "yes" // What is false is left out.
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/cloudlimit"
 	"github.com/unstick-bot/unstick/diagnose/display"
 	"github.com/unstick-bot/unstick/diagnose/gke"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
@@ -31,6 +32,14 @@ func TestArithmeticReadsInUsualUnits(t *testing.T) {
 		"a field's tag and a record's method give a unit": {
 			&gke.AutoprovisioningDetails{PodCPU: 24000, Limits: []gke.LimitUse{{Resource: "cpu", Limit: 100, Used: 88, Needed: 44}}},
 			[]display.Detail{{Name: "pod cpu", Value: "24 CPU"}, {Name: "limits", Value: "resource cpu, limit 100 vCPU, used 88 vCPU, needed 44 vCPU"}},
+		},
+		"a cloud quota's figures have the unit that its name shows": {
+			&gke.QuotaDetails{QuotaDetails: cloudlimit.QuotaDetails{Metric: "C3_CPUS", Limit: new(24.0)}, Needed: 44},
+			[]display.Detail{{Name: "metric", Value: "C3_CPUS"}, {Name: "limit", Value: "24 vCPU"}, {Name: "needed", Value: "44 vCPU"}},
+		},
+		"or the unit that the cloud gave": {
+			&cloudlimit.QuotaDetails{Metric: "gp3-storage", Limit: new(50.5), Unit: "TiB"},
+			[]display.Detail{{Name: "metric", Value: "gp3-storage"}, {Name: "limit", Value: "50.5 TiB"}},
 		},
 		"an object reads as in a sentence": {
 			&volume.HolderDetails{Volume: "v", HeldBy: new(state.Pods.Ref("shop", "web"))},

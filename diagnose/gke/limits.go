@@ -39,8 +39,8 @@ func WithLimits(settings cloud.GKEAutoscaling, uses []LimitUse) cloud.GKEAutosca
 	return settings
 }
 
-// Unit completes "32 …".
-func (l LimitUse) Unit() string {
+// FigureUnit completes "32 …".
+func (l LimitUse) FigureUnit() string {
 	switch l.Resource {
 	case cloud.GKELimitCPU:
 		return "vCPU"
@@ -177,7 +177,7 @@ func (o *scaleUpOptions) limitReached(facts *diagnose.Facts, node Node) diagnose
 	return diagnose.Finding{
 		Cause: autoscaler.AutoprovisioningLimit, Subject: autoscaler.ClusterLimitsRef, Details: limits,
 		Summary: text.Sprintf("A pod of %s in %s needs a new %s, with %d %s. %s",
-			o.podSize(), o.Pod.Namespace, node.Noun(), first.Needed, first.Unit(), standing),
+			o.podSize(), o.Pod.Namespace, node.Noun(), first.Needed, first.FigureUnit(), standing),
 		Evidence: []text.Text{diagnose.QuoteEvent(o.report.Refused)},
 		Advice: []diagnose.Advice{{
 			Text:    "Raise the limits, which cap the nodes of all pools together. " + gcloudResetsDefaults,

@@ -57,8 +57,8 @@ type MemoryDetails struct {
 	ShortBy     int64 `json:"shortBy"`
 }
 
-// Unit completes each of the figures.
-func (MemoryDetails) Unit() string { return "Mi" }
+// FigureUnit completes each of the figures.
+func (MemoryDetails) FigureUnit() string { return "Mi" }
 
 // noTypeFits explains a pool none of whose types holds the pod together with the DaemonSets.
 func noTypeFits(facts *diagnose.Facts, u *scheduling.Unschedulable, t *poolTrial) diagnose.Finding {

@@ -176,7 +176,7 @@ func limitsFor(cluster *cloud.GKECluster, scaled *scaleUp, limits []gke.LimitUse
 
 // limitText gives "96 GiB of memory".
 func limitText(resource string, amount int64) string {
-	return fmt.Sprintf("%d %s", amount, gke.LimitUse{Resource: resource}.Unit())
+	return fmt.Sprintf("%d %s", amount, gke.LimitUse{Resource: resource}.FigureUnit())
 }
 
 func limitValue(cluster *cloud.GKECluster, resource string) string {
