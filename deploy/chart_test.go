@@ -238,6 +238,9 @@ func TestAMistakeInTheValuesNamesItsField(t *testing.T) {
 		`serviceAccount:`:                                           "missing property",
 		`member: {cluster: west}`:                                   "member.cluster",
 		`member: {user: someone}`:                                   "set member.cluster too",
+
+		// An unset variable must not turn a namespace's Role into a ClusterRole.
+		`config: {policy: {actions: {delete-pod: {mode: approve, namespaces: [shop, ""]}}}}`: "namespaces",
 	} {
 		if _, stderr, err := helmTemplate(t, values); err == nil || !strings.Contains(stderr, want) {
 			t.Errorf("%s: want a failure that says %q, got %v: %s", values, want, err, stderr)
