@@ -47,6 +47,16 @@ var knownReasons = []string{
 // templateReasons are those for which the pod's own spec is to blame.
 var templateReasons = []string{sysctlForbidden, appArmor, smtError}
 
+// nodeStateReasons are those for which a kubelet and the scheduler disagree about one node.
+var nodeStateReasons = []string{evicted, nodeAffinity, "MatchNodeSelector", "NodePorts", "TaintToleration", "VolumeAttachmentLimitExceeded"}
+
+// IsAboutNode reports whether a rejection is known to come from the state of that one node.
+// Any other may be of a feature that no kubelet of the cluster has.
+func IsAboutNode(status *corev1.PodStatus) bool {
+	lostDevice := status.Reason == admissionError && message.IsDeviceFailure(status.Message)
+	return lostDevice || strings.HasPrefix(status.Reason, outOf) || slices.Contains(nodeStateReasons, status.Reason)
+}
+
 // isKubelets leaves out a node's shutdown, which ends by itself.
 func isKubelets(reason, said string) bool {
 	return slices.Contains(knownReasons, reason) || strings.HasPrefix(reason, outOf) || message.IsRejection(said) && reason != "NodeShutdown"

@@ -34,6 +34,9 @@ var (
 	// lostDevice is a node that rejects every pod of a ReplicaSet, beside a sound one.
 	lostDevice = plus(rejectedOn("ReplicaSet/web", "a", ""), node("a", "", ""), node("b", "", ""), replicaSet("web", 1, 0, app("web:1")))
 
+	// unsupported are rejections for a reason that says nothing of whether other nodes would take the pod.
+	unsupported = rejections("ReplicaSet/web", "a", "PodLevelResourcesNotSupported", "")
+
 	stranded = pod{name: "web-x", owner: "ReplicaSet/web", node: "a", status: creating}
 	running  = pod{name: "web-y", owner: "ReplicaSet/web", node: "b", created: "10:00", status: ready}
 	// brokenNetwork is a node on which a pod gets no sandbox, while its twin runs on another.
@@ -62,6 +65,25 @@ func TestANodeThatRejectsPodsIsCordonedAndCanBeUncordoned(t *testing.T) {
 	r.mustSay(undo.Summary.String(), "uncordon node a")
 	r.advance(r.run(undo), time.Second, v1alpha1.Undone)
 	r.mustHaveWritten(patchOfA, patchOfA)
+}
+
+func TestACordonThatLetsARolloutGoOnIsFixed(t *testing.T) {
+	deployment := func(pods int) string {
+		return fmt.Sprintf(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: shop, creationTimestamp: %s},
+  spec: {replicas: 1, template: {spec: {%s}}}, status: {replicas: %d, updatedReplicas: 1, readyReplicas: 1}}`, at("01:00"), app("web:1"), pods)
+	}
+	revision := func(number, desired, ready int) string {
+		metadata := fmt.Sprintf(`namespace: shop, annotations: {deployment.kubernetes.io/revision: "%d"}, %s`, number, ownedBy("Deployment/web"))
+		return strings.Replace(replicaSet(fmt.Sprint("web-", number), desired, ready, app("web:1")), "namespace: shop", metadata, 1)
+	}
+	old := pod{name: "web-1-x", owner: "ReplicaSet/web-1", node: "b", created: "10:00", status: ready}
+	r := newRig(t, "cordon-node", plus(rejectedOn("ReplicaSet/web-2", "a", ""),
+		node("a", "", ""), node("b", "", ""), deployment(2), revision(1, 1, 1), revision(2, 1, 0), old.String())...)
+	receipt := r.run(r.offer("cordon node a"))
+	r.advance(receipt, time.Second, v1alpha1.Verifying)
+	r.apply(deployment(1), revision(1, 0, 0), revision(2, 1, 1), old.with(func(p *pod) { p.metadata = "deletionTimestamp: " + at("12:00") }),
+		pod{name: "web-2-x", owner: "ReplicaSet/web-2", node: "b", created: "12:00", status: ready}.String())
+	r.advance(receipt, time.Minute, v1alpha1.Fixed)
 }
 
 func TestACordonEvictsNothingAndSaysWhatIsLeftToDo(t *testing.T) {
@@ -114,7 +136,8 @@ func TestCordonNodeNever(t *testing.T) {
 		"acts on a fault of the spec": {
 			change: rejections("ReplicaSet/web", "a", "SysctlForbidden", ""), because: "would follow it to any node", notAtTheWrite: true,
 		},
-		"acts on a fault that has followed the pods": {change: rejectedOn("ReplicaSet/web", "b", ""), because: "on several nodes", notAtTheWrite: true},
+		"acts on a feature that every kubelet may lack": {change: unsupported, because: "nothing shows", notAtTheWrite: true},
+		"acts on a fault that has followed the pods":    {change: rejectedOn("ReplicaSet/web", "b", ""), because: "on several nodes", notAtTheWrite: true},
 		"acts on a fault that another node has too": {
 			change: plus(rejectedOn("Runner/other", "c", ""), node("c", "", "taints: [{key: team, effect: NoSchedule}]")), because: "such as c", notAtTheWrite: true,
 		},
@@ -191,9 +214,12 @@ func TestWhereCordonNodeIsOffered(t *testing.T) {
 		objects        []string
 		says, withheld string
 	}{
-		"the second node of twenty":            {objects: plus(lostDevice, pool("", 18, 1)...), says: "cordon node a"},
-		"a pool beside one with cordons":       {objects: plus(lostDevice, pool("karpenter.sh/nodepool: other", 3, 2)...), says: "cordon node a"},
-		"a kubelet that finds no room":         {objects: plus(lostDevice, rejections("ReplicaSet/web", "a", "OutOfcpu", "")...), says: "cordon node a"},
+		"the second node of twenty":      {objects: plus(lostDevice, pool("", 18, 1)...), says: "cordon node a"},
+		"a pool beside one with cordons": {objects: plus(lostDevice, pool("karpenter.sh/nodepool: other", 3, 2)...), says: "cordon node a"},
+		"a kubelet that finds no room":   {objects: plus(lostDevice, rejections("ReplicaSet/web", "a", "OutOfcpu", "")...), says: "cordon node a"},
+		"a feature that the pool's other kubelets have": {
+			objects: plus(plus(lostDevice, unsupported...), replicaSet("web", 2, 1, app("web:1")), running.String()), says: "cordon node a",
+		},
 		"a runtime with no handler":            {objects: noHandler, says: "has a runtime that refuses"},
 		"a CSI driver that is not on the node": {objects: noDriver, says: "does not run a CSI driver"},
 		"addresses that have leaked": {

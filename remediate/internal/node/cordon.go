@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/rollout"
 	"github.com/unstick-bot/unstick/internal/outcome"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -135,10 +136,10 @@ func (Cordon) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (action.R
 	return action.Result{Fixed: true, Detail: text.Sprintf("%s is cordoned, and %s became ready", node, text.Count(more, "more pod"))}, nil
 }
 
-// countUp counts the pods that are ready or have succeeded.
+// countUp counts the pods that are ready or have succeeded. It leaves out those of an earlier revision, since a rollout stops one for each that starts.
 func countUp(facts *diagnose.Facts, workloads []state.Ref) (count int) {
 	for _, pod := range facts.PodsOf(workloads) {
-		if workload.IsUp(pod) || pod.Phase == corev1.PodSucceeded {
+		if isUp := workload.IsUp(pod) && !rollout.IsOutdated(facts, pod); isUp || pod.Phase == corev1.PodSucceeded {
 			count++
 		}
 	}

@@ -128,6 +128,9 @@ func ofRejections(facts *diagnose.Facts, finding *diagnose.Finding, details *rej
 		fault.Doubt = text.Sprintf("Unstick cannot see node %s", finding.Subject.Name)
 	case count < minRejected: // guard: rejections seen in pods
 		fault.Doubt = "the rejections are known only from events, which anyone can write"
+	case !rejection.IsAboutNode(&fault.Rejected[0].Stopped.Status) && !fault.anyRunsElsewhere(facts, fault.Rejected):
+		// The scheduler picks the same node again and again, so one node's rejections alone prove nothing.
+		fault.Doubt = unproven
 	}
 	return fault
 }
@@ -227,7 +230,7 @@ func (f *Fault) proves(facts *diagnose.Facts, pod, twin *state.Pod) bool {
 }
 
 func awaitsSandbox(pod *state.Pod) bool {
-	return state.PodCondition(pod.Suspect, corev1.PodReadyToStartContainers).Status != corev1.ConditionTrue
+	return pod.Suspect != nil && state.PodCondition(pod.Suspect, corev1.PodReadyToStartContainers).Status != corev1.ConditionTrue
 }
 
 // mayWaitForVolume leaves out ConfigMaps, whose absence is a finding of its own.
