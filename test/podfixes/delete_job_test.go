@@ -41,7 +41,7 @@ var (
 )
 
 func TestAnOldRunIsDeletedAndTheNextAwaited(t *testing.T) {
-	r := newRig(t, "delete-job", plus(oldRun, run("report-29671800", completed), run("report-manual", completed))...)
+	r := newRig(t, "delete-job", plus(oldRun, run("report-29671800", completed), run("report-manual", completed), run("report-1780311600", completed))...)
 	receipt := r.run(r.offer("delete Job shop/"+firstRun, "starts at once", "from web:1 to web:2", "Cannot be undone"))
 	r.advance(receipt, time.Second, v1alpha1.Verifying)
 	next := pod{name: "run-y", owner: "Job/" + nextRun, node: "a", created: "12:00", status: creating}
@@ -53,6 +53,10 @@ func TestAnOldRunIsDeletedAndTheNextAwaited(t *testing.T) {
 }
 
 func TestADeletedRunIsNotFixedUntilAnotherHasRun(t *testing.T) {
+	t.Run("a later one had finished before", func(t *testing.T) {
+		r := newRig(t, "delete-job", plus(oldRun, run("report-29671870", completed))...)
+		r.advance(r.run(r.offer()), time.Second, v1alpha1.Verifying)
+	})
 	t.Run("the next fails", func(t *testing.T) {
 		r := newRig(t, "delete-job", oldRun...)
 		receipt := r.run(r.offer())
@@ -83,6 +87,10 @@ func TestDeleteJobNever(t *testing.T) {
 				pod{name: "run-y", owner: runPod.owner, node: "b", status: creating}.String(),
 			},
 			because: "may be running there",
+		},
+		"deletes one of two that block": {
+			change:  []string{run("report-29671870", "active: 1"), strings.Replace(oldRun[1], firstRun, firstRun+"}, {name: report-29671870", 1)},
+			because: "blocks its CronJob too",
 		},
 		"deletes a Job that blocks nothing": {change: []string{cronJob(`schedule: "*/10 * * * *", concurrencyPolicy: Allow`, app("web:2"))}},
 		"gets the same run":                 {change: []string{cronJob(forbid, app("web:1"))}, because: "next run would be the same"},

@@ -76,7 +76,7 @@ func proposeJobDeletion(facts *diagnose.Facts, job *state.Workload) action.Propo
 	if job.Outcome != "" && len(held) > 0 {
 		claim, held = held[0], held[1:]
 	}
-	if len(held) > 0 { // guard: no PVC lost that the card does not name
+	if len(held) > 0 { // guard: no PVC lost unannounced
 		return withhold(wouldLose(held[0]))
 	}
 	if cronJob == (state.Ref{}) && claim == nil { // guard: no Job that blocks nothing
@@ -103,7 +103,7 @@ func proposeJobDeletion(facts *diagnose.Facts, job *state.Workload) action.Propo
 		Summary:  text.Sprintf("delete %s with its pods, so that %s %s", job.Ref, freed.object, freed.aim),
 		Check:    check.In(job.Namespace),
 		UndoNote: "Cannot be undone: " + cmp.Or(freed.loss, "the Job and its pods' logs are lost."),
-		Expect:   v1alpha1.Expectation{Workloads: []state.Ref{freed.object}},
+		Expect:   v1alpha1.Expectation{Workloads: []state.Ref{freed.object}, Bound: freed.lastRun},
 	}}}
 }
 
@@ -134,6 +134,8 @@ type freeing struct {
 	object state.Ref
 	// aim follows the object's name. check and loss are sentences, and obstacle is a clause on why it would not be freed.
 	aim, check, loss, obstacle text.Text
+	// lastRun is the minuteOf a CronJob's latest other run, which must not pass for the next.
+	lastRun int
 }
 
 const pvcProtection = "kubernetes.io/pvc-protection"
@@ -165,6 +167,12 @@ func freePVC(facts *diagnose.Facts, job *state.Workload, claim *corev1.Persisten
 }
 
 func freeCronJob(facts *diagnose.Facts, job *state.Workload, cronJob state.Ref) freeing {
+	// Runs pile up before someone sets the policy to Forbid.
+	for _, active := range facts.Cluster.CronJobs.Get(cronJob.Namespace, cronJob.Name).Status.Active {
+		if other := facts.Cluster.Workload(state.Jobs.Ref(job.Namespace, active.Name)); other != nil && other != job {
+			return freeing{obstacle: text.Sprintf("%s blocks its CronJob too", other.Ref)}
+		}
+	}
 	template, pods := placement.TemplateOf(facts, cronJob), jobs.PodsOf(facts, job.Ref)
 	next := placement.PodFrom(facts, template, job.Namespace)
 	var stuck *state.Pod
@@ -184,7 +192,23 @@ func freeCronJob(facts *diagnose.Facts, job *state.Workload, cronJob state.Ref) 
 	if wait := jobs.NextRun(facts, cronJob); wait.After(facts.Now) {
 		when = text.Sprintf("is due at %s", wait.UTC().Format(dueLayout))
 	}
-	return freeing{object: cronJob, aim: "runs again", check: text.Sprintf("The next run %s. Its pod %s, and %s.%s", when, change.how, where, change.note)}
+	freed := freeing{object: cronJob, aim: "runs again", check: text.Sprintf("The next run %s. Its pod %s, and %s.%s", when, change.how, where, change.note)}
+	for _, other := range facts.Cluster.Jobs {
+		if other.Owner == cronJob && other != job {
+			freed.lastRun = max(freed.lastRun, minuteOf(facts, cronJob, other.Ref))
+		}
+	}
+	return freed
+}
+
+// minuteOf returns the minute at which a run was due, which ends its name. It is 0 for a run that was made by hand.
+func minuteOf(facts *diagnose.Facts, cronJob, job state.Ref) int {
+	minute := action.Number(strings.TrimPrefix(job.Name, cronJob.Name+"-"))
+	// People end the name of their own run in the time in seconds.
+	if tomorrow := facts.Now.AddDate(0, 0, 1); minute > tomorrow.Unix()/60 {
+		return 0
+	}
+	return int(minute)
 }
 
 const dueLayout = "2 Jan 15:04 MST"
@@ -247,7 +271,7 @@ func (DeleteJob) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (actio
 		return action.Result{Detail: text.Sprintf("%s is still being deleted", plan.Target)}, nil
 	}
 	if freed[0].Is(state.CronJobs) {
-		return verifyNextRun(facts, freed[0], plan.Target)
+		return verifyNextRun(facts, freed[0], plan.Target, receipt.Offer.Expect.Bound)
 	}
 	if !facts.Has(state.PVCs) {
 		return action.Result{}, action.ErrUnreadable
@@ -258,14 +282,12 @@ func (DeleteJob) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (actio
 	return action.Result{Fixed: true, Detail: text.Sprintf("%s has gone", freed[0])}, nil
 }
 
-func verifyNextRun(facts *diagnose.Facts, cronJob, deleted state.Ref) (action.Result, error) {
+func verifyNextRun(facts *diagnose.Facts, cronJob, deleted state.Ref, lastRun int) (action.Result, error) {
 	if !facts.Has(state.CronJobs) {
 		return action.Result{}, action.ErrUnreadable
 	}
-	// A run's name ends in the minute at which it was due. A run that was made by hand has none.
-	minuteOf := func(job state.Ref) int64 { return action.Number(strings.TrimPrefix(job.Name, cronJob.Name+"-")) }
 	runs := facts.Cluster.Jobs.Where(func(job *state.Workload) bool {
-		return job.Owner == cronJob && minuteOf(job.Ref) >= max(1, minuteOf(deleted))
+		return job.Owner == cronJob && minuteOf(facts, cronJob, job.Ref) >= max(lastRun+1, minuteOf(facts, cronJob, deleted))
 	})
 	if len(runs) == 0 {
 		if due := jobs.NextRun(facts, cronJob); due.Sub(facts.Now) > ReadyTime-time.Minute {

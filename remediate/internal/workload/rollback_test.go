@@ -62,7 +62,8 @@ func TestARollbackGoesByAllThatDiffers(t *testing.T) {
   status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}, conditions: [{type: Ready, status: "True"}]}}`
 		elsewhere = `affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [
   {matchExpressions: [{key: disk, operator: Exists}]}]}}}`
-		login = "imagePullSecrets: [{name: login}]"
+		login       = "imagePullSecrets: [{name: login}]"
+		unexplained = "state: {waiting: {reason: CreateContainerConfigError, message: something new}}"
 	)
 	sameImage := mainContainer("image: web")
 	cannotPull := func(why string) string {
@@ -84,13 +85,13 @@ func TestARollbackGoesByAllThatDiffers(t *testing.T) {
 		"a variable and a restart": {
 			badRollout{oldPods: 2, both: sameImage, new: mainContainer("env: [{name: A, value: b}]"), restarted: true}, "variable A of main",
 		},
-		"a problem with no name, while the old revision has all its pods": {badRollout{oldPods: 2, unplaced: true}, "is serving"},
+		"a problem with no name, while the old revision has all its pods": {badRollout{oldPods: 2, stuck: unexplained}, "is serving"},
 		"more settings than a finding shows": {
 			badRollout{oldPods: 2, new: mainContainer("resources: {requests: {cpu: 1, memory: 1Gi}, limits: {cpu: 1, memory: 2Gi}}")},
 			"the memory limit of main from 2Gi to none",
 		},
 
-		"a problem with no name, while it lacks pods": {badRollout: badRollout{oldPods: 1, unplaced: true}},
+		"a problem with no name, while it lacks pods": {badRollout: badRollout{oldPods: 1, stuck: unexplained}},
 		"only a restart":                 {badRollout: badRollout{oldPods: 2, both: sameImage, restarted: true}},
 		"only an image, against a taint": {badRollout: badRollout{oldPods: 2, unplaced: true, objects: tainted}},
 		"a pull secret, for an image that the registry lacks": {
