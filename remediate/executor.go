@@ -239,8 +239,12 @@ func (e *Executor) planUndo(ctx context.Context, request Request) (*v1alpha1.Off
 		return nil, err
 	}
 	offer, err := history.UndoOf(request.Offer.Undoes)
-	if err == nil && request.Consent.Planned != nil {
+	switch {
+	case err != nil:
+	case request.Consent.Planned != nil:
 		err = asPlanned(ctx, request.Cluster, history, &offer)
+	default:
+		err = refuseIfOvertaken(ctx, request.Cluster, history.Find(offer.Undoes))
 	}
 	return &offer, err
 }

@@ -51,6 +51,15 @@ func (e *Executor) StartPlannedUndo(ctx context.Context, cluster *Cluster, journ
 	return e.Start(ctx, Request{Cluster: cluster, Journal: journal, Offer: offer, Consent: Consent{Planned: of.By}})
 }
 
+// refuseIfOvertaken stops a person's undo of a temporary change whose value something else now decides.
+// What cannot be read does not stop it, since that undo is also the way out when the planned one has to wait.
+func refuseIfOvertaken(ctx context.Context, cluster *Cluster, receipt *v1alpha1.Receipt) error {
+	if lapse, _ := action.LapseOf(ctx, cluster.Live, actions.forPlan(receipt.Offer.Plan), receipt); lapse.Overtaken { // guard: undo and an autoscaler
+		return refuse(NoLongerRight, "%s", lapse.Why)
+	}
+	return nil
+}
+
 // asPlanned checks, against the journal and the live state, that the approval of the change covers its undo now.
 func asPlanned(ctx context.Context, cluster *Cluster, history History, undo *v1alpha1.Offer) error {
 	// After a conflict this runs again, with the undo's own intent in the journal. Another's would have stopped it at step 1.

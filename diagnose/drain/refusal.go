@@ -346,7 +346,9 @@ func sharesVolumes(facts *diagnose.Facts, pod *state.Pod) bool {
 			return true
 		}
 		ephemeral, modes := metav1.IsControlledBy(pvc, &metav1.ObjectMeta{UID: pod.UID}), pvc.Spec.AccessModes
-		return !ephemeral && !slices.Contains(modes, corev1.ReadWriteMany) && !slices.Contains(modes, corev1.ReadOnlyMany)
+		// A disk that also lists ReadWriteOnce may be attached for writing, and then to one node only.
+		onlyRead := slices.Equal(modes, []corev1.PersistentVolumeAccessMode{corev1.ReadOnlyMany})
+		return !ephemeral && !onlyRead && !slices.Contains(modes, corev1.ReadWriteMany)
 	})
 }
 

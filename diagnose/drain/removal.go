@@ -253,6 +253,14 @@ func (r *removal) annotationHolding(facts *diagnose.Facts, pod *state.Pod) strin
 	return ""
 }
 
+// AnnotationHolding returns the annotation for which the drain of the pod's node leaves it alone, or "".
+func AnnotationHolding(facts *diagnose.Facts, pod *state.Pod) string {
+	if node := facts.Cluster.Nodes.Named(pod.Node); node != nil {
+		return (&removal{node: node}).annotationHolding(facts, pod)
+	}
+	return ""
+}
+
 // forcedAt returns when Karpenter ends the drain whatever holds it. It is zero for never, and known is false without the NodeClaim.
 func (r *removal) forcedAt(facts *diagnose.Facts) (at time.Time, known bool) {
 	if !deletedByKarpenter(r.node) || !facts.Has(state.NodeClaims) {

@@ -79,6 +79,7 @@ var guards = map[string]guard{
 
 	"no replica against an autoscaler":      {false, "TestNoReplicaIsAddedWhereItWouldNotFreeTheDrain"},
 	"no replica on a ReadWriteOnce PVC":     {false, "TestNoReplicaIsAddedWhereItWouldNotFreeTheDrain"},
+	"undo and an autoscaler":                {false, "TestAPersonsUndoDoesNotGoAgainstAnAutoscaler"},
 	"a planned undo is no fix":              {true, "TestAddingAReplicaNeedsThePolicyAndAPerson"},
 	"only a planned undo needs no approval": {false, "TestTheReplicaIsNotTakenAway"},
 	"planned undo is due":                   {false, "TestTheReplicaIsNotTakenAway"},
@@ -98,6 +99,8 @@ var guards = map[string]guard{
 	"a replacement that differs":            {false, "TestDeletePodNever"},
 	"a replacement that could start":        {false, "TestDeletePodNever"},
 	"a replacement that is ready":           {false, "TestADeletionIsNotFixedWithoutAReadyReplacement"},
+	"no pod that holds a deleted PVC":       {false, "TestAPodThatHoldsADeletedPVCIsNotDeleted"},
+	"no PVC lost unannounced":               {false, "TestARunThatHoldsADeletedPVCIsNotDeleted"},
 	"no Job at work":                        {false, "TestDeleteJobNever"},
 	"no Job on a silent node":               {false, "TestDeleteJobNever"},
 	"no Job that blocks nothing":            {false, "TestAJobThatNoLongerBlocksIsLeftAloneAtTheWrite"},

@@ -109,6 +109,11 @@ func whyNotToScale(facts *diagnose.Facts, deployment *state.Workload, scale drai
 			return text.Sprintf("the drain of node %s has not begun, so there is no telling when the replica could go again", name)
 		}
 	}
+	for _, pod := range podsOn(facts.PodsOf([]state.Ref{deployment.Ref}), nodes) {
+		if annotation := drain.AnnotationHolding(facts, pod); annotation != "" {
+			return text.Sprintf("the annotation %s would still keep %s from being evicted", annotation, pod.Ref())
+		}
+	}
 	return ""
 }
 

@@ -15,7 +15,7 @@ import (
 // the drain evicts a pod as soon as it may, and there need be no room for that one's replacement.
 func (AddReplica) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (action.Result, error) {
 	plan := receipt.Offer.Plan
-	if plan.Until == nil || !facts.Has(state.Pods, state.PDBs, state.Deployments, state.ReplicaSets) {
+	if plan.Until == nil || !facts.Has(state.Pods, state.Nodes, state.PDBs, state.Deployments, state.ReplicaSets) {
 		return action.Result{}, action.ErrUnreadable
 	}
 	nodes, ready := plan.Until.Drained, ReadyPods(facts, plan.Target)
@@ -24,12 +24,12 @@ func (AddReplica) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (acti
 		return action.Result{Detail: text.Sprintf("the extra pod of %s is not ready", plan.Target)}, nil
 	}
 	lead := text.Sprintf("the extra pod of %s is ready", plan.Target)
-	left := slices.DeleteFunc(podsOn(facts.PodsOf([]state.Ref{plan.Target}), nodes), func(pod *state.Pod) bool { return pod.Terminating })
+	left := podsOn(facts.PodsOf([]state.Ref{plan.Target}), nodes)
 	if len(left) == 0 {
 		return action.Result{Fixed: true, Detail: text.Sprintf("%s, and its pods have been evicted from %s", lead, describeNodes(nodes))}, nil
 	}
 	for _, pod := range left {
-		if verdict := drain.VerdictOn(facts, pod); verdict.Refusal != "" {
+		if drain.VerdictOn(facts, pod).Refusal != "" || drain.AnnotationHolding(facts, pod) != "" {
 			return action.Result{Detail: text.Sprintf("%s, and %s still cannot be evicted", lead, pod.Ref())}, nil
 		}
 	}

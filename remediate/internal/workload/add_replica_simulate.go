@@ -105,9 +105,11 @@ func placeElsewhere(facts *diagnose.Facts, pod *corev1.Pod, count int) (host str
 	return host, ""
 }
 
-// podsOn returns those of the pods that take room on the nodes, by name.
+// podsOn returns those of the pods that have yet to be evicted from the nodes, by name.
 func podsOn(pods []*state.Pod, nodes []string) []*state.Pod {
-	on := slices.DeleteFunc(slices.Clone(pods), func(pod *state.Pod) bool { return pod.Finished() || !slices.Contains(nodes, pod.Node) })
+	on := slices.DeleteFunc(slices.Clone(pods), func(pod *state.Pod) bool {
+		return pod.Finished() || pod.Terminating || !slices.Contains(nodes, pod.Node)
+	})
 	slices.SortFunc(on, func(a, b *state.Pod) int { return a.Ref().Compare(b.Ref()) })
 	return on
 }

@@ -71,7 +71,9 @@ func (r *drainRig) assess() remediate.Assessment {
 	r.t.Helper()
 	report, err := remediate.Examine(r.t.Context(), r.request.Cluster.Live, diagnose.Scope{}, r.executor.Policy)
 	r.must(err)
-	i := slices.IndexFunc(report.Findings, func(finding remediate.Assessment) bool { return finding.Cause == "drain-blocked" })
+	i := slices.IndexFunc(report.Findings, func(finding remediate.Assessment) bool {
+		return finding.Cause == "drain-blocked" && finding.Subject.Is(state.PDBs)
+	})
 	if i < 0 {
 		r.t.Fatalf("no drain is blocked: %+v", report.Findings)
 	}
@@ -142,6 +144,12 @@ const (
 	scaledByKubectl = `managedFields: [{manager: kubectl, operation: Update, subresource: scale, fieldsType: FieldsV1, fieldsV1: {"f:spec": {"f:replicas": {}}}}]`
 )
 
+// heldByAnnotation makes the drain the cluster autoscaler's, and the pod one that it does not evict.
+var heldByAnnotation = []string{
+	strings.Replace(scenario.BlockedDrain{}.OldNode(), "taints: [", "taints: [{key: ToBeDeletedByClusterAutoscaler, effect: NoSchedule}, ", 1),
+	strings.Replace(scenario.BlockedDrain{}.Pod("held-0", "old", true), "labels:", `annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: "false"}, labels:`, 1),
+}
+
 func filler(cpu string) string {
 	return `{apiVersion: v1, kind: Pod, metadata: {name: filler, namespace: other}, status: {phase: Running, conditions: [{type: Ready, status: "True"}]},
   spec: {nodeName: new, containers: [{name: main, resources: {requests: {cpu: ` + cpu + `}}}]}}`
@@ -175,6 +183,13 @@ func TestNoReplicaIsAddedWhereItWouldNotFreeTheDrain(t *testing.T) {
   spec: {accessModes: [ReadWriteOnce], volumeName: disk}, status: {phase: Bound}}`,
 			`{apiVersion: v1, kind: PersistentVolume, metadata: {name: disk}, spec: {accessModes: [ReadWriteOnce]}, status: {phase: Bound}}`,
 		}, "usable from two nodes at once"},
+		"a disk that may also be read from many nodes": {[]string{
+			blocked{PodSpec: "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]"}.Objects(),
+			`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data, namespace: shop, annotations: {pv.kubernetes.io/bind-completed: "yes"}},
+  spec: {accessModes: [ReadWriteOnce, ReadOnlyMany], volumeName: disk}, status: {phase: Bound}}`,
+			`{apiVersion: v1, kind: PersistentVolume, metadata: {name: disk}, spec: {accessModes: [ReadWriteOnce, ReadOnlyMany]}, status: {phase: Bound}}`,
+		}, "usable from two nodes at once"},
+		"an annotation that holds the pod too": {heldByAnnotation, "safe-to-evict would still keep pod shop/held-0"},
 		"anti-affinity": {[]string{
 			blocked{PodSpec: `affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone, labelSelector: {matchLabels: {app: web}}}]}}`}.Objects(),
 			zoned(blocked{}.OldNode()), zoned(scenario.ReadyNode("new", "", "")),
@@ -246,6 +261,34 @@ func TestAReplicaCountsOnlyOnceItIsReadyAndTheBudgetGivesWay(t *testing.T) {
 	r.evict()
 	r.now = r.now.Add(11 * time.Minute)
 	r.advance(receipt, v1alpha1.NotFixed)
+
+	r = newDrainRig(t)
+	receipt = r.start()
+	r.apply(r.Pod("extra", "new", true), r.Budget(2))
+	r.apply(heldByAnnotation...)
+	r.advance(receipt, v1alpha1.Verifying)
+}
+
+func TestAPodThatIsLeavingNeedsNoRoom(t *testing.T) {
+	r := newDrainRig(t)
+	r.apply(filler("3"), strings.Replace(r.Pod("evicted", "old", true), "labels:", "deletionTimestamp: "+scenario.MinutesAgo(0)+", labels:", 1))
+	r.approveWhatIsOffered()
+}
+
+func TestAPersonsUndoDoesNotGoAgainstAnAutoscaler(t *testing.T) {
+	r := newDrainRig(t)
+	receipt := r.fixed()
+	r.apply(webAutoscaler)
+	undo, err := remediate.History{*receipt}.UndoOf(receipt.ID)
+	r.must(err)
+	r.request.Offer, r.request.Consent.Approvals[0].PlanHash = undo, undo.Plan.Hash()
+	if _, err := r.executor.Start(t.Context(), r.request); !strings.Contains(fmt.Sprint(err), "now sets its replicas") {
+		t.Errorf("got %v, want a refusal that names the autoscaler", err)
+	}
+	r.mustHaveScaled(1)
+
+	r.remove(state.HPAs, "keda-hpa-web")
+	r.advance(r.start(), v1alpha1.Undone)
 }
 
 func TestTheReplicaIsTakenAwayOnceWhenItIsNoLongerNeeded(t *testing.T) {
