@@ -147,7 +147,8 @@ const (
 // heldByAnnotation makes the drain the cluster autoscaler's, and the pod one that it does not evict.
 var heldByAnnotation = []string{
 	strings.Replace(scenario.BlockedDrain{}.OldNode(), "taints: [", "taints: [{key: ToBeDeletedByClusterAutoscaler, effect: NoSchedule}, ", 1),
-	strings.Replace(scenario.BlockedDrain{}.Pod("held-0", "old", true), "labels:", `annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: "false"}, labels:`, 1),
+	strings.Replace(scenario.BlockedDrain{}.Pod("held-0", "old", true), "labels:",
+		`annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: "false"}, labels:`, 1),
 }
 
 func filler(cpu string) string {

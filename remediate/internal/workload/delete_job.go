@@ -192,7 +192,8 @@ func freeCronJob(facts *diagnose.Facts, job *state.Workload, cronJob state.Ref) 
 	if wait := jobs.NextRun(facts, cronJob); wait.After(facts.Now) {
 		when = text.Sprintf("is due at %s", wait.UTC().Format(dueLayout))
 	}
-	freed := freeing{object: cronJob, aim: "runs again", check: text.Sprintf("The next run %s. Its pod %s, and %s.%s", when, change.how, where, change.note)}
+	freed := freeing{object: cronJob, aim: "runs again"}
+	freed.check = text.Sprintf("The next run %s. Its pod %s, and %s.%s", when, change.how, where, change.note)
 	for _, other := range facts.Cluster.Jobs {
 		if other.Owner == cronJob && other != job {
 			freed.lastRun = max(freed.lastRun, minuteOf(facts, cronJob, other.Ref))
