@@ -138,7 +138,7 @@ func TestAttemptsAtOnceOpenOnePullRequest(t *testing.T) {
 func (r *rig) leaveBranch() string {
 	r.Helper()
 	r.host.FailNext(tracker.CreatePullRequest, http.StatusBadGateway)
-	r.mustFail("502")
+	_ = r.mustFail("502")
 	r.mustHave(0, 1)
 	return r.git.Branches()[1]
 }
@@ -166,7 +166,7 @@ func TestABranchThatAPersonHasPushedToIsLeftAlone(t *testing.T) {
 		branch := r.leaveBranch()
 		r.git.Commit(branch, gitrepo.Files{"notes.md": "Mine.\n"})
 		theirs, writes := r.git.Head(branch), len(r.host.Writes())
-		r.mustFail("someone else's commit")
+		_ = r.mustFail("someone else's commit")
 		check(t, r.opener.Abandon(t.Context(), "acme/deploy", r.request.Key))
 		if r.git.Head(branch) != theirs || len(r.host.Writes()) != writes {
 			t.Errorf("the host got %v", r.host.Writes()[writes:])
@@ -224,7 +224,7 @@ func TestARateLimitGivesItsWaitAndLeavesNoBranch(t *testing.T) {
 		// A limit that also bars the removal leaves the branch to the next attempt.
 		r.host.LimitNext(tracker.CreatePullRequest, time.Minute)
 		r.host.LimitNext(tracker.DeleteBranch, time.Minute)
-		r.mustFail("the next attempt will use it")
+		_ = r.mustFail("the next attempt will use it")
 		r.mustOpen()
 		r.mustHave(1, 1)
 	})
@@ -263,7 +263,7 @@ func TestAFileThatCannotBeReadOpensNothingAndIsTriedAgain(t *testing.T) {
 func TestAPublicRepositoryGetsNoPullRequestUnlessAllowed(t *testing.T) {
 	onEachHost(t, func(_ *testing.T, r *rig) {
 		r.git.Configure(gitrepo.Settings{Public: true})
-		r.mustFail("allowPublic")
+		_ = r.mustFail("allowPublic")
 		r.mustHaveWrittenNothing()
 		r.configure(byNamespace+", allowPublic: true", "")
 		r.mustOpen()

@@ -40,7 +40,7 @@ const own = "own"
 // deploy renders the target's environment under the name own, and all others.
 func deploy(t *testing.T, l *layout, dir string, withOthers bool) *checkout {
 	c := &checkout{t, dir, map[string]map[string]object{}}
-	ownDir := ""
+	var ownDir string
 	switch {
 	case l.Mapping != nil:
 		ownDir = l.Mapping.Path

@@ -79,7 +79,6 @@ func (m *Message) fixesWithButtons(incident *v1alpha1.Incident, doc *layout.Inci
 		fix := &doc.Fixes[i]
 		if last != nil {
 			m.add(slack.NewActionBlock("", last...))
-			last = nil
 		}
 		if fix.IsUndo {
 			m.fields(fix.StillInPlace, fix.Summary)

@@ -304,10 +304,10 @@ func verifyNextRun(facts *diagnose.Facts, cronJob, deleted state.Ref, lastRun in
 			up++
 		}
 	}
-	switch {
-	case run.Outcome == state.JobComplete:
+	switch run.Outcome {
+	case state.JobComplete:
 		return action.Result{Fixed: true, Detail: text.Sprintf("the next run, %s, has finished successfully", run.Ref)}, nil
-	case run.Outcome == state.JobFailed:
+	case state.JobFailed:
 		return action.Result{Final: true, Detail: text.Sprintf("the next run, %s, has failed", run.Ref)}, nil
 	}
 	detail := text.Sprintf("the next run, %s, has %d of %s running", run.Ref, up, text.Count(int(run.Desired), "pod"))

@@ -59,7 +59,8 @@ func (r *run) loadPatch(dir string, entry *yamltree.Node) (*yamltree.File, error
 }
 
 func (r *run) patched(object Object, patch *yamltree.Node, mayRename bool) Object {
-	before, understood := object, true
+	before := object
+	var understood bool
 	if patch.Is(yamltree.List) {
 		object.Node, understood = applyOperations(object.Node, patch.Children)
 	} else {
