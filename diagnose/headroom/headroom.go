@@ -1,0 +1,85 @@
+// Package headroom works out how many more nodes, disks or addresses each pool has room for, and which limit it meets first.
+// Like a rule, it does no I/O: it asks the facts for what it needs, and what they lack is a gap.
+package headroom
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/internal/text"
+	"github.com/unstick-bot/unstick/k8s/state"
+)
+
+// Compute returns the headroom of the whole cluster, whatever the facts' scope. Call it within gather's loop of needs.
+func Compute(facts *diagnose.Facts) Report {
+	pools := []Pool{}
+	gaps := facts.GapsDuring(func() {
+		facts.Recover(func() { pools = append(pools, nodePools(facts)...) })
+	})
+	for i := range pools {
+		pools[i].summarize()
+	}
+	slices.SortFunc(pools, comparePools)
+	markShared(pools)
+	return Report{Cluster: facts.ClusterName, Pools: pools, Gaps: diagnose.JoinGaps(gaps)}
+}
+
+// add records the constraints that find returns, and the gaps that it runs into.
+func (p *Pool) add(facts *diagnose.Facts, find func() []Constraint) {
+	gaps := facts.GapsDuring(func() {
+		facts.Recover(func() { p.Constraints = append(p.Constraints, find()...) })
+	})
+	p.Gaps = append(p.Gaps, gaps...)
+}
+
+func (p *Pool) summarize() {
+	p.Constraints = append([]Constraint{}, p.Constraints...)
+	slices.SortStableFunc(p.Constraints, func(a, b Constraint) int { return compareRoom(a.Room, b.Room) })
+	p.Gaps = diagnose.JoinGaps(p.Gaps)
+	p.Complete = len(p.Gaps) == 0
+	if len(p.Constraints) > 0 {
+		p.Room = p.Constraints[0].Room
+	}
+	p.Summary = text.Sprintf("%s: %s.", p.Subject, p.RoomPhrase())
+	if tightest := p.Tightest(); tightest != nil {
+		p.Summary = text.Sprintf("%s has %s. Tightest: %s, %s.", p.Subject, p.RoomPhrase(), tightest.Title, tightest.Summary)
+	}
+}
+
+// compareRoom puts what is not known last.
+func compareRoom(a, b *int64) int {
+	unknown := new(int64(math.MaxInt64))
+	return cmp.Compare(*cmp.Or(a, unknown), *cmp.Or(b, unknown))
+}
+
+func comparePools(a, b Pool) int {
+	return cmp.Or(falseFirst(a.Fixed, b.Fixed), compareRoom(a.Room, b.Room), falseFirst(a.Complete, b.Complete),
+		cmp.Compare(a.Subject.Kind, b.Subject.Kind), cmp.Compare(a.Subject.Name, b.Subject.Name))
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+func markShared(pools []Pool) {
+	users := map[string][]state.Ref{}
+	for _, pool := range pools {
+		for _, constraint := range pool.Constraints {
+			users[constraint.ID] = append(users[constraint.ID], pool.Subject)
+		}
+	}
+	for _, pool := range pools {
+		for i := range pool.Constraints {
+			others := slices.Clone(users[pool.Constraints[i].ID])
+			pool.Constraints[i].SharedWith = slices.DeleteFunc(others, func(user state.Ref) bool { return user == pool.Subject })
+		}
+	}
+}
