@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify/layout"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -55,7 +56,7 @@ type (
 		// Skipped counts the items on earlier pages.
 		Skipped, Total int
 		// Query is the one that the list answers.
-		Query Query
+		Query grammar.Query
 		// Hint is set where another command has the whole list.
 		Hint string
 	}
@@ -95,7 +96,7 @@ func (Delivery) isBlock()  {}
 // Button sends its request to Handler.Press.
 type Button struct {
 	Label   string
-	Request Request
+	Request grammar.Request
 }
 
 func (a *Answer) add(blocks ...Block) { a.Blocks = append(a.Blocks, blocks...) }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/typo"
@@ -36,7 +37,7 @@ func (h *Handler) visibleClusters(visibility notify.Visibility) []Cluster {
 }
 
 // clustersFor returns the visible clusters that the question is about.
-func (h *Handler) clustersFor(visibility notify.Visibility, q Question) ([]Cluster, error) {
+func (h *Handler) clustersFor(visibility notify.Visibility, q grammar.Question) ([]Cluster, error) {
 	all := h.visibleClusters(visibility)
 	var named, inContext []Cluster
 	for _, cluster := range all {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/notify/layout"
 	"github.com/unstick-bot/unstick/diagnose/display"
@@ -37,7 +38,7 @@ func (h *Handler) incidentDetails(ctx context.Context, visibility notify.Visibil
 	stored, status := &view.Incident.Spec, &view.Incident.Status
 	details := layout.DetailsOf(stored, nil, view.Offers, status.Receipts)
 	if status.ClearedAt == nil && status.Frozen == "" {
-		fresh, figures, err := h.rediagnose(ctx, visibility, FindingDetails{Question{Cluster: stored.Cluster}, stored.FindingID})
+		fresh, figures, err := h.rediagnose(ctx, visibility, grammar.FindingDetails{grammar.Question{Cluster: stored.Cluster}, stored.FindingID})
 		if err == nil {
 			details = layout.DetailsOf(fresh, figures, view.Offers, status.Receipts)
 		}
@@ -49,7 +50,7 @@ func (h *Handler) incidentDetails(ctx context.Context, visibility notify.Visibil
 	return details, nil
 }
 
-func (h *Handler) findingDetails(ctx context.Context, visibility notify.Visibility, request FindingDetails) (layout.Details, error) {
+func (h *Handler) findingDetails(ctx context.Context, visibility notify.Visibility, request grammar.FindingDetails) (layout.Details, error) {
 	diagnosis, figures, err := h.rediagnose(ctx, visibility, request)
 	if err != nil {
 		return layout.Details{}, err
@@ -59,7 +60,7 @@ func (h *Handler) findingDetails(ctx context.Context, visibility notify.Visibili
 
 // rediagnose asks an exact question again, for one of its findings. It does not wait for the cluster, and only briefly for the cloud.
 func (h *Handler) rediagnose(
-	ctx context.Context, visibility notify.Visibility, request FindingDetails,
+	ctx context.Context, visibility notify.Visibility, request grammar.FindingDetails,
 ) (*v1alpha1.Diagnosis, []display.Detail, error) {
 	clusters := h.visibleClusters(visibility)
 	i := slices.IndexFunc(clusters, func(cluster Cluster) bool { return cluster.Name() == request.Cluster })
@@ -70,7 +71,7 @@ func (h *Handler) rediagnose(
 	if err != nil {
 		return nil, nil, err
 	}
-	finding := in.assess(ctx, request.scope()).Finding(request.ID)
+	finding := in.assess(ctx, request.Scope()).Finding(request.ID)
 	if finding == nil || !in.visibility.SeesFinding(&finding.Finding) {
 		return nil, nil, errNotVisible
 	}

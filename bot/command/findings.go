@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify/layout"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/display"
@@ -21,11 +22,11 @@ const (
 	didYouMean = "Did you mean:"
 )
 
-func (r lookupResult) answer(query Query, now time.Time) *Answer {
+func (r lookupResult) answer(query grammar.Query, now time.Time) *Answer {
 	answer := &Answer{Title: "Unstick's diagnosis"}
 	switch {
 	case r.missing != nil:
-		answer.add(Paragraph{Label: noMatch, Text: r.missing.sentence(query.target())})
+		answer.add(Paragraph{Label: noMatch, Text: r.missing.sentence(query.Target())})
 		answer.addMeantSubcommand(query.Question)
 		answer.addUnavailable(r.missing.unavailable)
 		answer.addChoices(didYouMean, r.missing.suggestions, query)
@@ -39,7 +40,7 @@ func (r lookupResult) answer(query Query, now time.Time) *Answer {
 }
 
 // addDiagnoses shows a lone finding in full, and otherwise a page of those of all the clusters, worst first.
-func (r lookupResult) addDiagnoses(answer *Answer, query Query, now time.Time) {
+func (r lookupResult) addDiagnoses(answer *Answer, query grammar.Query, now time.Time) {
 	var findings []listedFinding
 	var gaps []diagnose.Gap
 	for _, d := range r.diagnoses {
@@ -47,7 +48,7 @@ func (r lookupResult) addDiagnoses(answer *Answer, query Query, now time.Time) {
 	}
 	gaps = diagnose.JoinGaps(gaps)
 	rows := rowsOf(findings, query.Like)
-	continues := query.From > 0 || query.Like != likeness{}
+	continues := query.From > 0 || query.Like != grammar.Likeness{}
 	if continues && len(rows) > 0 {
 		answer.addUnavailable(r.unavailable)
 		answer.add(pageOf(rows, query, maxListed, func(row alike) []Block { return row.inBrief(query, now) }))
@@ -68,7 +69,7 @@ func (r lookupResult) addDiagnoses(answer *Answer, query Query, now time.Time) {
 	}
 	answer.addGaps(gaps)
 	// What a later page was to show may have gone, and this is then the first page again.
-	query.From, query.Like = 0, likeness{}
+	query.From, query.Like = 0, grammar.Likeness{}
 	answer.add(pageOf(rowsOf(findings, query.Like), query, maxListed, func(row alike) []Block { return row.inBrief(query, now) }))
 }
 
@@ -83,20 +84,20 @@ func (d clusterDiagnosis) verdict() string {
 }
 
 // addMeantSubcommand has a button only for a subcommand that changes nothing.
-func (a *Answer) addMeantSubcommand(q Question) {
+func (a *Answer) addMeantSubcommand(q grammar.Question) {
 	if q.Kind != "" || q.Name == "" {
 		return
 	}
-	meant := Query{Subcommand: nearestSubcommand(q.Name), Question: Question{Cluster: q.Cluster, Context: q.Context, Namespace: q.Namespace}}
+	meant := grammar.Query{Subcommand: grammar.NearestSubcommand(q.Name), Question: grammar.Question{Cluster: q.Cluster, Context: q.Context, Namespace: q.Namespace}}
 	if meant.Subcommand == "" {
 		// Of two words, the first was read as a namespace.
-		meant = Query{Subcommand: nearestSubcommand(q.Namespace)}
+		meant = grammar.Query{Subcommand: grammar.NearestSubcommand(q.Namespace)}
 	}
 	switch suggestion := "Did you mean /diagnose " + meant.Subcommand + "?"; meant.Subcommand {
 	case "":
-	case incidentsCommand, reportCommand, statusCommand:
+	case grammar.IncidentsCommand, grammar.ReportCommand, grammar.StatusCommand:
 		a.add(Row{suggestion, Button{"Show", meant}})
-	case helpCommand:
+	case grammar.HelpCommand:
 		a.add(Paragraph{Text: suggestion})
 	default:
 		a.add(Paragraph{Text: suggestion + " Nothing was changed."})
@@ -123,7 +124,7 @@ func nameOf(target state.Ref) string {
 
 func (a *Answer) addUnavailable(clusters []unavailableCluster) {
 	if len(clusters) > 0 {
-		list := pageOf(clusters, Query{}, maxListed, func(cluster unavailableCluster) []Block {
+		list := pageOf(clusters, grammar.Query{}, maxListed, func(cluster unavailableCluster) []Block {
 			return []Block{Paragraph{Label: layout.Label("No answer from " + cluster.name), Text: cluster.reason}}
 		})
 		list.Hint = "See /diagnose status."
@@ -131,16 +132,16 @@ func (a *Answer) addUnavailable(clusters []unavailableCluster) {
 	}
 }
 
-func (a *Answer) addChoices(prompt string, choices []Question, query Query) {
+func (a *Answer) addChoices(prompt string, choices []grammar.Question, query grammar.Query) {
 	if len(choices) > 0 {
-		a.add(Paragraph{Text: prompt}, pageOf(choices, query, maxListed, func(choice Question) []Block {
-			return []Block{choiceRow("Diagnose", Query{Question: choice})}
+		a.add(Paragraph{Text: prompt}, pageOf(choices, query, maxListed, func(choice grammar.Question) []Block {
+			return []Block{choiceRow("Diagnose", grammar.Query{Question: choice})}
 		}))
 	}
 }
 
-func choiceRow(label string, query Query) Row {
-	return Row{nameOf(query.target()) + " · " + query.Cluster, Button{label, query}}
+func choiceRow(label string, query grammar.Query) Row {
+	return Row{nameOf(query.Target()) + " · " + query.Cluster, Button{label, query}}
 }
 
 func (a *Answer) addGaps(gaps []diagnose.Gap) {

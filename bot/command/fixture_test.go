@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/unstick-bot/unstick/bot/approval"
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/health"
 	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/bot/notify"
@@ -239,7 +240,7 @@ func (f *fixture) ask(caller Caller, typed string) *Answer {
 	return f.Run(f.t.Context(), caller, typed)
 }
 
-func (f *fixture) press(caller Caller, request Request) Response {
+func (f *fixture) press(caller Caller, request grammar.Request) Response {
 	return f.Press(f.t.Context(), caller, request)
 }
 

@@ -1,4 +1,4 @@
-// Package command is /diagnose and the buttons on Unstick's messages: their grammar, who may use them, and their answers.
+// Package command serves /diagnose and the buttons on Unstick's messages: who may use them, and their answers.
 //
 // It knows no chat system. One passes a Handler the text that a person typed, or the Request behind a button,
 // and renders the Answer that comes back.
@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/unstick-bot/unstick/bot/approval"
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/health"
 	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/bot/notify"
@@ -81,30 +82,30 @@ func help(intro string) *Answer {
 
 // Run answers the text that follows /diagnose.
 func (h *Handler) Run(ctx context.Context, caller Caller, typed string) *Answer {
-	query, err := parse(typed)
+	query, err := grammar.Parse(typed)
 	switch {
 	case err != nil:
 		return help("That did not work: " + err.Error() + ". Ask like this:")
-	case query.Subcommand == helpCommand:
+	case query.Subcommand == grammar.HelpCommand:
 		return help("Ask why something is stuck, or paste a kubectl command:")
 	case caller.Rejected != nil:
 		return Failure(caller.Rejected)
 	}
 	switch pauser := h.config.Pauser; query.Subcommand {
-	case pauseCommand:
+	case grammar.PauseCommand:
 		return h.afterPauseChange(pauser.Pause(ctx, caller.Principal, query.Reason))
-	case pauseAllCommand:
+	case grammar.PauseAllCommand:
 		return h.afterPauseChange(pauser.PauseAll(ctx, caller.Principal, query.Reason))
-	case resumeCommand:
+	case grammar.ResumeCommand:
 		return h.afterPauseChange(pauser.Resume(ctx, caller.Principal))
-	case resumeAutoCommand:
+	case grammar.ResumeAutoCommand:
 		return h.resumeAuto(ctx, caller.Principal)
 	}
 	return h.query(ctx, caller, query)
 }
 
 // query serves the subcommands that change nothing.
-func (h *Handler) query(ctx context.Context, caller Caller, query Query) *Answer {
+func (h *Handler) query(ctx context.Context, caller Caller, query grammar.Query) *Answer {
 	visibility, inChannel := h.visibilityOf(ctx, caller), h.config.Router.VisibleTo(caller.Channel)
 	if query.ForChannel && visibility.Covers(inChannel) {
 		visibility = inChannel
@@ -129,12 +130,12 @@ func (h *Handler) query(ctx context.Context, caller Caller, query Query) *Answer
 }
 
 func (h *Handler) dispatch(
-	ctx context.Context, visibility notify.Visibility, channel v1alpha1.Destination, query Query,
+	ctx context.Context, visibility notify.Visibility, channel v1alpha1.Destination, query grammar.Query,
 ) (answer *Answer, shareable bool, err error) {
 	switch query.Subcommand {
-	case statusCommand:
+	case grammar.StatusCommand:
 		return h.status(visibility, query), true, nil
-	case incidentsCommand, reportCommand:
+	case grammar.IncidentsCommand, grammar.ReportCommand:
 		var missing *notFound
 		if query.Question, missing, err = h.resolveScope(ctx, visibility, query.Question); err != nil {
 			return nil, false, err
@@ -142,7 +143,7 @@ func (h *Handler) dispatch(
 		if missing != nil {
 			return namespaceNotFound(missing, query), false, nil
 		}
-		if query.Subcommand == reportCommand {
+		if query.Subcommand == grammar.ReportCommand {
 			return h.report(visibility, query), true, nil
 		}
 		return h.listIncidents(visibility, channel, query), true, nil

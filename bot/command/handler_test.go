@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -91,7 +92,7 @@ func TestLikeFindingsShareARowThatOpensIntoPages(t *testing.T) {
 	f.says(folded, "13 like problems", "Show all 13", "!bank")
 	// A renderer may have room for only part of a page.
 	const room = 5
-	seen := map[Request]bool{}
+	seen := map[grammar.Request]bool{}
 	for next := &buttons(folded.Blocks)[0]; next.Label != "First page"; {
 		answer := f.press(shopper, next.Request).Answer
 		f.says(answer, "!bank")
@@ -105,19 +106,19 @@ func TestLikeFindingsShareARowThatOpensIntoPages(t *testing.T) {
 	if len(seen) != 13 {
 		t.Errorf("the pages held %d findings, want 13", len(seen))
 	}
-	f.says(f.press(shopper, Query{Like: likeness{Cause: "gone"}}).Answer, "13 problems")
+	f.says(f.press(shopper, grammar.Query{Like: grammar.Likeness{Cause: "gone"}}).Answer, "13 problems")
 }
 
 func TestIncidentsAreListedByDeadlineAndThenSeverity(t *testing.T) {
 	f := newFixture(t)
-	first := func() Request { return buttons(f.ask(approver, "incidents").Blocks)[0].Request }
+	first := func() grammar.Request { return buttons(f.ask(approver, "incidents").Blocks)[0].Request }
 	shop, bank := &f.bot.stored[0].Spec, &f.bot.stored[1].Spec
 	shop.Severity, bank.Severity, bank.AffectedCount = v1alpha1.SeverityCritical, v1alpha1.SeverityInfo, 50
-	if got := first(); got != (IncidentDetails{"in-shop"}) {
+	if got := first(); got != (grammar.IncidentDetails{"in-shop"}) {
 		t.Errorf("got %v before the critical incident", got)
 	}
 	bank.Deadline = &v1alpha1.Deadline{At: *incidents.Stamp(f.now.Add(time.Minute))}
-	if got := first(); got != (IncidentDetails{"in-bank"}) {
+	if got := first(); got != (grammar.IncidentDetails{"in-bank"}) {
 		t.Errorf("got %v before the incident with a deadline", got)
 	}
 }
@@ -144,7 +145,7 @@ func TestWhatACardPrintsCanBeLookedUp(t *testing.T) {
 		f.says(f.ask(banker, typed), noMatch, "!taint")
 	}
 	f.says(f.ask(shopper, "prod"), "shop/cart", "!bank")
-	id := buttons(f.ask(shopper, "cart").Blocks)[0].Request.(FindingDetails).ID
+	id := buttons(f.ask(shopper, "cart").Blocks)[0].Request.(grammar.FindingDetails).ID
 	f.says(f.ask(shopper, id), "shop/cart")
 	f.says(f.ask(banker, id), noMatch, "!cart")
 }
@@ -186,7 +187,7 @@ func TestARejectedCallerGetsOnlyHelp(t *testing.T) {
 		t.Errorf("the form got %+v", errs)
 	}
 	f.called()
-	for _, request := range []Request{Approve{Incident: "in-shop"}, IncidentDetails{"in-shop"}, Query{}} {
+	for _, request := range []grammar.Request{grammar.Approve{Incident: "in-shop"}, grammar.IncidentDetails{"in-shop"}, grammar.Query{}} {
 		f.says(f.press(guest, request).Answer, "Nothing was changed", errGuest.Error())
 		f.called("audit approver")
 	}

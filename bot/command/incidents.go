@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/notify/layout"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -35,7 +36,7 @@ func (h *Handler) visibleIncident(visibility notify.Visibility, name string) (no
 }
 
 // visibleIncidents returns those of the candidates that are in the question's cluster and namespace, redacted.
-func (h *Handler) visibleIncidents(visibility notify.Visibility, q Question, candidates []*v1alpha1.Incident) []*v1alpha1.Incident {
+func (h *Handler) visibleIncidents(visibility notify.Visibility, q grammar.Question, candidates []*v1alpha1.Incident) []*v1alpha1.Incident {
 	inNamespace := func(workload state.Ref) bool { return workload.Namespace == q.Namespace }
 	var found []*v1alpha1.Incident
 	for _, incident := range candidates {
@@ -54,7 +55,7 @@ func (h *Handler) visibleIncidents(visibility notify.Visibility, q Question, can
 }
 
 // listIncidents lists the open incidents, each with a button that leads to its card.
-func (h *Handler) listIncidents(visibility notify.Visibility, channel v1alpha1.Destination, query Query) *Answer {
+func (h *Handler) listIncidents(visibility notify.Visibility, channel v1alpha1.Destination, query grammar.Query) *Answer {
 	ended := func(incident *v1alpha1.Incident) bool {
 		return incident.Status.Ending != nil && !incident.Status.PullRequest.Pending()
 	}
@@ -69,7 +70,7 @@ func (h *Handler) listIncidents(visibility notify.Visibility, channel v1alpha1.D
 	return answer
 }
 
-func (h *Handler) pageOfIncidents(visibility notify.Visibility, channel v1alpha1.Destination, query Query, found []*v1alpha1.Incident) List {
+func (h *Handler) pageOfIncidents(visibility notify.Visibility, channel v1alpha1.Destination, query grammar.Query, found []*v1alpha1.Incident) List {
 	slices.SortFunc(found, func(a, b *v1alpha1.Incident) int { return cmp.Or(layout.WorstFirst(a, b), cmp.Compare(a.Name, b.Name)) })
 	return pageOf(found, query, maxListed, func(incident *v1alpha1.Incident) []Block {
 		headline, summary := layout.HeadlineOf(&incident.Spec), layout.OneLine(incident)
@@ -127,12 +128,12 @@ func incidentState(incident *v1alpha1.Incident, now time.Time) string {
 
 func (h *Handler) cardButton(visibility notify.Visibility, channel v1alpha1.Destination, incident *v1alpha1.Incident) Button {
 	if incident.Status.Ending == nil && incident.Status.AnyAlert(v1alpha1.Alert.Grouped) {
-		return Button{"Show card", ShowCard{Incident: incident.Name, FromList: true}}
+		return Button{"Show card", grammar.ShowCard{Incident: incident.Name, FromList: true}}
 	}
 	if link := h.cardLink(visibility, channel, incident); link != "" {
-		return Button{"Open card", OpenLink{link}}
+		return Button{"Open card", grammar.OpenLink{link}}
 	}
-	return Button{"Details", IncidentDetails{incident.Name}}
+	return Button{"Details", grammar.IncidentDetails{incident.Name}}
 }
 
 // cardLink prefers the card in the caller's channel, and never links to one in another team's. It returns "" if there is none.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/diagnose"
@@ -91,20 +92,20 @@ func namespaceOf(target state.Ref) string {
 	return target.Namespace
 }
 
-func (in *inspector) questions(targets []state.Ref) []Question {
+func (in *inspector) questions(targets []state.Ref) []grammar.Question {
 	slices.SortFunc(targets, state.Ref.Compare)
-	var questions []Question
+	var questions []grammar.Question
 	for _, target := range targets {
-		questions = append(questions, questionAbout(in.cluster.Name(), target))
+		questions = append(questions, grammar.QuestionAbout(in.cluster.Name(), target))
 	}
 	return questions
 }
 
 // find returns an exact question for each visible thing that the question could mean.
-func (in *inspector) find(ctx context.Context, q Question) []Question {
-	wanted := q.target()
+func (in *inspector) find(ctx context.Context, q grammar.Question) []grammar.Question {
+	wanted := q.Target()
 	if wanted.Name == "" {
-		return []Question{{Cluster: in.cluster.Name()}}
+		return []grammar.Question{{Cluster: in.cluster.Name()}}
 	}
 	// A candidate exists for the caller only if a finding that they may see concerns it.
 	var found, candidates []state.Ref
@@ -157,9 +158,9 @@ type clusterDiagnosis struct {
 }
 
 // diagnose answers an exact question.
-func (in *inspector) diagnose(ctx context.Context, q Question) clusterDiagnosis {
-	report := in.assess(ctx, q.scope())
-	result := clusterDiagnosis{cluster: q.Cluster, scope: q.scope(), targetStatus: report.Standing, gaps: in.visibleGaps(report)}
+func (in *inspector) diagnose(ctx context.Context, q grammar.Question) clusterDiagnosis {
+	report := in.assess(ctx, q.Scope())
+	result := clusterDiagnosis{cluster: q.Cluster, scope: q.Scope(), targetStatus: report.Standing, gaps: in.visibleGaps(report)}
 	for i := range report.Findings {
 		if finding := &report.Findings[i]; in.visibility.SeesFinding(&finding.Finding) {
 			result.findings = append(result.findings, listedFinding{finding, in, q})

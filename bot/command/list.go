@@ -1,6 +1,10 @@
 package command
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/unstick-bot/unstick/bot/command/grammar"
+)
 
 // How many items a page has: those of several lines, and those of one.
 const (
@@ -9,7 +13,7 @@ const (
 )
 
 // pageOf lays out the page that the query asks for, or the first if the list has since become too short for that.
-func pageOf[T any](items []T, query Query, size int, blocksOf func(T) []Block) List {
+func pageOf[T any](items []T, query grammar.Query, size int, blocksOf func(T) []Block) List {
 	list := List{Total: len(items), Query: query}
 	if query.From > 0 && query.From <= len(items) {
 		list.Skipped = query.From - 1

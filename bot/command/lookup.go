@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/diagnose/typo"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -14,7 +15,7 @@ import (
 type lookupResult struct {
 	diagnoses []clusterDiagnosis
 	// ambiguous holds the objects that the name could mean, if there are several.
-	ambiguous []Question
+	ambiguous []grammar.Question
 	// missing is set if the name means nothing. It then holds the unavailable clusters too.
 	missing     *notFound
 	unavailable []unavailableCluster
@@ -23,7 +24,7 @@ type lookupResult struct {
 // notFound is a name that matched nothing.
 type notFound struct {
 	// suggestions are the visible objects with the closest name.
-	suggestions []Question
+	suggestions []grammar.Question
 	// unavailable holds the clusters that could not be searched in full.
 	unavailable []unavailableCluster
 }
@@ -31,13 +32,13 @@ type notFound struct {
 type unavailableCluster struct{ name, reason string }
 
 // diagnose finds what the question names, in every cluster that it could be in, and diagnoses that.
-func (h *Handler) diagnose(ctx context.Context, visibility notify.Visibility, q Question) (lookupResult, error) {
+func (h *Handler) diagnose(ctx context.Context, visibility notify.Visibility, q grammar.Question) (lookupResult, error) {
 	clusters, err := h.clustersFor(visibility, q)
 	if err != nil {
 		return lookupResult{}, err
 	}
 	inspectors, unavailable := h.inspectAll(ctx, visibility, clusters)
-	matches := inEach(inspectors, func(in *inspector) []Question { return in.find(ctx, q) })
+	matches := inEach(inspectors, func(in *inspector) []grammar.Question { return in.find(ctx, q) })
 	switch {
 	case len(matches) == 0 && len(inspectors) > 0:
 		if named := inEach(inspectors, func(in *inspector) []clusterDiagnosis { return in.naming(ctx, q) }); len(named) > 0 {
@@ -48,12 +49,12 @@ func (h *Handler) diagnose(ctx context.Context, visibility notify.Visibility, q 
 				unavailable = append(unavailable, unavailableCluster{in.cluster.Name(), gap.String()})
 			}
 		}
-		return lookupResult{missing: &notFound{suggest(inspectors, q.target()), unavailable}}, nil
+		return lookupResult{missing: &notFound{suggest(inspectors, q.Target()), unavailable}}, nil
 	case len(matches) > 1 && q.Name != "":
 		return lookupResult{ambiguous: matches, unavailable: unavailable}, nil
 	}
 	diagnoses := inEach(inspectors, func(in *inspector) []clusterDiagnosis {
-		if i := slices.IndexFunc(matches, func(exact Question) bool { return exact.Cluster == in.cluster.Name() }); i >= 0 {
+		if i := slices.IndexFunc(matches, func(exact grammar.Question) bool { return exact.Cluster == in.cluster.Name() }); i >= 0 {
 			return []clusterDiagnosis{in.diagnose(ctx, matches[i])}
 		}
 		return nil
@@ -92,19 +93,19 @@ func inEach[T any](inspectors []*inspector, ask func(*inspector) []T) []T {
 }
 
 // suggest prefers objects with the very name, in another namespace or of another kind, to those with a similar one.
-func suggest(inspectors []*inspector, wanted state.Ref) []Question {
+func suggest(inspectors []*inspector, wanted state.Ref) []grammar.Question {
 	if elsewhere := ownedInEach(inspectors, state.Ref{Name: wanted.Name}); len(elsewhere) > 0 {
 		return elsewhere
 	}
 	return nearestTo(inspectors, wanted)
 }
 
-func ownedInEach(inspectors []*inspector, pattern state.Ref) []Question {
-	return inEach(inspectors, func(in *inspector) []Question { return in.questions(in.owned(pattern)) })
+func ownedInEach(inspectors []*inspector, pattern state.Ref) []grammar.Question {
+	return inEach(inspectors, func(in *inspector) []grammar.Question { return in.questions(in.owned(pattern)) })
 }
 
 // nearestTo returns the caller's objects, of the wanted kind and namespace, whose name is closest to the wanted one.
-func nearestTo(inspectors []*inspector, wanted state.Ref) []Question {
+func nearestTo(inspectors []*inspector, wanted state.Ref) []grammar.Question {
 	names := inEach(inspectors, func(in *inspector) (names []string) {
 		for _, ref := range in.owned(state.Ref{Kind: wanted.Kind, Namespace: wanted.Namespace}) {
 			names = append(names, ref.Name)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -13,7 +14,7 @@ import (
 // resolveScope checks the cluster and the namespace of a question about incidents, where a typo would look like "no incidents".
 // It returns the question with its context turned into a cluster. The namespace is missing unless the caller can see it,
 // or an incident in it, so another team's namespace looks like one that does not exist.
-func (h *Handler) resolveScope(ctx context.Context, visibility notify.Visibility, q Question) (Question, *notFound, error) {
+func (h *Handler) resolveScope(ctx context.Context, visibility notify.Visibility, q grammar.Question) (grammar.Question, *notFound, error) {
 	clusters, err := h.clustersFor(visibility, q)
 	if err != nil {
 		return q, nil, err
@@ -39,20 +40,20 @@ func (h *Handler) resolveScope(ctx context.Context, visibility notify.Visibility
 			return q, nil, nil
 		}
 	}
-	return q, &notFound{nearestTo(inspectors, q.target()), unavailable}, nil
+	return q, &notFound{nearestTo(inspectors, q.Target()), unavailable}, nil
 }
 
 // namespaceNotFound suggests other namespaces, each with a button that runs the same subcommand there.
-func namespaceNotFound(missing *notFound, query Query) *Answer {
-	sentence := missing.sentence(query.target())
+func namespaceNotFound(missing *notFound, query grammar.Query) *Answer {
+	sentence := missing.sentence(query.Target())
 	answer := &Answer{Title: sentence, Blocks: []Block{Paragraph{Label: noMatch, Text: sentence}}}
 	if len(missing.unavailable) > 0 {
 		answer.add(Note("If the name is right, Unstick has no incident there to show you."))
 	}
 	answer.addUnavailable(missing.unavailable)
 	if len(missing.suggestions) > 0 {
-		answer.add(Paragraph{Text: didYouMean}, pageOf(missing.suggestions, query, maxListed, func(choice Question) []Block {
-			return []Block{choiceRow("Show", Query{Subcommand: query.Subcommand, Question: choice, ForChannel: query.ForChannel})}
+		answer.add(Paragraph{Text: didYouMean}, pageOf(missing.suggestions, query, maxListed, func(choice grammar.Question) []Block {
+			return []Block{choiceRow("Show", grammar.Query{Subcommand: query.Subcommand, Question: choice, ForChannel: query.ForChannel})}
 		}))
 	}
 	return answer

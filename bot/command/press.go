@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/unstick-bot/unstick/bot/approval"
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/notify/layout"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -49,38 +50,38 @@ var (
 )
 
 // Press carries out a button's request, which is nil if the button could not be decoded.
-func (h *Handler) Press(ctx context.Context, caller Caller, request Request) Response {
+func (h *Handler) Press(ctx context.Context, caller Caller, request grammar.Request) Response {
 	if caller.Rejected != nil {
 		h.config.Approvals.TurnedAway(ctx, caller.Principal, caller.Rejected)
 		return afterChange(caller.Rejected)
 	}
 	attention, by := h.config.Attention, caller.Principal
 	switch request := request.(type) {
-	case Query:
+	case grammar.Query:
 		return Response{Answer: h.query(ctx, caller, request), Replaces: true}
-	case Share:
+	case grammar.Share:
 		return h.share(caller, request.ID)
-	case IncidentDetails:
+	case grammar.IncidentDetails:
 		return showDetails(h.incidentDetails(ctx, h.detailsVisibility(ctx, caller), request.Incident))
-	case FindingDetails:
+	case grammar.FindingDetails:
 		return showDetails(h.findingDetails(ctx, h.detailsVisibility(ctx, caller), request))
-	case Approve:
+	case grammar.Approve:
 		click := approval.Click{Incident: request.Incident, Round: request.Round, PlanHash: request.PlanHash, User: by}
 		return afterChange(h.config.Approvals.Approve(ctx, click))
-	case OpenPullRequest:
+	case grammar.OpenPullRequest:
 		click := approval.Click{Incident: request.Incident, Round: request.Round, PlanHash: request.Hash, User: by}
 		return afterChange(h.config.RequestPullRequest(ctx, click))
-	case Edit:
+	case grammar.Edit:
 		return h.openForm(ctx, by, request.Incident)
-	case Acknowledge:
+	case grammar.Acknowledge:
 		return h.ifRoutedHere(caller, request.Incident, func(_ *v1alpha1.Incident, here []notify.Audience) error {
 			return attention.Acknowledge(ctx, request.Incident, by, notify.RouteNames(here)...)
 		})
-	case Snooze:
+	case grammar.Snooze:
 		return h.ifRoutedHere(caller, request.Incident, func(_ *v1alpha1.Incident, here []notify.Audience) error {
 			return attention.Snooze(ctx, request.Incident, by, request.Duration, notify.RouteNames(here)...)
 		})
-	case OpenTicket:
+	case grammar.OpenTicket:
 		return h.ifRoutedHere(caller, request.Incident, func(incident *v1alpha1.Incident, here []notify.Audience) error {
 			if route := notify.TicketRoute(incident, here); route != nil {
 				return attention.RequestTicket(ctx, request.Incident, by, route)
@@ -91,7 +92,7 @@ func (h *Handler) Press(ctx context.Context, caller Caller, request Request) Res
 			}
 			return attention.RequestTicket(ctx, request.Incident, by, here[0].Route)
 		})
-	case ShowCard:
+	case grammar.ShowCard:
 		if request.FromList {
 			return h.showCardFromList(ctx, caller, request.Incident)
 		}
@@ -152,5 +153,5 @@ func (h *Handler) awaitCard(ctx context.Context, visibility notify.Visibility, c
 	if err != nil {
 		return Response{Answer: notice("Its card is on its way to the channel that it is routed to. For a link, type: /diagnose " + name)}
 	}
-	return Response{Answer: &Answer{Title: posted, Blocks: []Block{Row{posted, Button{"Open card", OpenLink{link}}}}}}
+	return Response{Answer: &Answer{Title: posted, Blocks: []Block{Row{posted, Button{"Open card", grammar.OpenLink{link}}}}}}
 }

@@ -8,15 +8,16 @@ import (
 	"time"
 
 	"github.com/unstick-bot/unstick/bot/approval"
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
 func TestACardsControlsWorkOnlyWhereTheIncidentIsRouted(t *testing.T) {
 	f := newFixture(t)
-	for call, request := range map[string]Request{
-		"acknowledge in-shop shopper":   Acknowledge{"in-shop"},
-		"snooze in-shop shopper 2h0m0s": Snooze{"in-shop", 2 * time.Hour},
-		"ticket in-shop shopper shop":   OpenTicket{"in-shop"},
+	for call, request := range map[string]grammar.Request{
+		"acknowledge in-shop shopper":   grammar.Acknowledge{"in-shop"},
+		"snooze in-shop shopper 2h0m0s": grammar.Snooze{"in-shop", 2 * time.Hour},
+		"ticket in-shop shopper shop":   grammar.OpenTicket{"in-shop"},
 	} {
 		f.says(f.press(banker, request).Answer, "no longer routed to this channel")
 		f.called()
@@ -28,7 +29,7 @@ func TestACardsControlsWorkOnlyWhereTheIncidentIsRouted(t *testing.T) {
 }
 
 func TestADigestsButtonAnswersWithALinkToTheCard(t *testing.T) {
-	f, request := newFixture(t), ShowCard{Incident: "in-shop"}
+	f, request := newFixture(t), grammar.ShowCard{Incident: "in-shop"}
 	f.says(f.press(banker, request).Answer, "no longer routed to this channel")
 	f.called()
 	f.bot.stored[0].Status.Deliveries = []v1alpha1.DeliveryRecord{
@@ -39,7 +40,7 @@ func TestADigestsButtonAnswersWithALinkToTheCard(t *testing.T) {
 }
 
 func TestAListsButtonShowsACardForWhoeverMaySeeIt(t *testing.T) {
-	f, request := newFixture(t), ShowCard{Incident: "in-shop", FromList: true}
+	f, request := newFixture(t), grammar.ShowCard{Incident: "in-shop", FromList: true}
 	f.says(f.press(banker, request).Answer, errNotVisible.Error())
 	f.called()
 	f.says(f.press(callerIn("lobby", "shopper"), request).Answer, "on its way")
@@ -47,7 +48,7 @@ func TestAListsButtonShowsACardForWhoeverMaySeeIt(t *testing.T) {
 }
 
 func TestAnApprovalThatMayHaveBeenStoredIsNotCalledRefused(t *testing.T) {
-	f, request := newFixture(t), Approve{Incident: "in-shop", Round: 3, PlanHash: "abc"}
+	f, request := newFixture(t), grammar.Approve{Incident: "in-shop", Round: 3, PlanHash: "abc"}
 	f.says(f.press(approver, request).Answer, "!changed")
 	f.called("approve in-shop approver 3 abc")
 	f.bot.err = errors.New("that button is out of date")
@@ -65,13 +66,13 @@ func TestAnUnknownButtonChangesNothing(t *testing.T) {
 func TestDetailsAreOnlyForThoseWhoMaySeeThem(t *testing.T) {
 	f := newFixture(t)
 	ofFinding := buttons(f.ask(shopper, "cart").Blocks)[0].Request
-	for _, request := range []Request{ofFinding, IncidentDetails{"in-shop"}} {
+	for _, request := range []grammar.Request{ofFinding, grammar.IncidentDetails{"in-shop"}} {
 		if details := f.press(shopper, request).Details; details == nil || !strings.Contains(details.Affects.Text, "shop/") {
 			t.Errorf("%+v: got %+v", request, details)
 		}
 		f.says(f.press(banker, request).Answer, errNotVisible.Error())
 	}
-	f.says(f.press(shopper, IncidentDetails{"deleted"}).Answer, errNotVisible.Error())
+	f.says(f.press(shopper, grammar.IncidentDetails{"deleted"}).Answer, errNotVisible.Error())
 }
 
 func TestAnAnswerIsSharedOnceByItsAskerAndOnlyIfTheChannelMaySeeIt(t *testing.T) {
@@ -99,7 +100,7 @@ func TestAnAnswerIsSharedOnceByItsAskerAndOnlyIfTheChannelMaySeeIt(t *testing.T)
 
 func TestAFormIsSavedOnlyWithValidValues(t *testing.T) {
 	f := newFixture(t)
-	if form := f.press(approver, Edit{"in-shop"}).Form; form == nil || form.Incident != "in-shop" || form.Size != "10Gi" {
+	if form := f.press(approver, grammar.Edit{"in-shop"}).Form; form == nil || form.Incident != "in-shop" || form.Size != "10Gi" {
 		t.Errorf("got the form %+v", form)
 	}
 	if errs := f.Submit(t.Context(), approver, "in-shop", v1alpha1.Choice{Size: "huge"}); errs.Size == "" || errs.Path != "" {

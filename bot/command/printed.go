@@ -3,8 +3,8 @@ package command
 import (
 	"context"
 	"slices"
-	"strings"
 
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/notify/layout"
 	"github.com/unstick-bot/unstick/diagnose"
@@ -12,23 +12,13 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-// names reports whether the question is NAME or "NOUN NAME". The parser takes a noun that it does not know for a namespace.
-func (q Question) names(noun, name string) bool {
-	return q.Kind == "" && q.Name != "" && strings.EqualFold(q.Name, name) && (q.Namespace == "" || strings.EqualFold(q.Namespace, noun))
-}
-
-func (q Question) means(ref state.Ref) bool {
-	sameKind := q.Kind == "" || q.Kind == ref.Kind
-	return q.names(ref.Kind, ref.Name) || sameKind && q.Name == ref.Name && (q.Namespace == "" || q.Namespace == ref.Namespace)
-}
-
 // lookUp answers a question about an object, or about another name that a card prints, such as a cluster's or an instance's.
 // An incident's id goes first, since it needs no cluster. Otherwise an object of that name does.
 func (h *Handler) lookUp(
-	ctx context.Context, visibility notify.Visibility, channel v1alpha1.Destination, query Query,
+	ctx context.Context, visibility notify.Visibility, channel v1alpha1.Destination, query grammar.Query,
 ) (answer *Answer, shareable bool, err error) {
 	q := query.Question
-	hasID := func(incident *v1alpha1.Incident) bool { return q.names("incident", incident.Name) }
+	hasID := func(incident *v1alpha1.Incident) bool { return q.Names("incident", incident.Name) }
 	if answer := h.incidentsWith(visibility, channel, query, hasID); answer != nil {
 		return answer, true, nil
 	}
@@ -42,14 +32,14 @@ func (h *Handler) lookUp(
 		return answer, len(found.diagnoses) > 0, nil
 	}
 	for _, cluster := range h.visibleClusters(visibility) {
-		if q.Cluster == "" && q.names("cluster", cluster.Name()) {
-			query.Question = Question{Cluster: cluster.Name()}
+		if q.Cluster == "" && q.Names("cluster", cluster.Name()) {
+			query.Question = grammar.Question{Cluster: cluster.Name()}
 			return h.lookUp(ctx, visibility, channel, query)
 		}
 	}
 	// No finding names an instance that has been rescued or lost, but its card still does.
 	hadInstance := func(incident *v1alpha1.Incident) bool {
-		return slices.ContainsFunc(incident.Spec.Affected, func(ref state.Ref) bool { return ref.Kind == state.InstanceKind && q.means(ref) })
+		return slices.ContainsFunc(incident.Spec.Affected, func(ref state.Ref) bool { return ref.Kind == state.InstanceKind && q.Means(ref) })
 	}
 	if answer := h.incidentsWith(visibility, channel, query, hadInstance); answer != nil {
 		return answer, true, nil
@@ -63,11 +53,11 @@ func (h *Handler) pullRequestOf(visibility notify.Visibility, diagnoses []cluste
 		lone := len(diagnoses) == 1 && len(diagnoses[0].findings) == 1
 		return !lone || incident.Status.Ending != nil || incident.Spec.FindingID != diagnoses[0].findings[0].finding.ID
 	})
-	for _, incident := range h.visibleIncidents(visibility, Question{}, candidates) {
+	for _, incident := range h.visibleIncidents(visibility, grammar.Question{}, candidates) {
 		if request := layout.OfPullRequest(incident); request != nil {
 			blocks = append(blocks, Paragraph(request.Status))
 			if request.URL != "" {
-				blocks = append(blocks, Row{request.Name, Button{"Show pull request", OpenLink{request.URL}}})
+				blocks = append(blocks, Row{request.Name, Button{"Show pull request", grammar.OpenLink{request.URL}}})
 			}
 		}
 	}
@@ -76,14 +66,14 @@ func (h *Handler) pullRequestOf(visibility notify.Visibility, diagnoses []cluste
 
 // incidentsWith lists the incidents, open or ended, that match as the caller sees them. It returns nil if there is none.
 func (h *Handler) incidentsWith(
-	visibility notify.Visibility, channel v1alpha1.Destination, query Query, matches func(*v1alpha1.Incident) bool,
+	visibility notify.Visibility, channel v1alpha1.Destination, query grammar.Query, matches func(*v1alpha1.Incident) bool,
 ) *Answer {
 	if query.Name == "" {
 		return nil
 	}
 	differs := func(incident *v1alpha1.Incident) bool { return !matches(incident) }
 	candidates := slices.DeleteFunc(slices.Clone(h.config.Incidents.All()), differs)
-	found := slices.DeleteFunc(h.visibleIncidents(visibility, Question{Cluster: query.Cluster}, candidates), differs)
+	found := slices.DeleteFunc(h.visibleIncidents(visibility, grammar.Question{Cluster: query.Cluster}, candidates), differs)
 	if len(found) == 0 {
 		return nil
 	}
@@ -91,7 +81,7 @@ func (h *Handler) incidentsWith(
 }
 
 // naming returns the visible findings that have the question's name as their id, or that concern something of that name.
-func (in *inspector) naming(ctx context.Context, q Question) []clusterDiagnosis {
+func (in *inspector) naming(ctx context.Context, q grammar.Question) []clusterDiagnosis {
 	if q.Name == "" {
 		return nil
 	}
@@ -108,15 +98,15 @@ func (in *inspector) naming(ctx context.Context, q Question) []clusterDiagnosis 
 			refs = append(refs, fix.Plan.Target)
 		}
 		named := slices.IndexFunc(refs, func(ref state.Ref) bool {
-			return q.means(ref) && (namespaceOf(ref) == "" || in.visibility.Sees(namespaceOf(ref), finding.Cause))
+			return q.Means(ref) && (namespaceOf(ref) == "" || in.visibility.Sees(namespaceOf(ref), finding.Cause))
 		})
-		if concerned := named >= 0 || q.names("finding", finding.ID); !concerned || !in.visibility.SeesFinding(&finding.Finding) {
+		if concerned := named >= 0 || q.Names("finding", finding.ID); !concerned || !in.visibility.SeesFinding(&finding.Finding) {
 			continue
 		}
 		if named >= 0 {
 			result.scope.Target = refs[named]
 		}
-		result.findings = append(result.findings, listedFinding{finding, in, Question{Cluster: result.cluster}})
+		result.findings = append(result.findings, listedFinding{finding, in, grammar.Question{Cluster: result.cluster}})
 	}
 	if len(result.findings) == 0 {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/notify/layout"
 	"github.com/unstick-bot/unstick/diagnose"
@@ -22,15 +23,15 @@ const (
 
 // Report returns the weekly report for a destination: what /diagnose report shows of the incidents that are routed there.
 func (h *Handler) Report(to v1alpha1.Destination) *Answer {
-	return h.report(h.config.Router.VisibleTo(to), Query{Subcommand: reportCommand, ForChannel: true})
+	return h.report(h.config.Router.VisibleTo(to), grammar.Query{Subcommand: grammar.ReportCommand, ForChannel: true})
 }
 
-func (h *Handler) report(visibility notify.Visibility, query Query) *Answer {
+func (h *Handler) report(visibility notify.Visibility, query grammar.Query) *Answer {
 	visible, now := h.visibleIncidents(visibility, query.Question, h.config.Incidents.All()), h.config.Now()
 	return reviewOf(visible, min(week, h.config.KeepClosed), now).answer(query, now)
 }
 
-func (r review) answer(query Query, now time.Time) *Answer {
+func (r review) answer(query grammar.Query, now time.Time) *Answer {
 	answer, totals := headed("The last "+text.Duration(r.period)), r.totals()
 	answer.Title += ": " + totals
 	answer.add(Paragraph{Text: totals})
@@ -73,7 +74,7 @@ func point(label, summary, cluster string) Paragraph {
 }
 
 // addSection leaves out a section that has no items, and all but the one that the query may ask for.
-func addSection[T any](answer *Answer, query Query, title string, items []T, describe func(T) Paragraph) {
+func addSection[T any](answer *Answer, query grammar.Query, title string, items []T, describe func(T) Paragraph) {
 	if len(items) == 0 {
 		return
 	}

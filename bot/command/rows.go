@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify/layout"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -18,7 +19,7 @@ type listedFinding struct {
 	finding *remediate.Assessment
 	in      *inspector
 	// question leads back to it.
-	question Question
+	question grammar.Question
 }
 
 func (f listedFinding) describe() *v1alpha1.Diagnosis {
@@ -38,16 +39,8 @@ func (f listedFinding) urgency() layout.Urgency {
 	return urgency
 }
 
-// likeness is what the findings of one row share. Buttons carry it as JSON.
-type likeness struct {
-	Cluster string         `json:"cluster"`
-	Cause   diagnose.Cause `json:"cause"`
-	Title   string         `json:"title,omitempty"`
-	Waiting bool           `json:"waiting,omitempty"`
-}
-
-func (f listedFinding) likeness() likeness {
-	return likeness{f.question.Cluster, f.finding.Cause, f.finding.Title, f.waiting()}
+func (f listedFinding) likeness() grammar.Likeness {
+	return grammar.Likeness{Cluster: f.question.Cluster, Cause: f.finding.Cause, Title: f.finding.Title, Waiting: f.waiting()}
 }
 
 // alike is the findings of one row, worst first.
@@ -57,11 +50,11 @@ type alike []listedFinding
 const minFolded = 3
 
 // rowsOf sorts the findings and folds the like ones. Given a likeness, it returns a row for each finding of that fold.
-func rowsOf(findings []listedFinding, only likeness) []alike {
+func rowsOf(findings []listedFinding, only grammar.Likeness) []alike {
 	slices.SortFunc(findings, func(a, b listedFinding) int {
 		return cmp.Or(a.urgency().Compare(b.urgency()), cmp.Compare(a.finding.ID, b.finding.ID))
 	})
-	folds := map[likeness]alike{}
+	folds := map[grammar.Likeness]alike{}
 	for _, f := range findings {
 		// A deadline is never hidden behind another finding.
 		if f.finding.Deadline == nil {
@@ -69,7 +62,7 @@ func rowsOf(findings []listedFinding, only likeness) []alike {
 		}
 	}
 	var rows []alike
-	if only != (likeness{}) {
+	if only != (grammar.Likeness{}) {
 		for _, f := range folds[only] {
 			rows = append(rows, alike{f})
 		}
@@ -86,7 +79,7 @@ func rowsOf(findings []listedFinding, only likeness) []alike {
 	return rows
 }
 
-func (row alike) inBrief(query Query, now time.Time) []Block {
+func (row alike) inBrief(query grammar.Query, now time.Time) []Block {
 	worst := row[0].describe()
 	doc := layout.OfDiagnosis(worst)
 	headline, summary := row[0].headline(&doc, now), Row{doc.Summary.Text, row[0].detailsButton()}
@@ -127,7 +120,7 @@ func (f listedFinding) headline(doc *layout.Finding, now time.Time) Headline {
 }
 
 func (f listedFinding) detailsButton() Button {
-	return Button{"Details", FindingDetails{f.question, f.finding.ID}}
+	return Button{"Details", grammar.FindingDetails{f.question, f.finding.ID}}
 }
 
 // withAge gives "stuck 14 min".

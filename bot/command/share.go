@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 )
 
 const (
@@ -46,14 +48,14 @@ func (s *shareStore) take(id string, caller Caller) (answer privateAnswer, found
 }
 
 // shareButton offers a preview first if the answer holds more than the channel may see.
-func (h *Handler) shareButton(answer *Answer, caller Caller, query Query, channelMaySeeIt bool) *Button {
+func (h *Handler) shareButton(answer *Answer, caller Caller, query grammar.Query, channelMaySeeIt bool) *Button {
 	if !channelMaySeeIt {
 		query.ForChannel = true
 		return &Button{"Preview for this channel", query}
 	}
 	id := rand.Text()
 	h.shares.add(privateAnswer{id, caller, h.config.Now(), *answer})
-	return &Button{"Share in this channel", Share{ID: id}}
+	return &Button{"Share in this channel", grammar.Share{ID: id}}
 }
 
 func (h *Handler) share(caller Caller, id string) Response {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/health"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/notify/layout"
@@ -11,7 +12,7 @@ import (
 )
 
 // status shows deliveries and gaps only to those who see everything, since they name other teams' channels, trackers and buckets.
-func (h *Handler) status(visibility notify.Visibility, query Query) *Answer {
+func (h *Handler) status(visibility notify.Visibility, query grammar.Query) *Answer {
 	answer := headed("Unstick's status")
 	if query.From == 0 {
 		answer.add(Paragraph{Text: h.pauseState()})

@@ -14,6 +14,7 @@ import (
 
 	"github.com/unstick-bot/unstick/bot"
 	"github.com/unstick-bot/unstick/bot/command"
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/notify/layout"
 	"github.com/unstick-bot/unstick/bot/notify/notifytest"
@@ -189,7 +190,7 @@ func TestHostileAndOversizedTextStaysInertInAnswers(t *testing.T) {
 		d := saying(words, 60).Incident.Spec
 		d.Offers[0].Plan.Changes = []v1alpha1.Change{{Field: words, After: words}}
 		doc := layout.OfDiagnosis(&d)
-		details := command.Button{Label: "Details", Request: command.FindingDetails{ID: d.FindingID}}
+		details := command.Button{Label: "Details", Request: grammar.FindingDetails{ID: d.FindingID}}
 		headline, paragraph := command.Headline{Text: words, Cluster: words, State: words}, command.Paragraph{Label: "Label", Text: words}
 		list := command.List{Items: slices.Repeat([][]command.Block{{headline, command.Row{Text: words, Button: details}, command.Note(words)}}, 60), Total: 60}
 		bullets := command.Bullets{Title: "Came back", Points: slices.Repeat([]command.Paragraph{paragraph}, 5), Total: 60}

@@ -9,6 +9,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/unstick-bot/unstick/bot/command"
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/slack/blocks"
 	"github.com/unstick-bot/unstick/bot/slack/client"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -64,7 +65,7 @@ func (h commandHandler) caller(ctx context.Context, user, team, channel string) 
 // press returns what to tell the person, if anything.
 func (h commandHandler) press(ctx context.Context, callback *slack.InteractionCallback) *slack.WebhookMessage {
 	request := blocks.Decode(callback.ActionCallback.BlockActions[0])
-	if _, openedBySlack := request.(command.OpenLink); openedBySlack {
+	if _, openedBySlack := request.(grammar.OpenLink); openedBySlack {
 		return nil
 	}
 	response := h.commands.Press(ctx, h.caller(ctx, callback.User.ID, callback.User.TeamID, callback.Channel.ID), request)

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/unstick-bot/unstick/bot/command"
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/diagnose"
@@ -130,7 +130,7 @@ func TestAPagerGetsADeliveryForEachRouteUntilThatRoutesProblemIsOver(t *testing.
 	s.stick(sharedIn("bank"))
 	s.stick(problem{namespace: "ml", name: "web", pods: 1, ready: 2, shared: true})
 	card := s.mustTell("bank", grace+time.Minute, "bank/web")[0].parent
-	s.press(card, command.Acknowledge{Incident: incidentOn(card)})
+	s.press(card, grammar.Acknowledge{Incident: incidentOn(card)})
 	mustDeliver("shop true false, bank true true")
 	s.clear("shop")
 	s.runFor(time.Minute + time.Second)

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/unstick-bot/unstick/bot/command"
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -121,7 +121,7 @@ func TestOneTeamsAcknowledgementIsNotAnothers(t *testing.T) {
 		s := newSimulation(t, reminding)
 		s.stick(problem{namespace: "shop", name: "web", pods: 4, shared: true})
 		card := s.mustTell("shop", grace+time.Minute, "shop/web")[0].parent
-		s.press(card, command.Acknowledge{Incident: incidentOn(card)})
+		s.press(card, grammar.Acknowledge{Incident: incidentOn(card)})
 		since := s.now()
 		s.stick(problem{namespace: team, name: "db", pods: 30, shared: true})
 		s.mustSay(s.mustTell(team, grace+12*time.Minute, mentionOf(team), "only reminder")[0].parent, "[Acknowledge]")

@@ -14,6 +14,7 @@ import (
 
 	"github.com/unstick-bot/unstick/bot/attention"
 	"github.com/unstick-bot/unstick/bot/command"
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/notify/notifytest"
@@ -282,11 +283,11 @@ func incidentOn(card standin.Message) string {
 	return ""
 }
 
-func (s *simulation) press(card standin.Message, request command.Request) command.Response {
+func (s *simulation) press(card standin.Message, request grammar.Request) command.Response {
 	caller := command.Caller{Principal: people.Slack("U0SOMEONE"), Channel: v1alpha1.SlackChannel(card.Channel)}
 	return s.buttons.Press(s.t.Context(), caller, request)
 }
 
 func (s *simulation) snooze(card standin.Message, span time.Duration) command.Response {
-	return s.press(card, command.Snooze{Incident: incidentOn(card), Duration: span})
+	return s.press(card, grammar.Snooze{Incident: incidentOn(card), Duration: span})
 }

@@ -8,6 +8,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/unstick-bot/unstick/bot/command"
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/receiver"
@@ -42,7 +43,7 @@ func outputs(t *testing.T, incident *v1alpha1.Incident, finding *remediate.Asses
 		Presenter: func() incidents.Presenter { return present }, KeepClosed: time.Hour, Log: zap.NewNop(), Now: now,
 	})
 	caller := command.Caller{Channel: ownChannel}
-	details := handler.Press(t.Context(), caller, command.IncidentDetails{Incident: incident.Name})
+	details := handler.Press(t.Context(), caller, grammar.IncidentDetails{Incident: incident.Name})
 	if details.Details == nil {
 		t.Fatalf("no details were shown: %s", encode(t, details))
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/unstick-bot/unstick/bot/command"
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 )
 
 // Buttons outlive the version that posted them, so neither these ids nor the format of a value may change.
@@ -33,41 +34,41 @@ const (
 func button(b command.Button) *slack.ButtonBlockElement {
 	action, value := encode(b.Request)
 	element := slack.NewButtonBlockElement(action, value, plain(b.Label, maxLabel))
-	if link, isLink := b.Request.(command.OpenLink); isLink {
+	if link, isLink := b.Request.(grammar.OpenLink); isLink {
 		element.URL = link.URL
 	}
 	return element
 }
 
-func encode(request command.Request) (action, value string) {
+func encode(request grammar.Request) (action, value string) {
 	switch request := request.(type) {
-	case command.Approve:
+	case grammar.Approve:
 		return approveAction, fmt.Sprintf("%s %d %s", request.Incident, request.Round, request.PlanHash)
-	case command.OpenPullRequest:
+	case grammar.OpenPullRequest:
 		return pullRequestAction, fmt.Sprintf("%s %d %s", request.Incident, request.Round, request.Hash)
-	case command.Edit:
+	case grammar.Edit:
 		return editAction, request.Incident
-	case command.IncidentDetails:
+	case grammar.IncidentDetails:
 		return detailsAction, request.Incident
-	case command.Acknowledge:
+	case grammar.Acknowledge:
 		return acknowledgeAction, request.Incident
-	case command.Snooze:
+	case grammar.Snooze:
 		if request.Duration == 0 {
 			return endSnoozeAction, request.Incident
 		}
 		return snoozeAction, request.Incident + " " + request.Duration.String()
-	case command.OpenTicket:
+	case grammar.OpenTicket:
 		return ticketAction, request.Incident
-	case command.ShowCard:
+	case grammar.ShowCard:
 		if request.FromList {
 			return listCardAction, request.Incident
 		}
 		return digestCardAction, request.Incident
-	case command.Query:
+	case grammar.Query:
 		return queryAction, toJSON(request)
-	case command.Share:
+	case grammar.Share:
 		return shareAction, request.ID
-	case command.FindingDetails:
+	case grammar.FindingDetails:
 		return findingAction, toJSON(request)
 	}
 	// Slack opens a link itself, from the button's URL.
@@ -75,53 +76,53 @@ func encode(request command.Request) (action, value string) {
 }
 
 // Decode returns the request behind a pressed button or a chosen menu item, or nil if it is not one of Unstick's.
-func Decode(action *slack.BlockAction) command.Request {
+func Decode(action *slack.BlockAction) grammar.Request {
 	switch value := action.Value; action.ActionID {
 	case approveAction, undoAction:
-		var approve command.Approve
+		var approve grammar.Approve
 		if _, err := fmt.Sscanf(value, "%s %d %s", &approve.Incident, &approve.Round, &approve.PlanHash); err == nil {
 			return approve
 		}
 	case pullRequestAction:
-		var open command.OpenPullRequest
+		var open grammar.OpenPullRequest
 		if _, err := fmt.Sscanf(value, "%s %d %s", &open.Incident, &open.Round, &open.Hash); err == nil {
 			return open
 		}
 	case editAction:
-		return command.Edit{Incident: value}
+		return grammar.Edit{Incident: value}
 	case detailsAction:
-		return command.IncidentDetails{Incident: value}
+		return grammar.IncidentDetails{Incident: value}
 	case acknowledgeAction:
-		return command.Acknowledge{Incident: value}
+		return grammar.Acknowledge{Incident: value}
 	case snoozeAction:
 		incident, length, _ := strings.Cut(action.SelectedOption.Value, " ")
 		if duration, err := time.ParseDuration(length); err == nil {
-			return command.Snooze{Incident: incident, Duration: duration}
+			return grammar.Snooze{Incident: incident, Duration: duration}
 		}
 	case endSnoozeAction:
-		return command.Snooze{Incident: value}
+		return grammar.Snooze{Incident: value}
 	case ticketAction:
-		return command.OpenTicket{Incident: value}
+		return grammar.OpenTicket{Incident: value}
 	case digestCardAction, listCardAction:
-		return command.ShowCard{Incident: value, FromList: action.ActionID == listCardAction}
+		return grammar.ShowCard{Incident: value, FromList: action.ActionID == listCardAction}
 	case queryAction:
-		return fromJSON[command.Query](value)
+		return fromJSON[grammar.Query](value)
 	case shareAction:
-		return command.Share{ID: value}
+		return grammar.Share{ID: value}
 	case findingAction:
-		return fromJSON[command.FindingDetails](value)
+		return fromJSON[grammar.FindingDetails](value)
 	case linkAction:
-		return command.OpenLink{}
+		return grammar.OpenLink{}
 	}
 	return nil
 }
 
-func toJSON(request command.Request) string {
+func toJSON(request grammar.Request) string {
 	encoded, _ := json.Marshal(request) // Requests are plain structs.
 	return string(encoded)
 }
 
-func fromJSON[T command.Request](value string) command.Request {
+func fromJSON[T grammar.Request](value string) grammar.Request {
 	var request T
 	if json.Unmarshal([]byte(value), &request) != nil {
 		return nil

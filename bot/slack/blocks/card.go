@@ -7,6 +7,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/unstick-bot/unstick/bot/command"
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/notify/layout"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -113,7 +114,7 @@ func (m *Message) approveButton(incident *v1alpha1.Incident, fix *layout.Fix) []
 	if fix.ApprovalsNeeded > 1 {
 		label += fmt.Sprintf(" (%d of %d so far)", fix.ApprovalsGiven, fix.ApprovalsNeeded)
 	}
-	approve := command.Approve{Incident: incident.Name, Round: incident.Status.Round, PlanHash: fix.Plan.Hash}
+	approve := grammar.Approve{Incident: incident.Name, Round: incident.Status.Round, PlanHash: fix.Plan.Hash}
 	element := button(command.Button{Label: label, Request: approve})
 	if fix.IsUndo {
 		element.ActionID = undoAction

@@ -7,6 +7,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/unstick-bot/unstick/bot/command"
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
@@ -26,25 +27,25 @@ var snoozeChoices = []struct {
 func controlsOf(incident *v1alpha1.Incident, audiences []notify.Audience) []slack.BlockElement {
 	name, status, alert := incident.Name, &incident.Status, incident.Status.CombinedAlert()
 	var controls []slack.BlockElement
-	add := func(label string, request command.Request) {
+	add := func(label string, request grammar.Request) {
 		controls = append(controls, button(command.Button{Label: label, Request: request}))
 	}
 	stuck, open := status.Phase == v1alpha1.PhaseStuck, status.Ending == nil
 	if stuck && incident.Spec.Form != nil && status.Frozen == "" {
-		add("Edit", command.Edit{Incident: name})
+		add("Edit", grammar.Edit{Incident: name})
 	}
-	add("Details", command.IncidentDetails{Incident: name})
+	add("Details", grammar.IncidentDetails{Incident: name})
 	slowToRecover := open && status.StillUnready()
 	needsSomeone := stuck || slowToRecover
 	if needsSomeone && alert.Acknowledged == nil {
-		add("Acknowledge", command.Acknowledge{Incident: name})
+		add("Acknowledge", grammar.Acknowledge{Incident: name})
 	}
 	if open && notify.TicketRoute(incident, audiences) != nil {
-		add("Ticket", command.OpenTicket{Incident: name})
+		add("Ticket", grammar.OpenTicket{Incident: name})
 	}
 	switch {
 	case alert.Snooze != nil:
-		add("End snooze", command.Snooze{Incident: name})
+		add("End snooze", grammar.Snooze{Incident: name})
 	case needsSomeone:
 		controls = append(controls, snoozeMenu(name))
 	}
@@ -54,7 +55,7 @@ func controlsOf(incident *v1alpha1.Incident, audiences []notify.Audience) []slac
 func snoozeMenu(incident string) slack.BlockElement {
 	var options []*slack.OptionBlockObject
 	for _, choice := range snoozeChoices {
-		_, value := encode(command.Snooze{Incident: incident, Duration: choice.duration})
+		_, value := encode(grammar.Snooze{Incident: incident, Duration: choice.duration})
 		options = append(options, slack.NewOptionBlockObject(value, plain(choice.label, maxLabel), nil))
 	}
 	return slack.NewOptionsSelectBlockElement(slack.OptTypeStatic, plain("Snooze", maxLabel), snoozeAction, options...)

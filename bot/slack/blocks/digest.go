@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/unstick-bot/unstick/bot/command"
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify/layout"
 	"github.com/unstick-bot/unstick/diagnose/display"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -90,7 +91,7 @@ func (c Channel) stormDigest(digest v1alpha1.Digest, title string, members []*v1
 		if len(incident.Spec.Offers) > 0 {
 			summary += " There is a fix."
 		}
-		m.row(summary, command.Button{Label: "Show card", Request: command.ShowCard{Incident: incident.Name}})
+		m.row(summary, command.Button{Label: "Show card", Request: grammar.ShowCard{Incident: incident.Name}})
 	}
 	withheld := "a card, a ticket or an automatic fix"
 	if !slices.ContainsFunc(withoutCard, func(incident *v1alpha1.Incident) bool {

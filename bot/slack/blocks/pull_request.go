@@ -7,6 +7,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/unstick-bot/unstick/bot/command"
+	"github.com/unstick-bot/unstick/bot/command/grammar"
 	"github.com/unstick-bot/unstick/bot/notify/layout"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -30,7 +31,7 @@ func (m *Message) pullRequestButton(incident *v1alpha1.Incident, offer *layout.P
 		m.note("No pull request button: " + offer.Blocked)
 		return nil
 	}
-	request := command.OpenPullRequest{Incident: incident.Name, Round: incident.Status.PullRequestRound, Hash: offer.Hash}
+	request := grammar.OpenPullRequest{Incident: incident.Name, Round: incident.Status.PullRequestRound, Hash: offer.Hash}
 	return []slack.BlockElement{button(command.Button{Label: "Open pull request", Request: request})}
 }
 

@@ -1,4 +1,4 @@
-package command
+package grammar
 
 import (
 	"encoding/json"
@@ -43,13 +43,13 @@ var understood = map[string]Query{
 	"kubectl --context gke_a_b describe pvc/data":  {Question: Question{Context: "gke_a_b", Kind: "PersistentVolumeClaim", Name: "data"}},
 	"–cluster prod_eu":                             {Question: Question{Cluster: "prod_eu"}},
 
-	"Incidents -n shop":         {Subcommand: incidentsCommand, Question: Question{Namespace: "shop"}},
-	"`pause`":                   {Subcommand: pauseCommand},
-	"Pause ALL!":                {Subcommand: pauseAllCommand},
-	"pause: Can't say | see -n": {Subcommand: pauseCommand, Reason: "Can't say | see -n"},
-	"pause all — AWS incident":  {Subcommand: pauseAllCommand, Reason: "AWS incident"},
-	"resume all":                {Subcommand: resumeCommand},
-	"—help":                     {Subcommand: helpCommand},
+	"Incidents -n shop":         {Subcommand: IncidentsCommand, Question: Question{Namespace: "shop"}},
+	"`pause`":                   {Subcommand: PauseCommand},
+	"Pause ALL!":                {Subcommand: PauseAllCommand},
+	"pause: Can't say | see -n": {Subcommand: PauseCommand, Reason: "Can't say | see -n"},
+	"pause all — AWS incident":  {Subcommand: PauseAllCommand, Reason: "AWS incident"},
+	"resume all":                {Subcommand: ResumeCommand},
+	"—help":                     {Subcommand: HelpCommand},
 }
 
 var refused = map[string]string{
@@ -71,13 +71,13 @@ var refused = map[string]string{
 
 func TestWhatPeopleTypeIsUnderstood(t *testing.T) {
 	for text, want := range understood {
-		got, err := parse(text)
+		got, err := Parse(text)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%q: error %v, (-want +got):\n%s", text, err, diff)
 		}
 	}
 	for text, want := range refused {
-		if got, err := parse(text); err == nil || !strings.Contains(err.Error(), want) {
+		if got, err := Parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %+v and error %v, want one with %q", text, got, err, want)
 		}
 	}
@@ -92,7 +92,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		parsed, err := parse(text)
+		parsed, err := Parse(text)
 		if err != nil {
 			return
 		}
@@ -105,7 +105,7 @@ func FuzzParse(f *testing.F) {
 		if parsed.Kind == "" {
 			return
 		}
-		again, err := parse(parsed.Kind + "/" + parsed.Name + " --namespace=" + parsed.Namespace)
+		again, err := Parse(parsed.Kind + "/" + parsed.Name + " --namespace=" + parsed.Namespace)
 		if err != nil || again.target() != parsed.target() {
 			t.Errorf("%+v typed plainly is %+v, error %v", parsed, again, err)
 		}

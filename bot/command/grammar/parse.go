@@ -1,4 +1,4 @@
-package command
+package grammar
 
 import (
 	"cmp"
@@ -20,13 +20,13 @@ import (
 
 const maxTyped = 1000
 
-// parse reads what a person typed or pasted.
-func parse(typed string) (Query, error) {
+// Parse reads what a person typed or pasted.
+func Parse(typed string) (Query, error) {
 	if len(typed) > maxTyped {
 		return Query{}, errors.New("that is too long to be a name")
 	}
 	words, pasted := withoutProgram(wordsOf(typed))
-	if !pasted && len(words) > 0 && strings.EqualFold(words[0], pauseCommand) {
+	if !pasted && len(words) > 0 && strings.EqualFold(words[0], PauseCommand) {
 		if q, isPause := readPause(typed); isPause {
 			return q, nil
 		}
@@ -35,7 +35,7 @@ func parse(typed string) (Query, error) {
 	words, err := q.readFlags(words, pasted)
 	switch {
 	case errors.Is(err, pflag.ErrHelp):
-		return Query{Subcommand: helpCommand}, nil
+		return Query{Subcommand: HelpCommand}, nil
 	case err != nil:
 		return Query{}, err
 	}
@@ -50,8 +50,8 @@ func parse(typed string) (Query, error) {
 		q.Subcommand, err = words[0], q.checkSubcommand(words)
 	} else {
 		err = q.readTarget(strings.FieldsFunc(strings.Join(words, "/"), func(c rune) bool { return c == '/' }))
-		if err != nil && !pasted && nearestSubcommand(words[0]) != "" {
-			err = fmt.Errorf("%w; you may have meant /diagnose %s", err, nearestSubcommand(words[0]))
+		if err != nil && !pasted && NearestSubcommand(words[0]) != "" {
+			err = fmt.Errorf("%w; you may have meant /diagnose %s", err, NearestSubcommand(words[0]))
 		}
 	}
 	if err = cmp.Or(err, q.checkNames()); err != nil {
@@ -68,13 +68,13 @@ const maxReason = 150
 func readPause(typed string) (q Query, ok bool) {
 	fields := strings.Fields(strings.ToValidUTF8(typed, ""))
 	plain := func(field string) string { return strings.ToLower(strings.Join(wordsOf(field), " ")) }
-	at := slices.IndexFunc(fields, func(field string) bool { return plain(field) == pauseCommand })
+	at := slices.IndexFunc(fields, func(field string) bool { return plain(field) == PauseCommand })
 	if at < 0 {
 		return q, false
 	}
-	q.Subcommand, fields = pauseCommand, fields[at+1:]
+	q.Subcommand, fields = PauseCommand, fields[at+1:]
 	if len(fields) > 0 && plain(fields[0]) == "all" {
-		q.Subcommand, fields = pauseAllCommand, fields[1:]
+		q.Subcommand, fields = PauseAllCommand, fields[1:]
 	}
 	if len(fields) > 0 {
 		first := plain(fields[0])
@@ -87,8 +87,8 @@ func readPause(typed string) (q Query, ok bool) {
 	return q, true
 }
 
-// nearestSubcommand returns the subcommand that the word is a typo for, or "".
-func nearestSubcommand(word string) string {
+// NearestSubcommand returns the subcommand that the word is a typo for, or "".
+func NearestSubcommand(word string) string {
 	if word == "" || slices.Contains(subcommands, word) {
 		return ""
 	}
@@ -153,7 +153,7 @@ func (q *Query) readFlags(words []string, kubectl bool) ([]string, error) {
 		bare := strings.TrimLeft(word, "-")
 		switch name, _, _ := strings.Cut(bare, "="); {
 		case bare == word:
-		case flags.Lookup(name) != nil || name == helpCommand:
+		case flags.Lookup(name) != nil || name == HelpCommand:
 			words[i] = "--" + bare
 		case len(name) == 1:
 			words[i] = "-" + bare
@@ -172,9 +172,9 @@ func (q *Query) readFlags(words []string, kubectl bool) ([]string, error) {
 // withoutAll makes one word of "pause all". Whoever typed that may well type "resume all", which is resume.
 func withoutAll(words []string) []string {
 	switch {
-	case slices.Equal(words, []string{pauseCommand, "all"}):
-		return []string{pauseAllCommand}
-	case slices.Equal(words, []string{resumeCommand, "all"}):
+	case slices.Equal(words, []string{PauseCommand, "all"}):
+		return []string{PauseAllCommand}
+	case slices.Equal(words, []string{ResumeCommand, "all"}):
 		return words[:1]
 	}
 	return words
@@ -182,10 +182,10 @@ func withoutAll(words []string) []string {
 
 func (q *Query) checkSubcommand(words []string) error {
 	switch word := words[0]; {
-	case word == helpCommand:
-	case q.Question != Question{} && word != incidentsCommand && word != reportCommand:
+	case word == HelpCommand:
+	case q.Question != Question{} && word != IncidentsCommand && word != ReportCommand:
 		return fmt.Errorf("%s is for the whole bot, so it takes no cluster or namespace", word)
-	case len(words) > 1 && word == pauseCommand:
+	case len(words) > 1 && word == PauseCommand:
 		return errors.New("that may be a typo for pause all, so nothing was paused")
 	case len(words) > 1:
 		return fmt.Errorf("%s takes no name", word)

@@ -1,6 +1,8 @@
-package command
+// Package grammar is what a person can ask of the bot: the text that follows /diagnose, and the request behind each button.
+package grammar
 
 import (
+	"strings"
 	"time"
 
 	"github.com/unstick-bot/unstick/diagnose"
@@ -77,26 +79,27 @@ type Query struct {
 	// From is the place in the answer's list at which a later page starts, counted from 1. Such a page has little but the list.
 	From int `json:"from,omitempty"`
 	// Like asks for the findings that one row stood for.
-	Like likeness `json:"like,omitzero"`
+	Like Likeness `json:"like,omitzero"`
 	// Section asks for the whole of one section of the report, by its title.
 	Section string `json:"section,omitempty"`
 	// Reason is why changes are paused.
 	Reason string `json:"reason,omitempty"`
 }
 
+// The subcommands.
 const (
-	helpCommand      = "help"
-	incidentsCommand = "incidents"
-	statusCommand    = "status"
-	reportCommand    = "report"
-	pauseCommand     = "pause"
-	pauseAllCommand  = "pause all"
-	resumeCommand    = "resume"
-	// resumeAutoCommand is a word of its own, so that nobody lifts a suspension of auto by typing resume twice.
-	resumeAutoCommand = "resume-auto"
+	HelpCommand      = "help"
+	IncidentsCommand = "incidents"
+	StatusCommand    = "status"
+	ReportCommand    = "report"
+	PauseCommand     = "pause"
+	PauseAllCommand  = "pause all"
+	ResumeCommand    = "resume"
+	// ResumeAutoCommand is a word of its own, so that nobody lifts a suspension of auto by typing resume twice.
+	ResumeAutoCommand = "resume-auto"
 )
 
-var subcommands = []string{helpCommand, incidentsCommand, statusCommand, reportCommand, pauseCommand, resumeCommand, resumeAutoCommand}
+var subcommands = []string{HelpCommand, IncidentsCommand, StatusCommand, ReportCommand, PauseCommand, ResumeCommand, ResumeAutoCommand}
 
 // Question is what a person asks about. An empty field means any.
 type Question struct {
@@ -108,25 +111,45 @@ type Question struct {
 	Name      string `json:"name,omitempty"`
 }
 
-// target is the object or the namespace that is asked about, as far as it is known.
-func (q Question) target() state.Ref {
+// Target is the object or the namespace that is asked about, as far as it is known.
+func (q Question) Target() state.Ref {
 	if q.Name == "" && q.Namespace != "" {
 		return state.Namespaces.Ref("", q.Namespace)
 	}
 	return state.Ref{Kind: q.Kind, Namespace: q.Namespace, Name: q.Name}
 }
 
-// scope is for a question whose target is exact.
-func (q Question) scope() diagnose.Scope {
+// Scope is for a question whose target is exact.
+func (q Question) Scope() diagnose.Scope {
 	if q.Name == "" {
 		return diagnose.Scope{Namespace: q.Namespace}
 	}
-	return diagnose.Scope{Namespace: q.Namespace, Target: q.target()}
+	return diagnose.Scope{Namespace: q.Namespace, Target: q.Target()}
 }
 
-func questionAbout(cluster string, target state.Ref) Question {
+// QuestionAbout returns the exact question about an object or a namespace.
+func QuestionAbout(cluster string, target state.Ref) Question {
 	if target.Kind == state.Namespaces.Name {
 		return Question{Cluster: cluster, Namespace: target.Name}
 	}
 	return Question{Cluster: cluster, Namespace: target.Namespace, Kind: target.Kind, Name: target.Name}
+}
+
+// Names reports whether the question is NAME or "NOUN NAME". The parser takes a noun that it does not know for a namespace.
+func (q Question) Names(noun, name string) bool {
+	return q.Kind == "" && q.Name != "" && strings.EqualFold(q.Name, name) && (q.Namespace == "" || strings.EqualFold(q.Namespace, noun))
+}
+
+// Means reports whether the question could be about the object.
+func (q Question) Means(ref state.Ref) bool {
+	sameKind := q.Kind == "" || q.Kind == ref.Kind
+	return q.Names(ref.Kind, ref.Name) || sameKind && q.Name == ref.Name && (q.Namespace == "" || q.Namespace == ref.Namespace)
+}
+
+// Likeness is what the findings of one row share. Buttons carry it as JSON.
+type Likeness struct {
+	Cluster string         `json:"cluster"`
+	Cause   diagnose.Cause `json:"cause"`
+	Title   string         `json:"title,omitempty"`
+	Waiting bool           `json:"waiting,omitempty"`
 }
