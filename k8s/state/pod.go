@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/component-helpers/storage/ephemeral"
 
+	"github.com/unstick-bot/unstick/k8s/state/podspec"
 	"github.com/unstick-bot/unstick/k8s/state/scrub"
 )
 
@@ -42,6 +43,8 @@ type Footprint struct {
 	PVCs         []string
 	AntiAffinity []corev1.PodAffinityTerm
 	Protection   Protection
+	// Constraints is set in the record of a pod that is not a DaemonSet's.
+	Constraints podspec.Constraints
 	// VMOverhead is set for Karpenter's controller.
 	VMOverhead *float64
 }
@@ -70,8 +73,12 @@ func (p *Pod) Object() *corev1.Pod { return cmp.Or(p.Suspect, p.Stopped) }
 
 // compactPod must read no field of a healthy pod that podLayout ignores.
 func compactPod(c *Cluster, pod *corev1.Pod) (*Pod, bool) {
+	footprint := FootprintOf(pod)
+	if footprint.Owner.Kind != "DaemonSet" {
+		footprint.Constraints = podspec.ConstraintsOf(&pod.Spec)
+	}
 	record := &Pod{
-		Footprint:   c.footprints.share(FootprintOf(pod)),
+		Footprint:   c.footprints.share(footprint),
 		Name:        pod.Name,
 		UID:         pod.UID,
 		Version:     versionOf(pod.ResourceVersion),

@@ -2,6 +2,7 @@ package state
 
 import (
 	"bytes"
+	"strings"
 
 	"google.golang.org/protobuf/encoding/protowire"
 	corev1 "k8s.io/api/core/v1"
@@ -57,8 +58,12 @@ var (
 		1:  {inner: layout{1: ignored}}, // a volume's name, which is random for the account's token
 		2:  {inner: containerLayout},
 		10: {own: func(o *outline) *[]byte { return &o.node }},
-		18: {inner: layout{1: ignored}}, // node affinity, by which a DaemonSet pins each pod
+		18: {inner: layout{1: {inner: nodeAffinityLayout}}},
 		20: {inner: containerLayout},
+	}
+	nodeAffinityLayout = layout{
+		1: {inner: layout{1: {inner: layout{2: ignored}}}}, // a required term's matchFields, by which a DaemonSet pins each pod
+		2: ignored,                                         // the preferred terms
 	}
 	containerLayout = layout{9: ignored} // volumeMounts
 
@@ -100,8 +105,10 @@ func (l *PodLoader) Put(encoded []byte) error {
 		return err
 	}
 	Pods.Put(l.Into, pod)
+	record := l.Into.Pods.Get(pod.Namespace, pod.Name)
 	// A PVC can be named after its pod. A transfer's pod has one too.
-	if record := l.Into.Pods.Get(pod.Namespace, pod.Name); outlined && record.Object() == nil && len(record.PVCs) == 0 {
+	hasItsOwn := len(record.PVCs) > 0 || strings.Contains(string(record.Constraints), metav1.ObjectNameField)
+	if outlined && record.Object() == nil && !hasItsOwn {
 		l.model = record
 	}
 	return nil

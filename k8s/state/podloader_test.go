@@ -87,6 +87,14 @@ func TestAPodThatOnlyLooksLikeAReplicaKeepsItsOwnRecord(t *testing.T) {
 		"not ready":           func(p *corev1.Pod) { p.Status.Conditions[0].Status = corev1.ConditionFalse },
 		"a failed first step": func(p *corev1.Pod) { p.Status.InitContainerStatuses[0].State.Terminated.ExitCode = 1 },
 		"a container down":    func(p *corev1.Pod) { main(p).Ready, main(p).State = false, corev1.ContainerState{} },
+		"a node of its own": func(p *corev1.Pod) {
+			byName := []corev1.NodeSelectorRequirement{{Key: metav1.ObjectNameField, Values: []string{p.Name}}}
+			p.Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution = &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchFields: byName}}}
+		},
+		"a zone of its own": func(p *corev1.Pod) {
+			byZone := []corev1.NodeSelectorRequirement{{Key: corev1.LabelTopologyZone, Values: []string{p.Name}}}
+			p.Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution = &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchExpressions: byZone}}}
+		},
 		"an anti-affinity": func(p *corev1.Pod) {
 			p.Spec.Affinity.PodAntiAffinity = &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{TopologyKey: "zone"}}}
 		},

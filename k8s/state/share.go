@@ -68,5 +68,6 @@ func (known *footprints) share(next *Footprint) *Footprint {
 func (f *Footprint) equal(other *Footprint) bool {
 	return maps.Equal(f.Labels, other.Labels) && maps.Equal(f.Requests, other.Requests) && f.Protection == other.Protection &&
 		slices.Equal(f.HostPorts, other.HostPorts) && slices.Equal(f.PVCs, other.PVCs) && ptr.Equal(f.VMOverhead, other.VMOverhead) &&
+		f.Constraints == other.Constraints &&
 		(len(f.AntiAffinity)+len(other.AntiAffinity) == 0 || reflect.DeepEqual(f.AntiAffinity, other.AntiAffinity))
 }
