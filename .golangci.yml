@@ -54,7 +54,7 @@ linters:
           msg: only an action in remediate/internal may use a cloud's client; ask gather for facts
         - pattern: ^githost\.Repository\.(CreateBranch|DeleteBranch|CreatePullRequest)$
           msg: only remediate/pullrequest may write to a repository
-    # Imports point down: cmd, bot, remediate, gather, diagnose, k8s and cloud and githost, internal.
+    # Imports point down: cmd, bot, remediate, gather, check, diagnose, k8s and cloud and githost, internal.
     # The rules go by directory, so a new family, action or destination needs none of its own.
     depguard:
       rules:
@@ -166,6 +166,28 @@ linters:
           deny:
             - pkg: github.com/unstick-bot/unstick/diagnose/rules
               desc: rules lists the families, so no family imports it
+        check:
+          list-mode: lax
+          files:
+            - "${config-path}/check/**"
+            - "!$test"
+          allow:
+            - github.com/unstick-bot/unstick/check
+            - github.com/unstick-bot/unstick/cloud/state$
+            - github.com/unstick-bot/unstick/diagnose
+            - github.com/unstick-bot/unstick/internal/text$
+            - github.com/unstick-bot/unstick/k8s/state
+          deny:
+            - pkg: github.com/unstick-bot/unstick
+              desc: check imports only diagnose, the state packages and internal/text
+            - pkg: os
+              desc: check does no I/O
+            - pkg: net
+              desc: check does no I/O
+            - pkg: syscall
+              desc: check does no I/O
+            - pkg: k8s.io/client-go
+              desc: check does no I/O
         gather:
           list-mode: lax
           files:
@@ -186,6 +208,7 @@ linters:
             - "${config-path}/remediate/**"
             - "!$test"
           allow:
+            - github.com/unstick-bot/unstick/check
             - github.com/unstick-bot/unstick/cloud
             - github.com/unstick-bot/unstick/diagnose
             - github.com/unstick-bot/unstick/gather
@@ -195,7 +218,7 @@ linters:
             - github.com/unstick-bot/unstick/remediate
           deny:
             - pkg: github.com/unstick-bot/unstick
-              desc: remediate imports only gather, diagnose, k8s, cloud, githost and internal
+              desc: remediate imports only gather, check, diagnose, k8s, cloud, githost and internal
         remediate-actions:
           list-mode: lax
           files:
@@ -211,6 +234,7 @@ linters:
             - "!$test"
           allow:
             - github.com/unstick-bot/unstick/bot
+            - github.com/unstick-bot/unstick/check
             - github.com/unstick-bot/unstick/cloud/state$
             - github.com/unstick-bot/unstick/diagnose
             - github.com/unstick-bot/unstick/gather

@@ -32,6 +32,7 @@ func (f *Facts) KubectlOn(verb string, object state.Ref, more ...string) text.Te
 	}
 	command := f.Kubectl(slices.Concat(arguments, more)...).In(object.Namespace)
 	f.noteChange(command, verb, object)
+	f.Manifests.note(command, verb, object, more)
 	return command
 }
 
@@ -48,7 +49,7 @@ func KubectlKind(kind string) string {
 
 // EditAdvice says to change a workload's pod template. Pods and Jobs do not allow that, and have to be made again.
 func (f *Facts) EditAdvice(workload state.Ref, change text.Text) Advice {
-	if !editable(workload) {
+	if !editable(workload) && !f.Manifests.has(workload) {
 		command := f.KubectlOn("get", workload, "-o", "yaml")
 		f.noteChange(command, "edit", workload)
 		return Advice{Text: text.Sprintf("%s, then create the %s again:", change, workload.Kind), Command: command}

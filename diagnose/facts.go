@@ -27,6 +27,8 @@ type Facts struct {
 	// AllowedBuckets may be listed on behalf of their service accounts, even where the bucket's policy does not allow that.
 	AllowedBuckets []BucketGrant
 	Heartbeats     Heartbeats
+	// Manifests is set where the facts include objects that are not applied yet. Advice then points at their files.
+	Manifests *Manifests
 
 	needs []Need
 	// gaps holds each gap once for every finding that met it, in order.

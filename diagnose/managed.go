@@ -11,6 +11,10 @@ import (
 // editingVerbs are the kubectl commands whose change a tool that applies the object would take back.
 var editingVerbs = []string{"edit", "patch", "scale", "set", "label", "annotate", "rollout undo", "rollout resume"}
 
+func isEdit(verb string) bool {
+	return slices.ContainsFunc(editingVerbs, func(editing string) bool { return strings.HasPrefix(verb, editing) })
+}
+
 const revertsByHand = "will revert a change made by hand"
 
 // managerWarnings holds, for each suggested command that changes a managed object, what to say of its manager.
@@ -20,7 +24,7 @@ func (f *Facts) managerWarnings() map[text.Text]text.Text {
 }
 
 func (f *Facts) noteChange(command text.Text, verb string, object state.Ref) {
-	edits := slices.ContainsFunc(editingVerbs, func(editing string) bool { return strings.HasPrefix(verb, editing) })
+	edits := isEdit(verb)
 	if !edits && verb != "delete" {
 		return
 	}

@@ -14,6 +14,20 @@ type merger struct {
 	byID  map[string]*Finding
 }
 
+// Merger merges findings that no detector yields, such as predicted ones, as Diagnose would.
+type Merger struct{ merger }
+
+// NewMerger returns one with no findings.
+func NewMerger(facts *Facts) *Merger { return &Merger{merger{facts: facts}} }
+
+// Add records that the findings block the object.
+func (m *Merger) Add(blocked Symptom, findings ...Finding) {
+	m.add(m.facts.Detectors.fold(findings, blocked.Workload), blocked, nil)
+}
+
+// Findings returns one for each id, with its severity. Call it once.
+func (m *Merger) Findings() []Finding { return m.finish() }
+
 // add records that the findings block the object. The first object to be added decides how a finding is worded.
 func (c *merger) add(findings []Finding, blocked Symptom, namer StableNamer) {
 	if c.byID == nil {
@@ -84,7 +98,7 @@ const (
 func (c *merger) finish() []Finding {
 	findings := make([]Finding, 0, len(c.byID))
 	for _, finding := range c.byID {
-		finding.Advice = c.facts.withManagerWarnings(finding.Advice)
+		finding.Advice = c.facts.withManagerWarnings(c.facts.Manifests.redirect(finding.Advice))
 		for i, said := range finding.wordings {
 			finding.wordings[i].advice = c.facts.withManagerWarnings(said.advice)
 		}

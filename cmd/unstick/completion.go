@@ -39,6 +39,7 @@ func addCompletions(root *cobra.Command, global *globalFlags) {
 		"incidents": cobra.NoFileCompletions,
 		"approve":   cobra.NoFileCompletions,
 		"run":       cobra.NoFileCompletions,
+		"check":     cobra.NoFileCompletions,
 		"doctor":    cobra.NoFileCompletions,
 	}
 	for _, command := range append(root.Commands(), root) {

@@ -87,10 +87,12 @@ func rootCommand(name string) *cobra.Command {
 	})
 	global := &globalFlags{program: name}
 	global.register(root)
-	root.AddCommand(diagnoseCommand(global), fixCommand(global), undoCommand(global), snapshotCommand(global), runCommand(global),
+	root.AddCommand(diagnoseCommand(global), checkCommand(global), fixCommand(global), undoCommand(global), snapshotCommand(global), runCommand(global),
 		incidentsCommand(global), approveCommand(global), doctorCommand(global), configCommand(global))
 	for _, command := range root.Commands() {
-		command.Example = startsCommand.ReplaceAllString(command.Example, "${1}"+name+" ")
+		for _, each := range append(command.Commands(), command) {
+			each.Example = startsCommand.ReplaceAllString(each.Example, "${1}"+name+" ")
+		}
 	}
 	addCompletions(root, global)
 	return root

@@ -2,7 +2,6 @@ package workload
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,37 +12,15 @@ import (
 	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/admission"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-// admittedPod returns the template's pod as a quota would see it: requests default to limits, and then LimitRanges fill in the rest.
+// admittedPod returns the template's pod as a quota would see it.
 func admittedPod(facts *diagnose.Facts, workload *state.Workload) *corev1.Pod {
-	facts.Has(state.LimitRanges)
-	ranges := facts.Cluster.LimitRanges.Where(func(limits *corev1.LimitRange) bool { return limits.Namespace == workload.Namespace })
-	pod := &corev1.Pod{Spec: *workload.Template.Spec.DeepCopy()}
-	for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
-		for i := range containers {
-			stated := &containers[i].Resources
-			stated.Requests = withDefaults(stated.Requests, stated.Limits)
-			for _, limits := range ranges {
-				for _, item := range limits.Spec.Limits {
-					if item.Type == corev1.LimitTypeContainer {
-						stated.Limits, stated.Requests = withDefaults(stated.Limits, item.Default), withDefaults(stated.Requests, item.DefaultRequest)
-					}
-				}
-			}
-		}
-	}
-	return pod
-}
-
-func withDefaults(stated, defaults corev1.ResourceList) corev1.ResourceList {
-	merged := corev1.ResourceList{}
-	maps.Copy(merged, defaults)
-	maps.Copy(merged, stated)
-	return merged
+	return admission.WithResourceDefaults(facts, workload.Namespace, workload.Template)
 }
 
 // podUsage returns what the pod counts for, under each name that a quota may use.
@@ -102,8 +79,8 @@ func pvcUsage(facts *diagnose.Facts, quota *corev1.ResourceQuota, claims ...*cor
 // classQuotaDomain follows a class's name in the resources that count only its PVCs.
 const classQuotaDomain = ".storageclass.storage.k8s.io/"
 
-// classQuotaPrefix allows for admission, which gives a PVC that names no class the newest default before a quota counts it.
-func classQuotaPrefix(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) string {
+// AdmittedClass returns a new PVC's StorageClass, or "". Admission gives one that names none the newest default.
+func AdmittedClass(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) string {
 	class := volumehelper.GetPersistentVolumeClaimClass(claim)
 	if class == "" && claim.Spec.StorageClassName == nil && facts.Has(state.StorageClasses) {
 		if defaults := facts.Cluster.StorageClasses.Where(fit.IsDefaultClass); len(defaults) > 0 {
@@ -112,6 +89,11 @@ func classQuotaPrefix(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim
 			}).Name
 		}
 	}
+	return class
+}
+
+func classQuotaPrefix(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) string {
+	class := AdmittedClass(facts, claim)
 	if class == "" {
 		return ""
 	}

@@ -29,15 +29,22 @@ func isHidden(name string) bool { return strings.HasPrefix(name, ".") || name ==
 type finder struct {
 	files     []string
 	allowance int64
+	// skip picks the files in a folder that are not read.
+	skip func(name string) bool
+	// tooBig and none are the errors for too many bytes, and for a folder with no file to read.
+	tooBig, none error
 	// ancestors are the folders being walked, to which a link may lead back.
 	ancestors []fs.FileInfo
 }
 
 func findFiles(paths []string, limit int64) ([]string, error) {
+	return (&finder{allowance: limit, skip: isStray, tooBig: errTooBig, none: errEmptyFolder}).find(paths)
+}
+
+func (f *finder) find(paths []string) ([]string, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no file to read; name a file, a folder, or - for standard input")
 	}
-	f := &finder{allowance: limit}
 	for i, path := range paths {
 		if slices.Contains(paths[:i], path) {
 			continue
@@ -66,14 +73,14 @@ func (f *finder) addNamed(path string) error {
 		return err
 	}
 	if len(f.files) == before {
-		return inFile(path, errEmptyFolder)
+		return inFile(path, f.none)
 	}
 	return nil
 }
 
 func (f *finder) addFile(path string, info fs.FileInfo) error {
 	if f.allowance -= info.Size(); f.allowance < 0 {
-		return inFile(path, errTooBig)
+		return inFile(path, f.tooBig)
 	}
 	f.files = append(f.files, path)
 	return nil
@@ -91,7 +98,7 @@ func (f *finder) addFolder(folder string, info fs.FileInfo) error {
 		return inFile(folder, err)
 	}
 	for _, entry := range entries {
-		strayFile := !entry.IsDir() && isStray(entry.Name())
+		strayFile := !entry.IsDir() && f.skip(entry.Name())
 		if isHidden(entry.Name()) || strayFile {
 			continue
 		}

@@ -136,10 +136,10 @@ var (
 		API{GroupVersion: aggregator, Name: "APIService", Resource: "apiservices", Custom: true},
 		func(c *Cluster) *Table[*APIService] { return &c.APIServices }, scrubAPIService)
 	PriorityClasses = plain(
-		API{GroupVersion: schedulingv1.SchemeGroupVersion, Name: "PriorityClass", Resource: "priorityclasses", MetadataOnly: true},
+		API{GroupVersion: schedulingv1.SchemeGroupVersion, Name: "PriorityClass", Resource: "priorityclasses"},
 		func(c *Cluster) *Table[*schedulingv1.PriorityClass] { return &c.PriorityClasses }, scrub.PriorityClass)
 	RuntimeClasses = plain(
-		API{GroupVersion: nodev1.SchemeGroupVersion, Name: "RuntimeClass", Resource: "runtimeclasses", MetadataOnly: true},
+		API{GroupVersion: nodev1.SchemeGroupVersion, Name: "RuntimeClass", Resource: "runtimeclasses"},
 		func(c *Cluster) *Table[*nodev1.RuntimeClass] { return &c.RuntimeClasses }, scrub.RuntimeClass)
 	SchedulerLease = compacted(
 		API{

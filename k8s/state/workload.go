@@ -36,7 +36,8 @@ type Workload struct {
 	Paused, PastDeadline bool
 	// Revision is the number that kubectl rollout history shows for a Deployment or its ReplicaSet, or 0.
 	Revision int64
-	// FormerRevision and Packed are set for a Deployment's ReplicaSet, and Packed for a StatefulSet. Packed.Unpack(Settings) gives its template.
+	// FormerRevision and Packed are set for a Deployment's ReplicaSet, and Packed for a StatefulSet or DaemonSet.
+	// Packed.Unpack(Settings) gives its template.
 	FormerRevision int64
 	Packed         *podspec.Template
 	// Settings is empty for a Job.
@@ -176,9 +177,10 @@ func compactStatefulSet(cluster *Cluster, s *appsv1.StatefulSet) (*Workload, boo
 	return workload.complete("StatefulSet", &s.ObjectMeta, &s.Spec.Template)
 }
 
-func compactDaemonSet(_ *Cluster, d *appsv1.DaemonSet) (*Workload, bool) {
+func compactDaemonSet(cluster *Cluster, d *appsv1.DaemonSet) (*Workload, bool) {
 	workload := Workload{Desired: d.Status.DesiredNumberScheduled, Existing: d.Status.CurrentNumberScheduled, Ready: d.Status.NumberReady}
 	workload.readDaemonSetRollout(d)
+	workload.Packed = cluster.templates.Pack(&d.Spec.Template)
 	return workload.complete("DaemonSet", &d.ObjectMeta, &d.Spec.Template)
 }
 

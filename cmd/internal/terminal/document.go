@@ -7,6 +7,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/unstick-bot/unstick/check"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -19,6 +20,10 @@ type document struct {
 	Findings []findingDocument `json:"findings"`
 	Gaps     []diagnose.Gap    `json:"gaps"`
 	Standing string            `json:"standing,omitempty"`
+	// The rest is set only by a check.
+	Verdict     check.Verdict  `json:"verdict,omitempty"`
+	NotKnowable []text.Text    `json:"notKnowable,omitempty"`
+	Skipped     map[string]int `json:"skipped,omitempty"`
 }
 
 type findingDocument struct {

@@ -55,14 +55,20 @@ func webhookClient(client admissionv1.WebhookClientConfig) (scrubbed admissionv1
 	return scrubbed
 }
 
-// PriorityClass keeps only what shows that it exists.
+// PriorityClass keeps what admission gives a pod.
 func PriorityClass(class *schedulingv1.PriorityClass) *schedulingv1.PriorityClass {
-	return &schedulingv1.PriorityClass{ObjectMeta: metav1.ObjectMeta{Name: class.Name, CreationTimestamp: class.CreationTimestamp}}
+	return &schedulingv1.PriorityClass{
+		ObjectMeta: metav1.ObjectMeta{Name: class.Name, CreationTimestamp: class.CreationTimestamp},
+		Value:      class.Value, GlobalDefault: class.GlobalDefault, PreemptionPolicy: class.PreemptionPolicy,
+	}
 }
 
-// RuntimeClass keeps only what shows that it exists.
+// RuntimeClass keeps what admission gives a pod.
 func RuntimeClass(class *nodev1.RuntimeClass) *nodev1.RuntimeClass {
-	return &nodev1.RuntimeClass{ObjectMeta: metav1.ObjectMeta{Name: class.Name, CreationTimestamp: class.CreationTimestamp}}
+	return &nodev1.RuntimeClass{
+		ObjectMeta: metav1.ObjectMeta{Name: class.Name, CreationTimestamp: class.CreationTimestamp},
+		Overhead:   class.Overhead, Scheduling: class.Scheduling,
+	}
 }
 
 // Lease keeps who holds it, and when it was last renewed.

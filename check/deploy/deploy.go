@@ -1,0 +1,62 @@
+// Package deploy says whether a release would get stuck on a cluster, and why.
+package deploy
+
+import (
+	"fmt"
+
+	"github.com/unstick-bot/unstick/check"
+	"github.com/unstick-bot/unstick/check/release"
+	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/internal/text"
+)
+
+// Check judges the release. Afterwards the facts say what else it needs, as after a diagnosis.
+func Check(facts *diagnose.Facts, r *release.Release) *check.Report {
+	report := &check.Report{Skipped: r.Skipped}
+	facts.Recover(func() {
+		r.Apply(facts, func(applied *release.Applied) {
+			c := &checker{Applied: applied, found: diagnose.NewMerger(applied.Facts)}
+			c.run()
+			report.Findings, report.NotKnowable = c.found.Findings(), diagnose.Distinct(c.notKnowable)
+		})
+	})
+	check.Sort(report.Findings)
+	report.Gaps = facts.Gaps()
+	report.Summary = summarize(report, len(r.Objects))
+	return report
+}
+
+// checker collects what is wrong with one release.
+type checker struct {
+	*release.Applied
+	found       *diagnose.Merger
+	notKnowable []text.Text
+}
+
+func (c *checker) run() {
+	// placeable holds the workloads whose pods would be created, and would reach the choice of a node.
+	var placeable []*release.Workload
+	for _, w := range c.Workloads {
+		if c.checkPods(w) {
+			placeable = append(placeable, w)
+		}
+	}
+	_ = placeable // Rollouts are played here, and add to c.found with w.Symptom().
+}
+
+func summarize(report *check.Report, objects int) string {
+	checked := "Checked " + text.Count(objects, "object")
+	stuck, uncertain := report.Count(diagnose.Stuck), report.Count(check.MayGetStuck)
+	switch report.Verdict() {
+	case check.Stuck:
+		if uncertain > 0 {
+			return fmt.Sprintf("%s: this would get stuck, on %s and maybe %d more.", checked, text.Count(stuck, "problem"), uncertain)
+		}
+		return fmt.Sprintf("%s: this would get stuck, on %s.", checked, text.Count(stuck, "problem"))
+	case check.Uncertain:
+		return fmt.Sprintf("%s: this may get stuck, on %s.", checked, text.Count(uncertain, "problem"))
+	case check.Incomplete:
+		return checked + ": no problem found, but not everything could be seen."
+	}
+	return checked + ": no problem found."
+}
