@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -138,6 +139,22 @@ func TestReadingIsBounded(t *testing.T) {
 			t.Errorf("got %v after %d calls", err, len(h.Calls()))
 		}
 	})
+}
+
+func TestAnArchiveThatCannotBeFetchedDoesNotShowItsSignedLink(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/download" {
+			panic(http.ErrAbortHandler)
+		}
+		http.Redirect(w, r, "http://"+r.Host+"/download?token=hunter2", http.StatusFound)
+	}))
+	defer server.Close()
+	client, err := github.New(github.Settings{URL: server.URL, Repository: "acme/deploy"}, fixed(githubserver.Token))
+	check(t, err)
+	_, err = client.Archive(t.Context(), githost.Commit{ID: "abc"})
+	if err == nil || strings.Contains(err.Error(), "hunter2") || !strings.Contains(err.Error(), server.Listener.Addr().String()) {
+		t.Errorf("got %v, want the host and no token", err)
+	}
 }
 
 func TestAnAppKeepsItsTokenUntilThatIsRevoked(t *testing.T) {

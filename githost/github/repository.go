@@ -164,7 +164,8 @@ func (r *Repository) Archive(ctx context.Context, commit githost.Commit) (io.Rea
 	}
 	archive, err := restcall.NewSigningClient(func(*http.Request) error { return nil }).Do(request)
 	if err != nil {
-		return nil, err
+		// Unwrapping leaves out the link, with which anyone could read the repository.
+		return nil, fmt.Errorf("no answer from %s: %w", link.Host, errors.Unwrap(err))
 	}
 	if archive.StatusCode != http.StatusOK {
 		archive.Body.Close()
