@@ -67,7 +67,7 @@ func (e *editor) loadGraph() (err error) {
 var generatedFile = regexp.MustCompile(`\A(.*\n){0,4}\W*(#|//).*(?i:do not (edit|modify)|auto-?generated)|(?m:^# Source: \S+/templates/)`)
 
 func (e *editor) requireWritable(file File) error {
-	if !slices.ContainsFunc(e.Allowed, func(dir string) bool { return dir != "" && repo.Within(kustomize.Clean(dir), file.Path) }) {
+	if !e.allows(file.Path) {
 		return repo.Decline("The value is set in %s, which is outside the directories that Unstick may change for this target.", file.Path)
 	}
 	if link := e.files.LinkTo(file.Path); link != "" {

@@ -166,9 +166,11 @@ func (e *editor) siblingSharer(r release, changed helm.Layer, own helm.Values) (
 	return "", nil
 }
 
+// sharesKey passes over a key that holds another sort of value, as the volumes of a Compose file do.
 func sharesKey(values, known *yamltree.Node) bool {
-	for key := range values.Entries {
-		if known.Get(key) != nil {
+	for key, value := range values.Entries {
+		own := known.Get(key)
+		if own != nil && (!own.IsSet() || !value.IsSet() || own.Kind == value.Kind || (own.IsScalar() && value.IsScalar())) {
 			return true
 		}
 	}

@@ -110,6 +110,9 @@ func (e *editor) requireUnchanged(other environment, files *repo.Repo, patch man
 // baseName matches what is there to be built on. A database is not.
 var baseName = regexp.MustCompile(`(?i:(^|[^a-z])base|common|shared|default)|Base`)
 
+// contentName matches a directory that is named for what it holds, and so is no environment: clusters/prod includes apps/prod.
+var contentName = regexp.MustCompile(`^(apps|applications|infra|infrastructure|overlays|services|tenants|workloads)$`)
+
 // differingPart returns the index of the only part in which two paths differ, as envs/prod/web and envs/staging/web do, or else -1.
 func differingPart(one, other []string) int {
 	if len(one) != len(other) {
@@ -134,7 +137,7 @@ func (e *editor) otherEnvironments(changed []string, own *kustomize.Build, live 
 		// overlays/prod is an environment itself, even where overlays/prod-eu builds on it.
 		parts := strings.Split(dir, "/")
 		i := differingPart(parts, strings.Split(e.Dir, "/"))
-		isSibling := i >= 0 && e.graph.IsOverlay(dir) && !baseName.MatchString(parts[i])
+		isSibling := i >= 0 && e.graph.IsOverlay(dir) && !baseName.MatchString(parts[i]) && !contentName.MatchString(parts[i])
 		if isSibling || !slices.Contains(own.Dirs, dir) {
 			others = append(others, environment{name: dir, dir: dir})
 		}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -30,6 +31,19 @@ type Definition struct {
 	Helm *Helm
 	// Cluster is the name of the GKE or EKS cluster, which tells apart pools of one name in Terraform.
 	Cluster string
+}
+
+func (d Definition) allows(name string) bool {
+	return slices.ContainsFunc(d.Allowed, func(dir string) bool { return dir != "" && repo.Within(kustomize.Clean(dir), name) })
+}
+
+// isAllAllowed is false where a path leads elsewhere, as a tenant's own Application can to another team's files.
+func (d Definition) isAllAllowed() bool {
+	paths := []string{d.Dir}
+	if d.Helm != nil {
+		paths = append(append(paths, d.Helm.Chart), d.Helm.ValuesFiles...)
+	}
+	return !slices.ContainsFunc(paths, func(name string) bool { return name != "" && !d.allows(name) })
 }
 
 // Helm describes a release of a chart.
@@ -82,9 +96,12 @@ func Edit(repository fs.FS, definition Definition, patches []manifest.Patch) (Ch
 	nothingToDo := repo.Decline("There is no change to make.")
 	for _, patch := range patches {
 		err := e.edit(patch)
-		if declined, is := errors.AsType[*Declined](err); is && declined.Committed {
+		switch declined, is := errors.AsType[*Declined](err); {
+		case is && declined.Committed:
 			nothingToDo = err
-		} else if err != nil {
+		case is && declined.WithValue != "" && definition.isAllAllowed():
+			return Change{}, &Declined{Reason: declined.WithValue}
+		case err != nil:
 			return Change{}, err
 		}
 	}

@@ -135,6 +135,33 @@ func TestAValueThatMayBeSecretIsNotShown(t *testing.T) {
 	}
 }
 
+func TestAValueInAnotherTeamsDirectoryIsNotShown(t *testing.T) {
+	for name, repository := range map[string]files{
+		"a manifest": {"app/web.yaml": deployment("web", "4711")},
+		"a chart":    {"app/Chart.yaml": "{name: shop, version: 1.0.0}", "app/templates/web.yaml": deployment("web", "4711")},
+	} {
+		for allowed, want := range map[string]bool{"app": true, "shop": false} {
+			_, err := Edit(repository.fs(), Definition{Dir: "app", Allowed: []string{allowed}}, []manifest.Patch{scale("web")})
+			if !repo.IsDeclined(err) || !strings.Contains(err.Error(), "the live value") || strings.Contains(err.Error(), "4711") != want {
+				t.Errorf("%s, with %s allowed: got %v", name, allowed, err)
+			}
+		}
+	}
+}
+
+func TestADelayOfZeroIsTheLiveValueThatIsLeftOut(t *testing.T) {
+	probed := func(delay string) string {
+		return deployment("web", "2") + "          livenessProbe: {initialDelaySeconds: " + delay + "}\n"
+	}
+	patch := scale("web")
+	delay := manifest.Field("spec.template.spec.containers").Item("name", "main").Field("livenessProbe.initialDelaySeconds")
+	patch.Edits = []manifest.Edit{{Path: delay, After: manifest.Value{Literal: "30"}}}
+	change, err := Edit(files{"app/web.yaml": probed("0")}.fs(), in("app"), []manifest.Patch{patch})
+	if err != nil || string(change.Files[0].After) != probed("30") {
+		t.Errorf("got %q and %v", change.Files, err)
+	}
+}
+
 func TestOnlyAnAllowedDirectoryIsChanged(t *testing.T) {
 	repository := files{"apps/shop-2/web.yaml": deployment("web", "2")}.fs()
 	for allowed, want := range map[string]bool{"": false, "apps/shop": false, "apps/shop-2": true, "apps/": true} {

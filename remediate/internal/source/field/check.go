@@ -45,10 +45,11 @@ func RequireLive(root *yamltree.Node, patch manifest.Patch) error {
 func Differs(edit manifest.Edit, found manifest.Value, place string) error {
 	const longest, advice = 200, "It was changed by hand, is set again elsewhere, or a commit has not been applied yet."
 	mayBeSecret := through(edit.Path, "env", "args", "command", "data", "annotations", "values", "valuesObject", "parameters", "httpHeaders")
-	if mayBeSecret || found.IsZero() || edit.Before.IsZero() || len(found.String()) > longest {
-		return repo.Decline("%s at %s is not the live value. %s", edit.Path, place, advice)
+	declined := &repo.Declined{Reason: fmt.Sprintf("%s at %s is not the live value. %s", edit.Path, place, advice)}
+	if !mayBeSecret && !found.IsZero() && !edit.Before.IsZero() && len(found.String()) <= longest {
+		declined.WithValue = fmt.Sprintf("%s is %s at %s, but the live value is %s. %s", edit.Path, found, place, edit.Before, advice)
 	}
-	return repo.Decline("%s is %s at %s, but the live value is %s. %s", edit.Path, found, place, edit.Before, advice)
+	return declined
 }
 
 // Unplanned returns a field that differs between two versions of an object and that no edit names.

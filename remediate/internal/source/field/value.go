@@ -71,6 +71,7 @@ func indexOf(list *yamltree.Node, step manifest.Step) int {
 // What the API server fills in where a manifest leaves a field out. Replicas are not here:
 // a manifest without them leaves the count to someone else.
 var defaults = map[string]string{
+	"spec.minReplicas":                                 "1",
 	"spec.paused":                                      "false",
 	"spec.strategy.type":                               "RollingUpdate",
 	"spec.strategy.rollingUpdate.maxSurge":             "25%",
@@ -80,7 +81,9 @@ var defaults = map[string]string{
 	"spec.updateStrategy.rollingUpdate.maxUnavailable": "1",
 }
 
-var probeDefaults = map[string]string{"timeoutSeconds": "1", "periodSeconds": "10", "successThreshold": "1", "failureThreshold": "3"}
+var probeDefaults = map[string]string{
+	"timeoutSeconds": "1", "periodSeconds": "10", "successThreshold": "1", "failureThreshold": "3", "httpGet.scheme": "HTTP", "httpGet.path": "/",
+}
 
 func defaultAt(root *yamltree.Node, path manifest.Path) string {
 	if len(path) == 4 && path[:2].String() == "spec.ports" {
@@ -92,8 +95,9 @@ func defaultAt(root *yamltree.Node, path manifest.Path) string {
 			return port.Text("port")
 		}
 	}
-	if last := len(path) - 1; last > 0 && strings.HasSuffix(path[last-1].Name, "Probe") && Find(root, path[:last]).IsSet() {
-		return probeDefaults[path[last].Name]
+	probe := slices.IndexFunc(path, func(step manifest.Step) bool { return strings.HasSuffix(step.Name, "Probe") })
+	if probe >= 0 && Find(root, path[:len(path)-1]).IsSet() {
+		return probeDefaults[path[probe+1:].String()]
 	}
 	return defaults[path.String()]
 }
@@ -111,7 +115,8 @@ func Has(root *yamltree.Node, path manifest.Path, value manifest.Value) bool {
 func Is(node *yamltree.Node, path manifest.Path, value manifest.Value) bool {
 	switch {
 	case value.IsZero():
-		return node.Is(yamltree.String) && node.Value == ""
+		// The API server leaves out an empty string, and a delay of 0.
+		return (node.Is(yamltree.String) && node.Value == "") || (node.Text() == "0" && through(path, "initialDelaySeconds"))
 	case value.List != nil:
 		have, want := node.Strings(), value.List
 		if !isOrdered(path) {

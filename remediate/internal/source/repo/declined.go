@@ -7,9 +7,10 @@ import (
 
 // Declined is the error for a change that has no one safe place in the repository. Trying again will not help.
 type Declined struct {
-	// Reason is one or two sentences for the person on call. It holds names from the repository, and no value that was found there
-	// but the field's own.
+	// Reason is one or two sentences for the person on call. It holds names from the repository.
 	Reason string
+	// WithValue, if it is set, says the same with the value that was found. It is only for the team whose files those are.
+	WithValue string
 	// Committed is set where the repository already has the new values.
 	Committed bool
 }
