@@ -127,6 +127,25 @@ func TestALiveFixLastsOnceItsPullRequestIsMerged(t *testing.T) {
 	}
 }
 
+func TestAPullRequestWhoseChangeWasTakenBackMakesNoLiveFixLast(t *testing.T) {
+	g := newGitBot(t)
+	g.withOpenPullRequest()
+	g.must(g.repository.Merge(1))
+	g.sync(wantedLabel)
+	g.pass(3, 10*time.Second)
+	g.mustBe(v1alpha1.PullRequestLive)
+
+	// Someone reverts the commit, and the problem is then fixed live.
+	g.sync("")
+	g.runFor(grace + time.Minute)
+	g.fixedLive()
+	g.pass(4, time.Minute)
+	g.mustBe(v1alpha1.PullRequestMerged, "did not stay")
+	if card := g.card(g.first()); !card.Status.Temporary || !card.Outcome.AwaitsCommit || len(card.RevertWarnings) == 0 {
+		t.Errorf("the card says %+v", card)
+	}
+}
+
 func TestAnIncidentGetsOnePullRequest(t *testing.T) {
 	g := newGitBot(t)
 	g.opened()

@@ -54,12 +54,26 @@ func keepAppliedOffer(incident *v1alpha1.Incident, plan v1alpha1.Plan) {
 	incident.Spec.PullRequestOffers = nil
 }
 
-// PullRequestFor returns the incident's pull request if it makes the same change as the plan, or nil.
-func PullRequestFor(status *v1alpha1.Progress, plan v1alpha1.Plan) *v1alpha1.PullRequest {
-	if request := status.PullRequest; request != nil && request.Offer.IsFor(plan) {
-		return request
+// unfollowIfTakenBack gives up a pull request whose change was live, and now has to be made again: a later commit may have undone it.
+// Otherwise the new live fix would pass for the pull request's doing, and for one that lasts.
+func unfollowIfTakenBack(status *v1alpha1.Progress, receipt *v1alpha1.Receipt) {
+	wasLive := slices.ContainsFunc(status.Timeline, func(entry v1alpha1.Entry) bool {
+		return entry.Reason == v1alpha1.ReasonPullRequestLive && entry.At.Before(Stamp(receipt.StartedAt.Time))
+	})
+	if request := PullRequestFor(status, receipt.Offer.Plan); request.IsMerged() && wasLive {
+		request.State, request.Unfollowed = v1alpha1.PullRequestMerged, true
+		request.Detail = "Its change was live and did not stay, so the repository may have changed again. Unstick no longer follows it."
 	}
-	return nil
+}
+
+// PullRequestFor returns the incident's pull request if it makes the same change as the plan, or nil.
+// One that was merged and is no longer followed says nothing of what the repository has now.
+func PullRequestFor(status *v1alpha1.Progress, plan v1alpha1.Plan) *v1alpha1.PullRequest {
+	request := status.PullRequest
+	if request == nil || !request.Offer.IsFor(plan) || (request.IsMerged() && request.Unfollowed) {
+		return nil
+	}
+	return request
 }
 
 // OwnerNow returns the offer's warning as the incident's pull request leaves it. That is nil once the change is in the repository.

@@ -84,6 +84,7 @@ func ShowStarted(incident *v1alpha1.Incident, receipt *v1alpha1.Receipt, now tim
 	incident.Status.Receipts = append(incident.Status.Receipts, *receipt.DeepCopy())
 	if receipt.Offer.Undoes == "" && !receipt.Offer.Holds {
 		keepAppliedOffer(incident, receipt.Offer.Plan)
+		unfollowIfTakenBack(&incident.Status, receipt)
 	}
 	if receipt.Offer.Undoes == "" {
 		// A hold leaves the fixes as they are.

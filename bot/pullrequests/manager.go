@@ -69,7 +69,7 @@ func (m *Manager) record(ctx context.Context, read *v1alpha1.Incident, s step) e
 		sameRequest := incident.UID == read.UID && incident.Status.PullRequestRound == read.Status.PullRequestRound
 		// "Fixed" rests on the ending, which a reopening takes away.
 		reopened := s.state == v1alpha1.PullRequestFixed && incident.Status.Ending == nil
-		if !sameRequest || !stored.Is(read.Status.PullRequest.State) || reopened {
+		if !sameRequest || !stored.Is(read.Status.PullRequest.State) || stored.Unfollowed || reopened {
 			return errOvertaken
 		}
 		stored.Detail, stored.RetryAt = "", nil

@@ -90,7 +90,7 @@ func (p *PlannedUndos) undo(ctx context.Context, history remediate.History, entr
 	origin := entry.Origin
 	if incident := r.Incidents.Get(entry.Incident); incident != nil && incident.UID == entry.UID {
 		// A client-side apply of the same value leaves no trace in the target.
-		if request := incident.Status.PullRequest; request.IsMerged() && request.Offer.IsFor(entry.Receipt.Offer.Plan) {
+		if incidents.PullRequestFor(&incident.Status, entry.Receipt.Offer.Plan).IsMerged() {
 			return p.giveUp(ctx, entry, "a merged pull request has made it permanent")
 		}
 		origin = incidents.OriginOf(incident)

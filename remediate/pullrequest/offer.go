@@ -30,5 +30,6 @@ func StoredChange(offer *v1alpha1.PullRequestOffer) (*Change, error) {
 
 // MadeBy reports whether the receipt is of a live fix that made exactly this change.
 func (c *Change) MadeBy(receipt *v1alpha1.Receipt) bool {
-	return receipt.Offer.Plan.Hash() == c.Plan.Hash() && receipt.Offer.PatchHash == gitops.Hash(c.Patches)
+	offer := v1alpha1.PullRequestOffer{Plan: c.Plan}
+	return offer.IsFor(receipt.Offer.Plan) && receipt.Offer.PatchHash == gitops.Hash(c.Patches)
 }

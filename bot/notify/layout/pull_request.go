@@ -64,7 +64,10 @@ func pullRequestStatus(request *v1alpha1.PullRequest, cleared bool) Field {
 			status.Label, status.Text = "Pull request has a conflict", change+" It cannot be merged until someone resolves the conflict."
 		}
 	case v1alpha1.PullRequestMerged:
-		status = Field{Label: "Pull request merged", Text: "the change has not been seen in " + target + " yet."}
+		status = Field{Label: "Pull request merged"}
+		if !request.Unfollowed {
+			status.Text = "the change has not been seen in " + target + " yet."
+		}
 	case v1alpha1.PullRequestLive:
 		status = Field{Label: "Pull request live", Text: "it is merged, and " + target + " has the change."}
 		if !cleared {

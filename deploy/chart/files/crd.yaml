@@ -1422,8 +1422,7 @@ spec:
                     description: PullRequestState is how far a pull request has got.
                     type: string
                   unfollowed:
-                    description: Unfollowed is set once it has stood still for so
-                      long that Unstick has stopped reading it.
+                    description: Unfollowed is set once Unstick stops reading it.
                     type: boolean
                   url:
                     type: string

@@ -26,8 +26,10 @@ type PullRequestOffer struct {
 	Barred text.Text `json:"-"`
 }
 
-// IsFor reports whether the offer makes the same change as the plan.
+// IsFor reports whether the offer makes the same change as the plan. A commit is the same whatever the target's generation,
+// which an autoscaler raises, and whichever drain the live change is for.
 func (o *PullRequestOffer) IsFor(plan Plan) bool {
+	plan.Generation, plan.Until = o.Plan.Generation, o.Plan.Until
 	return o.Plan.Action != "" && o.Plan.Hash() == plan.Hash()
 }
 
@@ -60,7 +62,7 @@ type PullRequest struct {
 	Detail text.Text `json:"detail,omitempty"`
 	// RetryAt is when the Git host may next be called about it, after a rate limit or an outage.
 	RetryAt *metav1.Time `json:"retryAt,omitempty"`
-	// Unfollowed is set once it has stood still for so long that Unstick has stopped reading it.
+	// Unfollowed is set once Unstick stops reading it.
 	Unfollowed bool `json:"unfollowed,omitempty"`
 }
 
