@@ -145,7 +145,7 @@ func TestVolumes(t *testing.T) {
 		"a new pod that cannot mount the PVC shares its finding": {
 			Objects: []string{node, protected, pv("", "Retain", "Bound"), pod("old", ownedBy("ReplicaSet", "web"), mountsData, serves),
 				object("v1", "Pod", "namespace: shop, name: new", `spec: {containers: [{name: app}], `+mountsData+`}, status: {phase: Pending}`)},
-			Want: stuck, Says: []string{"kubectl delete pod -n shop old}", "replacement stays Pending"}, Never: []string{"finalizers", "Retain"},
+			Want: stuck, Says: []string{"kubectl delete pod -n shop old\n", "replacement stays Pending"}, Never: []string{"finalizers", "Retain"},
 		},
 		"a snapshot holds the PVC": {
 			Objects: []string{pvc(deleted(anHourAgo, "snapshot.storage.kubernetes.io/pvc-as-source-protection")), controller("snapshot-controller", 1)},

@@ -82,7 +82,7 @@ func (l *locator) followApplication(ctx context.Context, in site, manager manage
 	case len(sources) > maxSources:
 		return nil, decline("%s has more than the %d sources that Unstick reads.", live, maxSources)
 	}
-	checks := []string{fmt.Sprintf("Argo CD's %s lists %s among its resources.", live, targets[0].ref())}
+	checks := []string{fmt.Sprintf("Argo CD's %s lists %s among its resources.", live, targets[0].ref().String())}
 
 	var places []place
 	var declines []error

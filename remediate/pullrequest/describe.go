@@ -32,7 +32,7 @@ func titleOf(change *Change) string {
 			}
 		}
 	}
-	title := fmt.Sprintf("Update %s of %s", text.List(fields), change.Patches[0].Target)
+	title := fmt.Sprintf("Update %s of %s", text.List(fields), change.Patches[0].Target.String())
 	return text.Shorten(notInTitle.ReplaceAllString(title, "-"), maxTitle)
 }
 

@@ -80,12 +80,12 @@ func (f *fluxOwner) inventory() []object {
 
 // confirm checks the owner's record of the targets, and returns what to say of it.
 func (f *fluxOwner) confirm(live owner, targets []object) ([]string, error) {
-	check := fmt.Sprintf("Flux's %s lists %s in its inventory.", live, targets[0].ref())
+	check := fmt.Sprintf("Flux's %s lists %s in its inventory.", live, targets[0].ref().String())
 	missing, isMissing := missingFrom(f.inventory(), targets)
 	// Only recent releases of Flux keep an inventory for a HelmRelease.
 	if live.GetKind() == string(managedby.FluxHelmRelease) && f.Status.Inventory == nil {
 		namespace := cmp.Or(f.Spec.TargetNamespace, live.GetNamespace())
-		check = fmt.Sprintf("Flux's %s installs into the namespace %s, and %s has its mark.", live, namespace, targets[0].ref())
+		check = fmt.Sprintf("Flux's %s installs into the namespace %s, and %s has its mark.", live, namespace, targets[0].ref().String())
 		isMissing = targets[0].Namespace != "" && targets[0].Namespace != namespace // guard: a HelmRelease installs into the object's namespace
 	}
 	switch {

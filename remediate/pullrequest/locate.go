@@ -106,7 +106,7 @@ func (l *locator) mapped(ctx context.Context, mapping *Mapping, request *Request
 			definition.Cluster = id.Name
 		}
 	}
-	check := fmt.Sprintf("Unstick's configuration says that this repository defines %s.", request.Change.Patches[0].Target)
+	check := fmt.Sprintf("Unstick's configuration says that this repository defines %s.", request.Change.Patches[0].Target.String())
 	return []place{{checkout{listed, mapping.Branch}, definition, []string{check}}}, nil
 }
 

@@ -39,8 +39,10 @@ func (c AdviceCase) Run(t *testing.T) {
 	var said string
 	for _, finding := range findings {
 		Check(t, finding)
-		said += fmt.Sprintln(display.HeadlineOf(finding.Cause, finding.Title, finding.Affected, len(finding.Affected), 0), finding.Summary,
-			finding.Advice)
+		said += fmt.Sprintln(display.HeadlineOf(finding.Cause, finding.Title, finding.Affected, len(finding.Affected), 0), finding.Summary)
+		for _, advice := range finding.Advice {
+			said += fmt.Sprintln(advice.Text, advice.Command)
+		}
 	}
 	if got := Causes(findings); got != c.Want {
 		t.Fatalf("got %s, want %s:\n%s", got, c.Want, said)

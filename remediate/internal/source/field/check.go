@@ -18,7 +18,7 @@ func Made(root *yamltree.Node, edits ...manifest.Edit) bool {
 // Committed is the error for a patch that the repository already has.
 func Committed(patch manifest.Patch) error {
 	const reason = "The repository already has this change to %s. See why it has not been applied."
-	return &repo.Declined{Reason: fmt.Sprintf(reason, patch.Target), Committed: true}
+	return &repo.Declined{Reason: fmt.Sprintf(reason, patch.Target.String()), Committed: true}
 }
 
 // RequireLive declines unless the object, as the repository defines it, has the live value of each field.

@@ -134,7 +134,7 @@ func (b *Build) Unplanned(later *Build, index int, edits []manifest.Edit) string
 			planned = edits
 		}
 		if path, differ := field.Unplanned(object.Node, later.Objects[i].Node, planned); differ {
-			return fmt.Sprintf("%s of %s", path, object.Ref())
+			return fmt.Sprintf("%s of %s", path, object.Ref().String())
 		}
 	}
 	return ""
