@@ -78,7 +78,11 @@ func (w *world) checkRightsToDelete() {
 {apiVersion: batch/v1, kind: Job, metadata: {name: manual, namespace: reports}, spec: {suspend: true,
   template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}`)
 	w.waitFor("the slow pod", func() bool { return strings.Contains(w.kubectl("get", "pods", "-n", "shop", "-o", "name"), "slow-0") })
-	running := strings.TrimSpace(w.kubectl("get", "jobs", "-n", "reports", "-o", `jsonpath={.items[?(@.status.ready==1)].metadata.name}`))
+	var running string
+	w.waitFor("the Job's controller to count its ready pod", func() bool {
+		running = strings.TrimSpace(w.kubectl("get", "jobs", "-n", "reports", "-o", `jsonpath={.items[?(@.status.ready==1)].metadata.name}`))
+		return running != ""
+	})
 
 	config := must(clientcmd.BuildConfigFromFlags("", w.botKubeconfig()))(t)
 	config.QPS = -1
