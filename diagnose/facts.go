@@ -68,6 +68,11 @@ func (f *Facts) WhatIf(change, look func(changed *Facts)) []Gap {
 	return met
 }
 
+// WithCluster is WhatIf for a cluster whose pods differ too. Nothing that was memoized is shared, so it costs more.
+func (f *Facts) WithCluster(cluster *state.Cluster, look func(changed *Facts)) []Gap {
+	return f.WhatIf(func(changed *Facts) { changed.Cluster, changed.parent = cluster, nil }, look)
+}
+
 // Actual returns the facts without the changes of any WhatIf. Memoize on them what no such change can affect.
 func (f *Facts) Actual() *Facts {
 	if f.parent != nil {

@@ -25,7 +25,7 @@ func IgnoresPods(facts *diagnose.Facts, u *scheduling.Unschedulable) []diagnose.
 // No maximum or limit matters to such pods.
 func BelowPriorityCutoff(facts *diagnose.Facts, u *scheduling.Unschedulable) []diagnose.Finding {
 	priority := schedulinghelper.PodPriority(u.Pod.Suspect)
-	if priority >= defaultPriorityCutoff || !u.NeedsNewNode() {
+	if Serves(u.Pod.Suspect) || !u.NeedsNewNode() {
 		return nil
 	}
 	// The autoscaler puts no event on a pod that it ignores, so any event shows that its cutoff was lowered.

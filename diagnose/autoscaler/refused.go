@@ -104,18 +104,23 @@ func (p Providers) groupMaxReported(facts *diagnose.Facts, u *scheduling.Unsched
 		named := triedGroup(u, nil, suited)
 		full = &named
 	}
+	finding := full.atMax(facts, u, "the autoscaler reports", p.match(facts, u, nil).RaiseGroupMax)
+	finding.Evidence = []text.Text{diagnose.QuoteEvent(report.Refused)}
+	return u.ExplainedBy(finding)
+}
+
+// atMax words the finding. source comes before the group's name, and raise may replace the general advice.
+func (g ScaleUpDetails) atMax(facts *diagnose.Facts, u *scheduling.Unschedulable, source, raise text.Text) diagnose.Finding {
 	size := ""
-	if full.Max > 0 {
-		size = " of " + text.Count(full.Max, "node")
+	if g.Max > 0 {
+		size = " of " + text.Count(g.Max, "node")
 	}
-	raise := cmp.Or(p.match(facts, u, nil).RaiseGroupMax,
-		"Raise the group's maximum in the cloud, or free room on its nodes. See each group's size:")
-	return u.ExplainedBy(diagnose.Finding{
-		Cause: NodeGroupMax, Subject: full.Subject(u), Details: full,
-		Summary:  text.Sprintf("%s needs a new node, and the autoscaler reports %s at its maximum%s.", u.Workload, full.GroupName(), size),
-		Evidence: []text.Text{diagnose.QuoteEvent(report.Refused)},
-		Advice:   []diagnose.Advice{{Text: raise, Command: StatusCommand(facts)}},
-	})
+	raise = cmp.Or(raise, "Raise the group's maximum in the cloud, or free room on its nodes. See each group's size:")
+	return diagnose.Finding{
+		Cause: NodeGroupMax, Subject: g.Subject(u), Details: &g,
+		Summary: text.Sprintf("%s needs a new node, and %s %s at its maximum%s.", u.Workload, source, g.GroupName(), size),
+		Advice:  []diagnose.Advice{{Text: raise, Command: StatusCommand(facts)}},
+	}
 }
 
 // StatusCommand gives the command that shows the autoscaler's status ConfigMap.

@@ -45,17 +45,8 @@ func BestFirst(models []*corev1.Node, info *fit.PodInfo) []*corev1.Node {
 	})
 }
 
-// newNodeLike takes one model from each zone.
 func newNodeLike(facts *diagnose.Facts, members []*corev1.Node) NewNode {
-	node := NewNode{Type: scheduling.MachineTypeOf(members[0]), VCPUs: members[0].Status.Capacity.Cpu().Value()}
-	modelled := map[string]bool{}
-	for _, member := range members {
-		if zone := state.ZoneOf(member); !modelled[zone] {
-			modelled[zone] = true
-			node.Models = append(node.Models, scheduling.WithoutDaemonSets(facts, scheduling.FreshNode(member), member.Name))
-		}
-	}
-	return node
+	return NewNode{scheduling.MachineTypeOf(members[0]), members[0].Status.Capacity.Cpu().Value(), scheduling.NextNodesLike(facts, members)}
 }
 
 // newNodeOfEmpty models a node of an empty group. An unknown type is assumed to be big enough for the pod, except for devices.

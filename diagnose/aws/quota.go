@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/autoscaler"
@@ -102,14 +104,17 @@ func vCPUsIn(facts *diagnose.Facts, bucket cloud.AWSVCPUQuota) int64 {
 	type key cloud.AWSVCPUQuota
 	return diagnose.Memo(facts, key(bucket), func() (vCPUs int64) {
 		for _, node := range facts.Cluster.Nodes {
-			spot := node.Labels[nodepool.CapacityTypeLabel] == "spot" || node.Labels["eks.amazonaws.com/capacityType"] == "SPOT" ||
-				node.Labels["node-lifecycle"] == "spot"
-			if cloud.AWSVCPUQuotaOf(scheduling.MachineTypeOf(node), spot) == bucket {
+			if cloud.AWSVCPUQuotaOf(scheduling.MachineTypeOf(node), isSpot(node)) == bucket {
 				vCPUs += node.Status.Capacity.Cpu().Value()
 			}
 		}
 		return vCPUs
 	})
+}
+
+func isSpot(node *corev1.Node) bool {
+	return node.Labels[nodepool.CapacityTypeLabel] == "spot" || node.Labels["eks.amazonaws.com/capacityType"] == "SPOT" ||
+		node.Labels["node-lifecycle"] == "spot"
 }
 
 // Provider explains the autoscaler's failures that quote EC2's vCPU quota error, which gives no quota's name.

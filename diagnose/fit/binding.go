@@ -53,13 +53,13 @@ func (m *Model) serve(claim *corev1.PersistentVolumeClaim, node *corev1.Node, ta
 	}
 	class, bound := m.classOf(claim), binding{claim: claim, node: node.Name}
 	if selected, provisioning := claim.Annotations[volumehelper.AnnSelectedNode]; provisioning {
-		return bound, selected == node.Name && provisions(class, node)
+		return bound, selected == node.Name && Provisions(class, node)
 	}
 	// The only error is a selector that does not parse, which matches nothing.
 	const delayBinding, attributeClasses = true, true
 	bound.volume, _ = volumehelper.FindMatchingVolume(claim, m.unboundOf(class.Name).offeredTo(claim, node), node, taken, delayBinding,
 		attributeClasses)
-	return bound, bound.volume != nil || provisions(class, node)
+	return bound, bound.volume != nil || Provisions(class, node)
 }
 
 // bindingPartitions tries each node only if there are volumes to hand out. Else it is the class that decides.
@@ -121,8 +121,8 @@ func keyOf(claim *corev1.PersistentVolumeClaim) state.Key {
 	return state.Key{Namespace: claim.Namespace, Name: claim.Name}
 }
 
-// provisions reports whether the class can make a new volume for the node.
-func provisions(class *storagev1.StorageClass, node *corev1.Node) bool {
+// Provisions reports whether the class can make a new volume for the node.
+func Provisions(class *storagev1.StorageClass, node *corev1.Node) bool {
 	if class.Provisioner == "" || class.Provisioner == volumehelper.NotSupportedProvisioner {
 		return false
 	}

@@ -96,6 +96,8 @@ func shortQuotas(facts *diagnose.Facts, node Node, said message.CloudQuota) []*Q
 	})
 }
 
+const autoscalerRetries = "The autoscaler then tries again within 30 min."
+
 // nodeQuotaExceeded finds the quotas that block the nodes. Unless the autoscaler reports a quota, they must block all of them.
 func nodeQuotaExceeded(facts *diagnose.Facts, u *scheduling.Unschedulable, nodes nodeList, failures []autoscaler.Failure) []diagnose.Finding {
 	said, named := autoscaler.QuotaNamed(failures)
@@ -120,7 +122,7 @@ func nodeQuotaExceeded(facts *diagnose.Facts, u *scheduling.Unschedulable, nodes
 		if use.Next != nil {
 			tried.MachineType = use.Next.Shape.Machine.Type
 		}
-		findings = append(findings, use.finding(said, tried.NodeFor(u), "The autoscaler then tries again within 30 min."))
+		findings = append(findings, use.finding(said, tried.NodeFor(u), autoscalerRetries))
 	}
 	return findings
 }

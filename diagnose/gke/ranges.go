@@ -29,8 +29,11 @@ func (o *scaleUpOptions) rangeFull(facts *diagnose.Facts, nodes nodeList) []diag
 	if len(nodes) == 0 || slices.ContainsFunc(nodes, hasRoom) {
 		return nil
 	}
-	use := podRangeUse(facts, o.cluster, nodes[0])
-	return []diagnose.Finding{{
+	return []diagnose.Finding{o.rangeFinding(podRangeUse(facts, o.cluster, nodes[0]))}
+}
+
+func (o *scaleUpOptions) rangeFinding(use PodRangeDetails) diagnose.Finding {
+	return diagnose.Finding{
 		Cause: cloudlimit.IPExhausted, Subject: state.Ref{Kind: "IPRange", Name: cmp.Or(use.Range, use.CIDR)}, Details: &use,
 		Summary: text.Sprintf("Pod range %s has %d of its %d addresses left, and a new node for %s takes %d.",
 			use.title(), max(0, use.Size-use.Used), use.Size, o.Workload, use.Needed),
@@ -39,7 +42,7 @@ func (o *scaleUpOptions) rangeFull(facts *diagnose.Facts, nodes nodeList) []diag
 				Command: gcloudOn(o.cluster, "clusters update", o.cluster.ID.Name, "--additional-pod-ipv4-ranges", "RANGE_NAME")},
 			{Text: "Each node takes a whole block, however few pods it runs. A pool with a lower --max-pods-per-node takes smaller ones."},
 		},
-	}}
+	}
 }
 
 // title gives "pods (10.8.0.0/14)", or the addresses alone for a range with no name.

@@ -36,7 +36,7 @@ func Blocked(facts *diagnose.Facts, u *scheduling.Unschedulable) []diagnose.Find
 	if noteMissingDevice(facts, u, report) || len(trials) == 0 || report.nodeComing && report.refused == nil {
 		return nil
 	}
-	info := withPoolZones(facts, u, pools)
+	info := withPoolZones(facts, u.Info, pools)
 	best, misplaced := furthest(trials, info)
 	// Where some pods have a node coming, the scheduler may put their replicas there too, unless a limit has left it too small.
 	if limited := best != nil && best.stage == poolAtLimit && best.said.Fault != 0; report.nodeComing && !limited {

@@ -182,7 +182,7 @@ func (n *NoFitDetails) arithmetic(facts *diagnose.Facts, t *poolTrial, closest *
 		switch {
 		case closest.Memory.Discovered:
 			source = "as on a real node"
-		case settingsOf(facts).vmOverhead == nil:
+		case settingsOf(facts).VMOverhead == nil:
 			source += ", the default"
 		}
 		lines = append(lines,

@@ -52,7 +52,7 @@ func NoPoolMatches(facts *diagnose.Facts, u *scheduling.Unschedulable) []diagnos
 	// A volume that is out of reach stays a finding of its own. Any blocker beside it is judged by the pools, not by today's nodes.
 	findings := []diagnose.Finding{u.Blockers[i]}
 	if u.Blockers = slices.Delete(u.Blockers, i, i+1); len(u.Blockers) > 0 {
-		if finding := rejectedByAll(facts, u, pools, podNeeds(u.Info.Footprint, &u.Info.Pod.Spec)); finding != nil {
+		if finding := rejectedByAll(facts, u, pools, nodepool.NeedsOf(u.Info.Footprint, &u.Info.Pod.Spec)); finding != nil {
 			findings = append(findings, *finding)
 		}
 	}

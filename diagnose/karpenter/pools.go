@@ -50,13 +50,6 @@ func classesFor(facts *diagnose.Facts, pool *nodepool.Pool) state.Table[*custom.
 	return facts.Cluster.EC2NodeClasses
 }
 
-// settings is what all pools share.
-type settings struct {
-	// vmOverhead is nil where the controller could not be seen.
-	vmOverhead *float64
-	daemons    []nodepool.Daemon
-}
-
 // poolOfferings is a pool with the types that it was sized from.
 type poolOfferings struct {
 	*nodepool.Catalog
@@ -76,16 +69,16 @@ func offeringsOf(facts *diagnose.Facts, pool *nodepool.Pool) *poolOfferings {
 	})
 }
 
-func settingsOf(facts *diagnose.Facts) settings {
+func settingsOf(facts *diagnose.Facts) nodepool.Settings {
 	type key struct{}
-	return diagnose.Memo(facts, key{}, func() settings { return readSettings(facts.Cluster) })
+	return diagnose.Memo(facts, key{}, func() nodepool.Settings { return nodepool.ReadSettings(facts.Cluster) })
 }
 
 // addSizingInputs adds what the size arithmetic needs.
 func addSizingInputs(facts *diagnose.Facts, pool *nodepool.Pool) {
-	pool.Daemons, pool.Discovered = settingsOf(facts).daemons, map[string]int64{}
+	pool.Daemons, pool.Discovered = settingsOf(facts).Daemons, map[string]int64{}
 	if !pool.AutoMode() {
-		pool.VMOverhead = ptr.Deref(settingsOf(facts).vmOverhead, nodepool.DefaultVMOverhead)
+		pool.VMOverhead = ptr.Deref(settingsOf(facts).VMOverhead, nodepool.DefaultVMOverhead)
 	}
 	for _, node := range facts.Cluster.Nodes {
 		owner := facts.Cluster.NodePools.Named(node.Labels[nodepool.PoolLabel])
@@ -96,54 +89,9 @@ func addSizingInputs(facts *diagnose.Facts, pool *nodepool.Pool) {
 	}
 }
 
-func readSettings(cluster *state.Cluster) settings {
-	var controller *state.Pod
-	// Karpenter prefers a live pod to the template, so that injected requests count.
-	newest := map[state.Ref]*state.Pod{}
-	for _, pod := range cluster.Pods {
-		if pod.Owner.Kind == state.DaemonSets.Name {
-			newest[pod.Owner] = newerPod(newest[pod.Owner], pod)
-		}
-		if pod.VMOverhead != nil && pod.Phase == corev1.PodRunning {
-			controller = newerPod(controller, pod)
-		}
-	}
-	var setting settings
-	deployments := cluster.Deployments.Where(func(w *state.Workload) bool { return w.VMOverhead != nil })
-	switch {
-	case controller != nil:
-		setting.vmOverhead = controller.VMOverhead
-	case len(deployments) > 0:
-		setting.vmOverhead = deployments[0].VMOverhead
-	}
-	for _, set := range cluster.DaemonSets.Sorted() {
-		spec := set.Template.Spec
-		footprint := state.FootprintOf(&corev1.Pod{Spec: spec})
-		if pod := newest[set.Ref]; pod != nil {
-			footprint = pod.Footprint
-		}
-		needs := podNeeds(footprint, &spec)
-		setting.daemons = append(setting.daemons, nodepool.Daemon{Ref: set.Ref, PodNeeds: needs})
-	}
-	return setting
-}
-
-func newerPod(known, next *state.Pod) *state.Pod {
-	if known == nil || cmp.Or(next.Created.Compare(known.Created), cmp.Compare(next.Name, known.Name)) > 0 {
-		return next
-	}
-	return known
-}
-
-func podNeeds(footprint *state.Footprint, spec *corev1.PodSpec) nodepool.PodNeeds {
-	return nodepool.PodNeeds{
-		Requests: footprint.Requests, HostPorts: footprint.HostPorts, Alternatives: fit.Alternatives(spec), Tolerations: spec.Tolerations,
-	}
-}
-
 // needsOf adds the zones of the pod's volumes to what it asks for itself.
 func needsOf(facts *diagnose.Facts, info *fit.PodInfo) nodepool.PodNeeds {
-	needs := podNeeds(info.Footprint, &info.Pod.Spec)
+	needs := nodepool.NeedsOf(info.Footprint, &info.Pod.Spec)
 	within := func(zones []string) {
 		if len(zones) == 0 {
 			return

@@ -19,6 +19,7 @@ func modelsOf(pool *nodepool.Pool, launch *nodepool.Launch, info *fit.PodInfo) [
 	labels, zones := pool.Placement(launch)
 	node := &corev1.Node{Spec: corev1.NodeSpec{Taints: pool.Spec.Template.Spec.Taints}}
 	node.Labels, node.Status.Allocatable = labels, launch.Room().List()
+	node.Status.Capacity = launch.Capacity.List()
 	return aws.BestFirst(aws.InEachZone(node, zones), info)
 }
 

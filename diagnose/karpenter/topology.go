@@ -12,6 +12,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/message"
+	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -20,10 +21,10 @@ import (
 
 // withPoolZones returns the pod as Karpenter sees it. The scheduler spreads pods over the zones that have nodes, and Karpenter
 // over those of every ready NodePool too.
-func withPoolZones(facts *diagnose.Facts, u *scheduling.Unschedulable, pools []*custom.NodePool) *fit.PodInfo {
-	return u.Info.WithDomains(corev1.LabelTopologyZone, func(constraint corev1.TopologySpreadConstraint) []string {
+func withPoolZones(facts *diagnose.Facts, info *fit.PodInfo, pools []*custom.NodePool) *fit.PodInfo {
+	return info.WithDomains(corev1.LabelTopologyZone, func(constraint corev1.TopologySpreadConstraint) []string {
 		honorsTaints := ptr.Deref(constraint.NodeTaintsPolicy, "") == corev1.NodeInclusionPolicyHonor
-		needs := podNeeds(u.Info.Footprint, &u.Info.Pod.Spec)
+		needs := nodepool.NeedsOf(info.Footprint, &info.Pod.Spec)
 		var zones []string
 		for _, object := range pools {
 			pool := withClass(facts, object)

@@ -175,6 +175,14 @@ func (p *Pool) WithLimits(limits state.Amounts) *Pool {
 	return &changed
 }
 
+// WithUsage returns the pool as it would be if its nodes took that much.
+func (p *Pool) WithUsage(used state.Amounts) *Pool {
+	changed, object := *p, *p.NodePool
+	object.Status.Resources = custom.Quantities(used.List())
+	changed.NodePool = &object
+	return &changed
+}
+
 // WithReportedDaemons returns the pool with one placeholder for all DaemonSets, which brings the pod's requests up to what
 // Karpenter says it needs.
 func (p *Pool) WithReportedDaemons(stated state.Amounts, pod PodNeeds) *Pool {

@@ -108,6 +108,17 @@ func nextNodeLike(facts *diagnose.Facts, like *corev1.Node) *corev1.Node {
 	return diagnose.Memo(facts, key{like}, func() *corev1.Node { return WithoutDaemonSets(facts, FreshNode(like), like.Name) })
 }
 
+// NextNodesLike returns the next node of a group with these members, in each of their zones.
+func NextNodesLike(facts *diagnose.Facts, members []*corev1.Node) (models []*corev1.Node) {
+	modelled := map[string]bool{}
+	for _, member := range members {
+		if zone := state.ZoneOf(member); !modelled[zone] {
+			modelled[zone], models = true, append(models, nextNodeLike(facts, member))
+		}
+	}
+	return models
+}
+
 // MaxNewNodes bounds a simulation, and so how many nodes one fix is sized for.
 const MaxNewNodes = 50
 

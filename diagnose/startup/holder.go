@@ -116,6 +116,11 @@ func (v *Volume) forOneNode() bool {
 	} else if v.pvc != nil {
 		modes = v.pvc.Spec.AccessModes
 	}
+	return ForOneNode(modes)
+}
+
+// ForOneNode reports whether a volume with these access modes can be attached to only one node at a time.
+func ForOneNode(modes []corev1.PersistentVolumeAccessMode) bool {
 	return len(modes) > 0 && !slices.Contains(modes, corev1.ReadWriteMany) && !slices.Contains(modes, corev1.ReadOnlyMany)
 }
 

@@ -1,0 +1,64 @@
+package nodepool
+
+import (
+	"cmp"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/unstick-bot/unstick/diagnose/fit"
+	"github.com/unstick-bot/unstick/k8s/state"
+)
+
+// Settings is what all pools share.
+type Settings struct {
+	// VMOverhead is nil where the controller could not be seen.
+	VMOverhead *float64
+	Daemons    []Daemon
+}
+
+// ReadSettings reads them from Karpenter's controller and the DaemonSets.
+func ReadSettings(cluster *state.Cluster) Settings {
+	var controller *state.Pod
+	// Karpenter prefers a live pod to the template, so that injected requests count.
+	newest := map[state.Ref]*state.Pod{}
+	for _, pod := range cluster.Pods {
+		if pod.Owner.Kind == state.DaemonSets.Name {
+			newest[pod.Owner] = newerPod(newest[pod.Owner], pod)
+		}
+		if pod.VMOverhead != nil && pod.Phase == corev1.PodRunning {
+			controller = newerPod(controller, pod)
+		}
+	}
+	var setting Settings
+	deployments := cluster.Deployments.Where(func(w *state.Workload) bool { return w.VMOverhead != nil })
+	switch {
+	case controller != nil:
+		setting.VMOverhead = controller.VMOverhead
+	case len(deployments) > 0:
+		setting.VMOverhead = deployments[0].VMOverhead
+	}
+	for _, set := range cluster.DaemonSets.Sorted() {
+		spec := set.Template.Spec
+		footprint := state.FootprintOf(&corev1.Pod{Spec: spec})
+		if pod := newest[set.Ref]; pod != nil {
+			footprint = pod.Footprint
+		}
+		needs := NeedsOf(footprint, &spec)
+		setting.Daemons = append(setting.Daemons, Daemon{Ref: set.Ref, PodNeeds: needs})
+	}
+	return setting
+}
+
+func newerPod(known, next *state.Pod) *state.Pod {
+	if known == nil || cmp.Or(next.Created.Compare(known.Created), cmp.Compare(next.Name, known.Name)) > 0 {
+		return next
+	}
+	return known
+}
+
+// NeedsOf returns what a pod asks of a node, apart from the zones of its volumes.
+func NeedsOf(footprint *state.Footprint, spec *corev1.PodSpec) PodNeeds {
+	return PodNeeds{
+		Requests: footprint.Requests, HostPorts: footprint.HostPorts, Alternatives: fit.Alternatives(spec), Tolerations: spec.Tolerations,
+	}
+}
