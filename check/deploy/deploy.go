@@ -17,6 +17,7 @@ func Check(facts *diagnose.Facts, r *release.Release) *check.Report {
 		r.Apply(facts, func(applied *release.Applied) {
 			c := &checker{Applied: applied, found: diagnose.NewMerger(applied.Facts)}
 			c.run()
+			c.sayWhatIsUnknown()
 			report.Findings, report.NotKnowable = c.found.Findings(), diagnose.Distinct(c.notKnowable)
 		})
 	})
@@ -31,13 +32,18 @@ type checker struct {
 	*release.Applied
 	found       *diagnose.Merger
 	notKnowable []text.Text
+	unknown     unknowns
 }
 
 func (c *checker) run() {
+	c.checkObjects()
+	c.checkNewPVCs()
+	overQuota := c.checkQuotas()
+	c.checkBudgets()
 	// placeable holds the workloads whose pods would be created, and would reach the choice of a node.
 	var placeable []*release.Workload
 	for _, w := range c.Workloads {
-		if c.checkPods(w) {
+		if c.checkPods(w) && !overQuota[w.Ref] {
 			placeable = append(placeable, w)
 		}
 	}
@@ -47,6 +53,9 @@ func (c *checker) run() {
 func summarize(report *check.Report, objects int) string {
 	checked := "Checked " + text.Count(objects, "object")
 	stuck, uncertain := report.Count(diagnose.Stuck), report.Count(check.MayGetStuck)
+	if objects == 0 {
+		return "Nothing was checked: every object was skipped."
+	}
 	switch report.Verdict() {
 	case check.Stuck:
 		if uncertain > 0 {

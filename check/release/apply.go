@@ -1,21 +1,27 @@
 package release
 
 import (
+	"maps"
 	"slices"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/workload"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 	"github.com/unstick-bot/unstick/k8s/state/unapplied"
 )
 
 // Applied is a cluster at the moment when a release has been applied, and no pod has yet been created or deleted.
 type Applied struct {
 	*Release
-	// Facts have the release's objects, and the PVCs that its StatefulSets would create. New PVCs are Pending.
+	// Facts have the release's objects, and the PVCs that its StatefulSets would create. New PVCs are Pending, unless a volume is there for them.
 	// Pods, ReplicaSets and the use of quotas are as before. Facts.Actual() has none of the release.
 	Facts *diagnose.Facts
 	// Workloads are in the manifests' order.
@@ -72,14 +78,18 @@ func (a *Applied) Exists(object unapplied.Object) bool {
 }
 
 // keptAsLive are the kinds whose live object says more than its manifest, and whose spec a deploy hardly changes.
-var keptAsLive = []*state.Kind{state.PVs, state.Nodes, state.APIServices, state.NodePools, state.EC2NodeClasses, state.AutoNodeClasses}
+var keptAsLive = []*state.Kind{state.PVs, state.Nodes, state.APIServices, state.EC2NodeClasses, state.AutoNodeClasses}
 
-// putAll goes in stages, since the later ones read the earlier. Rules memoize, so each stage reads through a WhatIf of its own.
+// putAll goes in stages, since the later ones read the earlier. Rules memoize, so the workloads are read through a WhatIf.
 func (a *Applied) putAll() {
+	for _, namespace := range a.Namespaces() {
+		a.addDefaultAccount(namespace)
+	}
 	for _, object := range a.Objects {
 		later := object.Kind == nil || object.Kind == state.PVCs || templateOf(object.Object) != nil
-		if !later && !(slices.Contains(keptAsLive, object.Kind) && a.Exists(object)) {
-			a.put(object.Kind, copyOf(object.Object))
+		kept := slices.Contains(keptAsLive, object.Kind) && a.Exists(object)
+		if !later && !kept {
+			a.put(object.Kind, a.asStored(object))
 		}
 	}
 	a.Facts.WhatIf(func(*diagnose.Facts) {}, func(facts *diagnose.Facts) {
@@ -103,33 +113,50 @@ func (a *Applied) putAll() {
 }
 
 func (a *Applied) put(kind *state.Kind, object state.Object) {
-	cluster := a.Facts.Cluster
 	object.SetCreationTimestamp(metav1.NewTime(a.Facts.Now))
-	switch object := object.(type) {
-	case *corev1.Namespace:
-		a.mergeNamespace(object)
-	case *corev1.ResourceQuota:
-		object.Status = corev1.ResourceQuotaStatus{Hard: object.Spec.Hard}
-		if live := cluster.ResourceQuotas.Get(object.Namespace, object.Name); live != nil {
-			object.Status.Used = live.Status.Used
-		}
-	}
-	kind.Put(cluster, object)
+	kind.Put(a.Facts.Cluster, object)
 }
 
-// mergeNamespace keeps the labels that others have set, as applying does. A new namespace gets its default ServiceAccount.
-func (a *Applied) mergeNamespace(namespace *corev1.Namespace) {
-	live := a.Facts.Cluster.Namespaces.Named(namespace.Name)
-	if live == nil {
-		a.put(state.ServiceAccounts, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace.Name, Name: "default"}})
-		return
+// addDefaultAccount does what the controller manager does for a new namespace.
+func (a *Applied) addDefaultAccount(namespace string) {
+	if a.Facts.HasAll(state.Namespaces) && a.Facts.Cluster.Namespaces.Named(namespace) == nil {
+		a.put(state.ServiceAccounts, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "default"}})
 	}
-	namespace.DeletionTimestamp = live.DeletionTimestamp
-	for key, value := range live.Labels {
-		if !metav1.HasLabel(namespace.ObjectMeta, key) {
-			metav1.SetMetaDataLabel(&namespace.ObjectMeta, key, value)
+}
+
+// asStored returns a copy of the manifest with what applying it keeps of the live object, and what controllers add at once.
+func (a *Applied) asStored(manifest unapplied.Object) state.Object {
+	live, stored := a.Facts.Actual().Cluster, copyOf(manifest.Object)
+	switch object := stored.(type) {
+	case *corev1.Namespace:
+		if before := live.Namespaces.Named(object.Name); before != nil {
+			object.Labels, object.DeletionTimestamp = labels.Merge(before.Labels, object.Labels), before.DeletionTimestamp
+		}
+	case *corev1.ResourceQuota:
+		object.Status = corev1.ResourceQuotaStatus{Hard: object.Spec.Hard}
+		a.Facts.WhatIf(func(before *diagnose.Facts) { before.Cluster = live }, func(before *diagnose.Facts) {
+			object.Status.Used = workload.CountQuotaUse(before, object)
+		})
+		if before := live.ResourceQuotas.Get(object.Namespace, object.Name); before != nil {
+			maps.Copy(object.Status.Used, before.Status.Used)
+		}
+	case *custom.NodePool:
+		if before := live.NodePools.Named(object.Name); before != nil {
+			pool := *object
+			pool.Status = before.Status
+			return &pool
+		}
+	// A new webhook has no pods yet. That is no outage: tools register it last, or controllers try again.
+	case *admissionv1.MutatingWebhookConfiguration:
+		for i := 0; i < len(object.Webhooks) && !a.Exists(manifest); i++ {
+			object.Webhooks[i].FailurePolicy = new(admissionv1.Ignore)
+		}
+	case *admissionv1.ValidatingWebhookConfiguration:
+		for i := 0; i < len(object.Webhooks) && !a.Exists(manifest); i++ {
+			object.Webhooks[i].FailurePolicy = new(admissionv1.Ignore)
 		}
 	}
+	return stored
 }
 
 func (a *Applied) putPVC(claim *corev1.PersistentVolumeClaim, from state.Ref) {
@@ -139,8 +166,28 @@ func (a *Applied) putPVC(claim *corev1.PersistentVolumeClaim, from state.Ref) {
 	if class := workload.AdmittedClass(a.Facts, claim); class != "" {
 		claim.Spec.StorageClassName = &class
 	}
+	a.bind(claim)
 	a.put(state.PVCs, claim)
 	a.NewPVCs = append(a.NewPVCs, NewPVC{a.Facts.Cluster.PVCs.Get(claim.Namespace, claim.Name), from})
+}
+
+// bind gives the PVC the existing volume that the volume controller would, so that no two count on the same one.
+func (a *Applied) bind(claim *corev1.PersistentVolumeClaim) {
+	a.Facts.Has(state.PVs, state.StorageClasses)
+	cluster, named := a.Facts.Cluster, claim.Spec.VolumeName
+	delayed := named == "" && fit.WaitsForConsumer(cluster.StorageClasses.Named(volumehelper.GetPersistentVolumeClaimClass(claim)))
+	free := cluster.PVs.Where(func(volume *corev1.PersistentVolume) bool {
+		return volume.Status.Phase == corev1.VolumeAvailable && (named == "" || named == volume.Name) && volumehelper.CheckAccessModes(claim, volume)
+	})
+	volume, err := volumehelper.FindMatchingVolume(claim, free, nil, nil, delayed, true)
+	if err != nil || volume == nil {
+		return
+	}
+	volume = volume.DeepCopy()
+	volume.Spec.ClaimRef, volume.Status.Phase = &corev1.ObjectReference{Namespace: claim.Namespace, Name: claim.Name}, corev1.VolumeBound
+	state.PVs.Put(cluster, volume)
+	claim.Spec.VolumeName, claim.Status.Phase = volume.Name, corev1.ClaimBound
+	claim.Annotations = labels.Merge(claim.Annotations, labels.Set{volumehelper.AnnBindCompleted: "yes"})
 }
 
 // putWorkload stores the new spec with the live counts.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unstick-bot/unstick/diagnose"
@@ -63,6 +64,16 @@ func (r *Release) add(object unapplied.Object) {
 	r.Objects = append(r.Objects, object)
 }
 
+// CreateNamespace adds a Namespace unless the release has it, as helm install --create-namespace does.
+func (r *Release) CreateNamespace(name string) {
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	setDefaults(namespace)
+	object := unapplied.Object{Object: namespace, Kind: state.Namespaces, Position: unapplied.Position{File: "--create-namespace"}}
+	if _, found := r.Find(object.Ref()); !found {
+		r.add(object)
+	}
+}
+
 // Find returns the manifest of an object.
 func (r *Release) Find(ref state.Ref) (object unapplied.Object, found bool) {
 	if i, known := r.index[ref]; known {
@@ -73,15 +84,10 @@ func (r *Release) Find(ref state.Ref) (object unapplied.Object, found bool) {
 
 // Scope is the release's namespace if it has only one, so that rights in that namespace are enough to check it.
 func (r *Release) Scope() diagnose.Scope {
-	var only string
-	for _, object := range r.Objects {
-		if namespace := object.GetNamespace(); only == "" {
-			only = namespace
-		} else if namespace != "" && namespace != only {
-			return diagnose.Scope{}
-		}
+	if namespaces := r.Namespaces(); len(namespaces) == 1 {
+		return diagnose.Scope{Namespace: namespaces[0]}
 	}
-	return diagnose.Scope{Namespace: only}
+	return diagnose.Scope{}
 }
 
 // helmHooks returns the events at which Helm creates the object, or nothing for an ordinary one.
@@ -101,4 +107,14 @@ func IsHook(object unapplied.Object) bool {
 // IsPreInstallHook reports whether Helm waits for the object before it creates the ordinary ones.
 func IsPreInstallHook(object unapplied.Object) bool {
 	return slices.ContainsFunc(helmHooks(object), func(hook string) bool { return hook == "pre-install" || hook == "pre-upgrade" })
+}
+
+// Namespaces returns those of the objects, in their first order.
+func (r *Release) Namespaces() (namespaces []string) {
+	for _, object := range r.Objects {
+		if object.GetNamespace() != "" {
+			namespaces = append(namespaces, object.GetNamespace())
+		}
+	}
+	return diagnose.Distinct(namespaces)
 }

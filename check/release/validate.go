@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -22,6 +23,11 @@ import (
 func validate(object unapplied.Object) error {
 	if object.GetName() == "" {
 		return fmt.Errorf("a %s has no metadata.name", object.Ref().Kind)
+	}
+	// Only the kinds for devices are still served as betas.
+	given := object.GetObjectKind().GroupVersionKind()
+	if kind := object.Kind; kind != nil && !kind.Optional() && strings.Contains(given.Version, "beta") {
+		return fmt.Errorf("the API server no longer serves %s as %s; use %s", given.Kind, given.GroupVersion(), kind.GroupVersion)
 	}
 	err := validateCounts(object.Object)
 	if template := templateOf(object.Object); template != nil && err == nil {

@@ -53,6 +53,41 @@ func (w *Workload) Symptom() diagnose.Symptom {
 	return diagnose.Symptom{Object: w.Ref, Workload: w.Ref}
 }
 
+// AddsPods reports whether pods would be created whatever becomes of the old ones: it is new, or grows.
+func (w *Workload) AddsPods() bool {
+	switch {
+	case w.Live == nil:
+		return w.Revision == Changed && (w.Replicas > 0 || w.Is(state.DaemonSets))
+	case w.Is(state.DaemonSets), w.Is(state.Jobs):
+		return w.Live.LacksPods()
+	}
+	return w.Replicas > w.Live.Existing
+}
+
+// ReplacesPods reports whether its controller is certain to replace every pod that it has.
+func (w *Workload) ReplacesPods() bool {
+	if w.Live == nil || w.Revision != Changed {
+		return false
+	}
+	switch object := w.Object.(type) {
+	case *appsv1.Deployment:
+		return !object.Spec.Paused
+	case *appsv1.StatefulSet:
+		strategy := object.Spec.UpdateStrategy
+		partition := ptr.Deref(strategy.RollingUpdate, appsv1.RollingUpdateStatefulSetStrategy{}).Partition
+		return strategy.Type != appsv1.OnDeleteStatefulSetStrategyType && ptr.Deref(partition, 0) == 0
+	case *appsv1.DaemonSet:
+		return object.Spec.UpdateStrategy.Type != appsv1.OnDeleteDaemonSetStrategyType
+	}
+	return false
+}
+
+// Selector returns nil for a kind whose manifest has none.
+func (w *Workload) Selector() *metav1.LabelSelector {
+	selector, _ := selectorOf(w.Object)
+	return selector
+}
+
 // workloadOf returns nil for a manifest that makes no pods. The facts must have the release's other objects already.
 func workloadOf(facts *diagnose.Facts, manifest unapplied.Object) *Workload {
 	if templateOf(manifest.Object) == nil {
@@ -188,4 +223,10 @@ func (w *Workload) StatefulPod(ordinal int32) *corev1.Pod {
 		pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: claim.Name, VolumeSource: source})
 	}
 	return pod
+}
+
+// HasClaimTemplate reports whether it is a StatefulSet that replaces the volume of that name with a PVC of its own.
+func (w *Workload) HasClaimTemplate(name string) bool {
+	set, isSet := w.Object.(*appsv1.StatefulSet)
+	return isSet && slices.ContainsFunc(set.Spec.VolumeClaimTemplates, func(claim corev1.PersistentVolumeClaim) bool { return claim.Name == name })
 }

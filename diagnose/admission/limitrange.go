@@ -19,14 +19,7 @@ func outsideLimitRange(facts *diagnose.Facts, r Request) []diagnose.Finding {
 	}
 	name, namespace := corev1.ResourceName(outside+above), r.Object.Namespace
 	facts.Has(state.LimitRanges)
-	finding := diagnose.Finding{
-		Cause: Denied, Title: "LimitRange", Subject: r.Object, Key: "limit-range",
-		Summary: text.Sprintf("%s: its %s is outside what the namespace's LimitRange allows.", r.Step(), name),
-		Advice: []diagnose.Advice{
-			facts.EditAdvice(r.Object, text.Sprintf("State a %s request and limit that are within the range", name)),
-			{Text: "Or have the range changed. See it:", Command: facts.Kubectl("describe", "limitrange", "-n", namespace).In(namespace)},
-		},
-	}
+	finding := r.outsideRange(facts, name)
 	for _, limits := range diagnose.InNamespace(facts, state.LimitRanges, facts.Cluster.LimitRanges, namespace) {
 		for _, item := range limits.Spec.Limits {
 			for _, container := range slices.Concat(r.Template.Spec.InitContainers, r.Template.Spec.Containers) {
@@ -44,6 +37,18 @@ func outsideLimitRange(facts *diagnose.Facts, r Request) []diagnose.Finding {
 		return nil
 	}
 	return []diagnose.Finding{finding}
+}
+
+func (r Request) outsideRange(facts *diagnose.Facts, name corev1.ResourceName) diagnose.Finding {
+	namespace := r.Object.Namespace
+	return diagnose.Finding{
+		Cause: Denied, Title: "LimitRange", Subject: r.Object, Key: "limit-range",
+		Summary: text.Sprintf("%s: its %s is outside what the namespace's LimitRange allows.", r.Step(), name),
+		Advice: []diagnose.Advice{
+			facts.EditAdvice(r.Object, text.Sprintf("State a %s request and limit that are within the range", name)),
+			{Text: "Or have the range changed. See it:", Command: facts.Kubectl("describe", "limitrange", "-n", namespace).In(namespace)},
+		},
+	}
 }
 
 // breachOf gives "has a cpu limit of 2, above the maximum 1", or "" if the container's own figures are within the item.

@@ -206,7 +206,9 @@ func (v verdict) explain(facts *diagnose.Facts, r Request) diagnose.Finding {
 	default:
 		finding.Summary += text.Sprintf(" refuses its %s.", text.List(details.Fields))
 	}
-	if r.Refusal == "" {
+	if facts.Manifests != nil {
+		finding.Evidence = slices.Clone(details.Violations)
+	} else if r.Refusal == "" {
 		finding.Evidence = []text.Text{"No refusal is on record. This goes by the template and the namespace's label, and not by exemptions or webhooks."}
 	}
 	finding.Advice = []diagnose.Advice{v.remedy(facts, r, details), {

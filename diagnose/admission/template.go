@@ -1,9 +1,6 @@
 package admission
 
 import (
-	"maps"
-	"slices"
-
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/unstick-bot/unstick/diagnose"
@@ -25,24 +22,8 @@ func WhyRefused(facts *diagnose.Facts, owner state.Ref, template *corev1.PodTemp
 			return text.Sprintf("the API server would refuse them (%s)", finding.Cause)
 		}
 	}
-	for _, limits := range diagnose.InNamespace(facts, state.LimitRanges, facts.Cluster.LimitRanges, owner.Namespace) {
-		for _, item := range limits.Spec.Limits {
-			if breach := firstBreach(item, &template.Spec); breach != "" {
-				return text.Sprintf("%s of %s", breach.In(owner.Namespace), state.LimitRanges.RefTo(limits))
-			}
-		}
-	}
-	return ""
-}
-
-func firstBreach(item corev1.LimitRangeItem, spec *corev1.PodSpec) text.Text {
-	for _, container := range slices.Concat(spec.InitContainers, spec.Containers) {
-		stated := container.Resources
-		for _, name := range slices.Concat(slices.Sorted(maps.Keys(stated.Limits)), slices.Sorted(maps.Keys(stated.Requests))) {
-			if breach := breachOf(item, stated, name); breach != "" {
-				return text.Sprintf("container %s %s", container.Name, breach)
-			}
-		}
+	if found := podBreach(facts, owner.Namespace, template); found.clause != "" {
+		return text.Sprintf("%s of %s", found.clause.In(owner.Namespace), found.limits)
 	}
 	return ""
 }

@@ -20,6 +20,18 @@ func MutatorsOf(facts *diagnose.Facts, write Write) (names []string) {
 	return diagnose.Distinct(names)
 }
 
+// MayReceive names the webhooks of a kind that get the write, or may do so depending on their matchConditions.
+func MayReceive(facts *diagnose.Facts, kind *state.Kind, write Write) (names []string) {
+	for _, h := range hooksOf(facts) {
+		unconditional := *h.Webhook
+		unconditional.Conditional, h.Webhook = false, &unconditional
+		if h.configuration.Ref.Is(kind) && h.receives(facts, write) {
+			names = append(names, h.Name)
+		}
+	}
+	return diagnose.Distinct(names)
+}
+
 // WebhookUsesUpTime explains a write that times out with no webhook named. One that fails open is never named, and yet the API
 // server waits for it. It returns nil unless all such webhooks that get the write have one server.
 func WebhookUsesUpTime(facts *diagnose.Facts, write Write, since time.Time) []diagnose.Finding {

@@ -85,6 +85,9 @@ func (a *attempt) quoteRefusal() text.Text {
 
 // requester gives "a pod of Deployment shop/web", or the PVC if that is what needs the resource.
 func (a *attempt) requester(resource corev1.ResourceName) text.Text {
+	if a.top.Is(state.PVCs) {
+		return a.top.Text()
+	}
 	if a.claim != "" && countsPVCs(resource) {
 		return text.Sprintf("%s of %s", state.PVCs.Ref(a.Namespace, a.claim), a.top)
 	}

@@ -245,8 +245,8 @@ func (r *manifestReader) addObject(in *manifestText, path jsontext.Pointer, valu
 		object.Kind = state.ConfigMaps
 		object.Object, object.Keys, err = decodeKeys(value, &corev1.ConfigMap{})
 	default:
-		object.Kind, object.Object = kinds[0], kinds[0].New()
-		err = json.Unmarshal(value, object.Object, withoutManagedFields)
+		object.Kind = kinds[0]
+		object.Object, object.StrayField, err = decodeManifest(object.Kind, meta, value)
 	}
 	if err != nil {
 		if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
@@ -257,6 +257,19 @@ func (r *manifestReader) addObject(in *manifestText, path jsontext.Pointer, valu
 	bound.Object(object.Object)
 	r.set.Objects = append(r.set.Objects, object)
 	return nil
+}
+
+// decodeManifest also finds a field that would be dropped, as one is that has the wrong spelling or indentation.
+func decodeManifest(kind *state.Kind, meta metav1.TypeMeta, value jsontext.Value) (object state.Object, strayField string, err error) {
+	strict := !kind.Custom && meta.APIVersion == kind.GroupVersion.String()
+	object = kind.New()
+	err = json.Unmarshal(value, object, withoutManagedFields, json.RejectUnknownMembers(strict))
+	if semantic, ok := errors.AsType[*json.SemanticError](err); ok && errors.Is(err, json.ErrUnknownName) {
+		object, strayField = kind.New(), string(semantic.JSONPointer)
+		err = json.Unmarshal(value, object, withoutManagedFields)
+	}
+	object.GetObjectKind().SetGroupVersionKind(meta.GroupVersionKind())
+	return object, strayField, err
 }
 
 // discarded is a value that is not kept.

@@ -20,6 +20,8 @@ type Manifests struct {
 	Stdin io.Reader
 	// Namespace is for the objects that name none.
 	Namespace string
+	// CreateNamespace takes Namespace to be created if it is missing.
+	CreateNamespace bool
 }
 
 // Deploy says whether the manifests would get stuck. It only reads.
@@ -31,6 +33,9 @@ func Deploy(ctx context.Context, from gather.Gatherer, manifests Manifests) (*ch
 	r, err := release.New(set, manifests.Namespace)
 	if err != nil {
 		return nil, err
+	}
+	if manifests.CreateNamespace {
+		r.CreateNamespace(manifests.Namespace)
 	}
 	var report *check.Report
 	if err := from.WithEveryPod().Run(ctx, r.Scope(), func(facts *diagnose.Facts) { report = deploy.Check(facts, r) }); err != nil {

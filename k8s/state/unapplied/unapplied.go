@@ -23,6 +23,8 @@ type Object struct {
 	Position Position
 	// Keys are those of a ConfigMap or Secret.
 	Keys []string
+	// StrayField is the path of the first field that its kind does not have, as far as Unstick knows, or "".
+	StrayField string
 }
 
 // SecretKind is the kind in a Secret's Ref.
@@ -46,7 +48,10 @@ type Position struct {
 
 // String gives "web.yaml:12", or "standard input:40, from shop/templates/web.yaml".
 func (p Position) String() string {
-	at := p.File + ":" + strconv.Itoa(p.Line)
+	at := p.File
+	if p.Line > 0 {
+		at += ":" + strconv.Itoa(p.Line)
+	}
 	if p.Template != "" {
 		at += ", from " + p.Template
 	}
