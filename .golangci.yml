@@ -262,6 +262,7 @@ linters:
             - "${config-path}/bot/attention/**"
             - "${config-path}/bot/audit/**"
             - "${config-path}/bot/auto/**"
+            - "${config-path}/bot/capacity/**"
             - "${config-path}/bot/command/**"
             - "${config-path}/bot/health/**"
             - "${config-path}/bot/incidents/**"
@@ -277,6 +278,7 @@ linters:
             - github.com/unstick-bot/unstick/bot/attention
             - github.com/unstick-bot/unstick/bot/audit
             - github.com/unstick-bot/unstick/bot/auto
+            - github.com/unstick-bot/unstick/bot/capacity
             - github.com/unstick-bot/unstick/bot/command
             - github.com/unstick-bot/unstick/bot/health
             - github.com/unstick-bot/unstick/bot/incidents

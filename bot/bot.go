@@ -135,6 +135,7 @@ func (b *Bot) Run(ctx context.Context) error {
 	for _, c := range b.clusters {
 		run(c.cache.Run)
 		run(c.watcher.Run)
+		run(c.capacity.Run)
 		every(pollRevertsEvery, c.reverts.Poll)
 		every(pollOrphansEvery, b.runner.Orphans(c.Name()).Poll)
 		every(pollUndosEvery, b.runner.PlannedUndos(c.Name(), c.cached).Poll)
@@ -159,6 +160,7 @@ func (b *Bot) Run(ctx context.Context) error {
 func (b *Bot) reconsiderAll() {
 	for _, c := range b.clusters {
 		c.watcher.Wake()
+		c.capacity.Wake()
 	}
 	for _, incident := range b.incidents.All() {
 		b.incidents.Touch(incident.Name)

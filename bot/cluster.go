@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/unstick-bot/unstick/bot/approval"
+	"github.com/unstick-bot/unstick/bot/capacity"
 	"github.com/unstick-bot/unstick/bot/runner"
 	"github.com/unstick-bot/unstick/bot/watcher"
 	"github.com/unstick-bot/unstick/diagnose"
@@ -20,9 +21,10 @@ type cluster struct {
 	cache      *k8s.Cache
 	cloudCache *gather.Cache
 	// cached reads from the two caches. The executor reads past them.
-	cached  gather.Gatherer
-	watcher *watcher.Watcher
-	reverts *runner.Reverts
+	cached   gather.Gatherer
+	watcher  *watcher.Watcher
+	capacity *capacity.Monitor
+	reverts  *runner.Reverts
 }
 
 func (b *Bot) newCluster(target *remediate.Cluster) *cluster {
@@ -35,6 +37,7 @@ func (b *Bot) newCluster(target *remediate.Cluster) *cluster {
 	c.cloudCache = gather.NewCache(target.Live.Cloud, b.Now, c.watcher.Wake)
 	c.cached.Source, c.cached.Cloud = gather.Cached(c.cache), c.cloudCache.Cloud()
 	c.cached.Heartbeats = func() diagnose.Heartbeats { return b.ledger.History().Heartbeats() }
+	c.capacity = b.newMonitor(c, gather.Cached(c.cache))
 	c.reverts = &runner.Reverts{Incidents: b.incidents, Ledger: b.ledger, Cluster: c.target(), Readable: c.readable, Log: b.Log, Now: b.Now}
 	return c
 }
@@ -43,6 +46,7 @@ func (c *cluster) target() runner.Cluster {
 	return runner.Cluster{Cluster: c.Cluster, Invalidate: func() {
 		c.cloudCache.Clear()
 		c.watcher.Wake()
+		c.capacity.Wake()
 	}}
 }
 

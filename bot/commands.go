@@ -19,7 +19,7 @@ func (b *Bot) Commands(access command.Access) *command.Handler {
 		Access: access, Router: b.Router(), Incidents: b.incidents, Attention: b.Attention, Approvals: b.Approvals, Pauser: b.Pauser,
 		Offers:    func(incident *v1alpha1.Incident) []v1alpha1.Offer { return b.View(incident).Offers },
 		Presenter: b.presenter, Health: b.Status, KeepClosed: b.Alerting.Retention(), Log: b.Log, Now: b.Now,
-		CardTimeout: 8 * time.Second, RequestPullRequest: b.pullRequests.Request,
+		CardTimeout: 8 * time.Second, RequestPullRequest: b.pullRequests.Request, Headroom: b.headroomOf,
 	}
 	if b.Directory != nil {
 		config.IsMember = b.Directory.IsMember

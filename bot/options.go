@@ -22,9 +22,11 @@ type Options struct {
 	Clusters  []*remediate.Cluster
 	Policy    *remediate.Policy
 	Alerting  watcher.Alerting
-	Routes    notify.Routes
-	Notifiers []notify.Factory
-	Services  []Service
+	// HeadroomInterval is the time between two measurements of headroom. Zero means capacity.DefaultInterval.
+	HeadroomInterval time.Duration
+	Routes           notify.Routes
+	Notifiers        []notify.Factory
+	Services         []Service
 	// TakesRequests is set where someone may approve from the command line.
 	TakesRequests bool
 	// PullRequests is nil where no repository is listed.

@@ -146,6 +146,8 @@ func (p *Policy) Approved(offer *v1alpha1.Offer, consent Consent, now time.Time)
 	case len(consent.Planned) > 0 && offer.Undoes != "": // guard: a planned undo is no fix
 		// The executor checks against the journal that this undo was planned.
 		return consent.Planned, nil
+	case consent.Auto && offer.MakesRoom(): // guard: auto and low headroom
+		return nil, refuse(NotApproved, "nothing is stuck yet, so a person has to approve it")
 	case consent.Auto && offer.Owner != nil: // guard: auto and another tool's target
 		return nil, refuse(NotApproved, "auto leaves alone what %s manages", offer.Owner.Tool)
 	case consent.Auto && s.mode == Auto && // guard: auto is granted

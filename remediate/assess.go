@@ -182,11 +182,11 @@ func proposeFor(
 	return proposed
 }
 
-// proposeWithPatches is proposeWith, and adds what to commit and which tool would revert the fix.
+// proposeWithPatches is action.Propose, and adds what to commit and which tool would revert the fix.
 func proposeWithPatches(
 	a action.Action, facts *diagnose.Facts, finding *diagnose.Finding, limits action.Limits, choice *v1alpha1.Choice,
 ) proposal {
-	own := proposeWith(a, facts, finding, limits, choice)
+	own := action.Propose(a, facts, finding, limits, choice)
 	proposed := proposal{withheld: own.Withheld, form: own.Form}
 	if own.Fix == nil {
 		return proposed

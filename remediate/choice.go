@@ -30,24 +30,6 @@ func ExamineWith(ctx context.Context, from gather.Gatherer, policy *Policy, choi
 	return report, err
 }
 
-// proposeWith asks the action for its proposal, with a person's values if there are any and the action takes them.
-func proposeWith(
-	a action.Action, facts *diagnose.Facts, finding *diagnose.Finding, limits action.Limits, choice *v1alpha1.Choice,
-) action.Proposal {
-	editable, takesValues := a.(action.Editable)
-	if choice == nil || !takesValues {
-		return a.Propose(facts, finding, limits)
-	}
-	proposed := editable.ProposeWith(facts, finding, *choice)
-	if proposed.Fix != nil {
-		proposed.Fix.Choice = choice
-	}
-	if proposed.Form != nil {
-		proposed.Form.Suggested, proposed.Form.Chosen = *choice, true
-	}
-	return proposed
-}
-
 // CheckChoice refuses a choice with a value that is not well formed. Whether it would work is for a plan to say.
 func CheckChoice(choice v1alpha1.Choice) error {
 	var errs []error

@@ -210,7 +210,7 @@ func (e *Executor) recheck(ctx context.Context, request Request) (*v1alpha1.Offe
 
 func (e *Executor) planFix(ctx context.Context, request Request) (*v1alpha1.Offer, error) {
 	approved := request.Offer
-	report, err := ExamineWith(ctx, request.Cluster.Live.WithEveryPod(), e.Policy, approved.Choice)
+	report, err := reexamine(ctx, request.Cluster.Live.WithEveryPod(), e.Policy, &approved)
 	if err != nil {
 		return nil, refuse(NoLongerRight, "cannot check the fix again: %v", err)
 	}

@@ -106,7 +106,7 @@ func (p *Policy) Present(offer v1alpha1.Offer, history History, now time.Time) v
 	}
 	s := p.settingsOf(actions.forPlan(offer.Plan))
 	offer.Approvals = s.approvals
-	if needsPerson := s.mode != Auto || offer.Undoes != ""; needsPerson && len(p.ApproversOf(offer.Plan)) == 0 {
+	if needsPerson := s.mode != Auto || offer.Undoes != "" || offer.MakesRoom(); needsPerson && len(p.ApproversOf(offer.Plan)) == 0 {
 		offer.Barred = "no approvers are listed (policy.approvers)"
 	}
 	return offer

@@ -91,6 +91,9 @@ func wasDelivered(incident *v1alpha1.Incident) bool {
 // Obstacle says why a fix that the policy grants to auto is left to people, in words that follow "since", or returns "".
 func (c *Chooser) Obstacle(incident *v1alpha1.Incident, offer *v1alpha1.Offer) string {
 	status, plan, ledger, now := &incident.Status, offer.Plan, c.Ledger.Cached(), c.Now()
+	if offer.MakesRoom() {
+		return "nothing is stuck yet"
+	}
 	if offer.Owner != nil {
 		return offer.Owner.Tool + " would put the change back"
 	}

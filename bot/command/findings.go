@@ -95,7 +95,7 @@ func (a *Answer) addMeantSubcommand(q grammar.Question) {
 	}
 	switch suggestion := "Did you mean /diagnose " + meant.Subcommand + "?"; meant.Subcommand {
 	case "":
-	case grammar.IncidentsCommand, grammar.ReportCommand, grammar.StatusCommand:
+	case grammar.IncidentsCommand, grammar.ReportCommand, grammar.StatusCommand, grammar.HeadroomCommand:
 		a.add(Row{suggestion, Button{"Show", meant}})
 	case grammar.HelpCommand:
 		a.add(Paragraph{Text: suggestion})

@@ -18,6 +18,7 @@ import (
 	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/headroom"
 	"github.com/unstick-bot/unstick/gather"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/saved"
@@ -98,6 +99,11 @@ func (c *fakeCluster) Assess(ctx context.Context, snapshot *state.Cluster, scope
 	if err != nil {
 		return &remediate.Report{}
 	}
+	return report
+}
+
+func headroomOf(ctx context.Context, cluster string, snapshot *state.Cluster) headroom.Report {
+	report, _ := gather.Gatherer{ClusterName: cluster, Now: time.Now, Source: gather.Saved(snapshot)}.Headroom(ctx)
 	return report
 }
 
@@ -225,7 +231,7 @@ func newFixture(t testing.TB, changes ...func(*Config)) *fixture {
 				Destinations: []health.Destination{{ID: v1alpha1.Destination{Kind: "chat", Name: "bank"}, Backlog: 2, Failure: "It is archived."}},
 			}
 		},
-		KeepClosed: week, Log: zap.NewNop(), Now: func() time.Time { return f.now },
+		Headroom: headroomOf, KeepClosed: week, Log: zap.NewNop(), Now: func() time.Time { return f.now },
 	}
 	for _, change := range changes {
 		change(&config)

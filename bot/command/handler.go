@@ -15,8 +15,10 @@ import (
 	"github.com/unstick-bot/unstick/bot/health"
 	"github.com/unstick-bot/unstick/bot/incidents"
 	"github.com/unstick-bot/unstick/bot/notify"
+	"github.com/unstick-bot/unstick/diagnose/headroom"
 	"github.com/unstick-bot/unstick/diagnose/rules"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+	"github.com/unstick-bot/unstick/k8s/state"
 )
 
 // Config is what a Handler works from.
@@ -36,6 +38,8 @@ type Config struct {
 	Offers func(*v1alpha1.Incident) []v1alpha1.Offer
 	// Presenter marks the fixes of a fresh diagnosis with what the policy and the pause now allow.
 	Presenter func() incidents.Presenter
+	// Headroom measures a snapshot of the named cluster. What the cloud has not answered by the end of the context is a gap.
+	Headroom func(ctx context.Context, cluster string, snapshot *state.Cluster) headroom.Report
 	// Health reports how the bot itself is doing.
 	Health func() health.Status
 	// KeepClosed is how long an ended incident is kept, which limits how far back a report can look.
@@ -70,6 +74,7 @@ var usage = `/diagnose                     what is stuck, worst first
 /diagnose deploy/web -n shop  one ` + rules.Detectors.TargetChoices() + `
 /diagnose --cluster prod      one cluster of several
 /diagnose incidents           open incidents
+/diagnose headroom            what runs out next
 /diagnose report              the last seven days
 /diagnose status              how Unstick itself is doing
 /diagnose pause [REASON]      stop all changes but holds, until /diagnose resume
@@ -135,6 +140,8 @@ func (h *Handler) dispatch(
 	switch query.Subcommand {
 	case grammar.StatusCommand:
 		return h.status(visibility, query), true, nil
+	case grammar.HeadroomCommand:
+		return h.headroom(ctx, visibility, query)
 	case grammar.IncidentsCommand, grammar.ReportCommand:
 		var missing *notFound
 		if query.Question, missing, err = h.resolveScope(ctx, visibility, query.Question); err != nil {
@@ -144,7 +151,7 @@ func (h *Handler) dispatch(
 			return namespaceNotFound(missing, query), false, nil
 		}
 		if query.Subcommand == grammar.ReportCommand {
-			return h.report(visibility, query), true, nil
+			return h.report(ctx, visibility, query), true, nil
 		}
 		return h.listIncidents(visibility, channel, query), true, nil
 	}

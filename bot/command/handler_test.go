@@ -23,7 +23,7 @@ func TestEachCallerSeesTheirOwnNamespaces(t *testing.T) {
 	f.says(f.ask(stranger, ""), "answers its approvers", "!problem")
 	f.says(f.ask(shopper, "incidents"), "1 open incident", "in-shop", "stuck 60 min", "!bank")
 	f.says(f.ask(shopper, "report"), "The last 7 days", "1 problem", "1 still open", "Stuck longest")
-	f.says(f.Report(room("platform")), "No incidents.")
+	f.says(f.Report(t.Context(), room("platform")), "No incidents.")
 	f.says(f.ask(shopper, "status"), "Cluster prod", "watched", "!archived", "!bucket")
 	f.says(f.ask(approver, "status"), "Changes are not paused", "2 to deliver. It is archived.", "Cannot see a bucket")
 }

@@ -91,7 +91,7 @@ func (h *Handler) pageOfIncidents(visibility notify.Visibility, channel v1alpha1
 // incidentState reads like "stuck 14 min · has a fix · snoozed".
 func incidentState(incident *v1alpha1.Incident, now time.Time) string {
 	status, alert := &incident.Status, incident.Status.CombinedAlert()
-	words := []string{strings.ToLower(string(status.Phase))}
+	words := []string{strings.ToLower(layout.PhaseWord(incident, status.Phase))}
 	if status.Phase == v1alpha1.PhaseStuck {
 		words[0] = withAge(words[0], incident.Spec.Since.Time, now)
 	}

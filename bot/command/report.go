@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"time"
@@ -22,13 +23,15 @@ const (
 )
 
 // Report returns the weekly report for a destination: what /diagnose report shows of the incidents that are routed there.
-func (h *Handler) Report(to v1alpha1.Destination) *Answer {
-	return h.report(h.config.Router.VisibleTo(to), grammar.Query{Subcommand: grammar.ReportCommand, ForChannel: true})
+func (h *Handler) Report(ctx context.Context, to v1alpha1.Destination) *Answer {
+	return h.report(ctx, h.config.Router.VisibleTo(to), grammar.Query{Subcommand: grammar.ReportCommand, ForChannel: true})
 }
 
-func (h *Handler) report(visibility notify.Visibility, query grammar.Query) *Answer {
+func (h *Handler) report(ctx context.Context, visibility notify.Visibility, query grammar.Query) *Answer {
 	visible, now := h.visibleIncidents(visibility, query.Question, h.config.Incidents.All()), h.config.Now()
-	return reviewOf(visible, min(week, h.config.KeepClosed), now).answer(query, now)
+	answer := reviewOf(visible, min(week, h.config.KeepClosed), now).answer(query, now)
+	h.addHeadroom(ctx, answer, visibility, query)
+	return answer
 }
 
 func (r review) answer(query grammar.Query, now time.Time) *Answer {

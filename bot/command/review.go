@@ -34,6 +34,9 @@ func reviewOf(incidents []*v1alpha1.Incident, period time.Duration, now time.Tim
 	slices.SortStableFunc(incidents, func(a, b *v1alpha1.Incident) int { return a.Spec.Since.Compare(b.Spec.Since.Time) })
 	for _, incident := range incidents {
 		r.inPlace = append(r.inPlace, undoable(incident.Status.Receipts)...)
+		if incident.Spec.IsLowHeadroom() {
+			continue
+		}
 		status, until := &incident.Status, now
 		if status.ClearedAt != nil {
 			until = status.ClearedAt.Time

@@ -54,6 +54,9 @@ func (m *Metrics) collectGauges(to chan<- prometheus.Metric) {
 		show(gapsGauge, float64(len(cluster.Gaps)), cluster.Name)
 		show(ageGauge, cluster.CacheAge.Seconds(), cluster.Name)
 	}
+	for _, report := range b.Headroom() {
+		showHeadroom(report, show)
+	}
 	for _, destination := range status.Destinations {
 		show(backlogGauge, float64(destination.Backlog), destination.ID.String())
 		show(failingGauge, oneIf(destination.Failure != ""), destination.ID.String())

@@ -1,6 +1,7 @@
 // Package metrics shows Prometheus what the bot is doing.
 //
-// Every label is a configured name or one of a fixed list of words, never anything read from a cluster.
+// Every label is a configured name or one of a fixed list of words, except that headroom names its pools and limits.
+// None holds anything of a namespace.
 package metrics
 
 import (
@@ -13,6 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/unstick-bot/unstick/bot/health"
+	"github.com/unstick-bot/unstick/diagnose/headroom"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
@@ -31,6 +33,7 @@ type Source interface {
 	OnChange(func(name string))
 	Status() health.Status
 	Paused() bool
+	Headroom() []*headroom.Report
 }
 
 // New returns the metrics of a standby that serves the named clusters.

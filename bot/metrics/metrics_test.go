@@ -19,6 +19,7 @@ import (
 
 	"github.com/unstick-bot/unstick/bot/health"
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/headroom"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
@@ -26,10 +27,12 @@ import (
 type store struct {
 	incidents map[string]*v1alpha1.Incident
 	changed   func(string)
+	headroom  []*headroom.Report
 }
 
 func (s *store) Incidents() []*v1alpha1.Incident         { return slices.Collect(maps.Values(s.incidents)) }
 func (s *store) Incident(name string) *v1alpha1.Incident { return s.incidents[name] }
+func (s *store) Headroom() []*headroom.Report            { return s.headroom }
 func (*store) Paused() bool                              { return true }
 
 func (s *store) OnChange(changed func(string)) {

@@ -25,6 +25,8 @@ type Route struct {
 	QuietCauses []diagnose.Cause
 	// Approvers may approve changes inside the route's namespaces.
 	Approvers []remediate.Approver
+	// Headroom is nil unless the route wants cards for low headroom.
+	Headroom *Headroom
 }
 
 // Receiver is a destination as one route uses it. Several routes may share a destination.
@@ -131,6 +133,9 @@ type Audience struct {
 }
 
 func audienceOf(incident *v1alpha1.Incident, route *Route, routing v1alpha1.Routing) Audience {
+	if incident.Spec.IsLowHeadroom() {
+		route = route.withoutPaging()
+	}
 	alert := ptr.Deref(incident.Status.AlertOf(routing.Route), v1alpha1.Alert{Route: routing.Route})
 	return Audience{Route: route, Namespaces: routing.Namespaces, Alert: alert}
 }

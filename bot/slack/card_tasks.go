@@ -80,6 +80,9 @@ func (c *channel) cardTask(delivery notify.Delivery) *task {
 		next.priority = priorityNew
 	case isAwaited(status, card.DeliveryRecord, unsent):
 		next.priority = priorityAwaited
+	case incident.Spec.IsLowHeadroom():
+		// It neither delays the card of something that is stuck, nor helps to push one into a digest.
+		next.priority, next.announces = priorityUpdate, nil
 	case card.ID == "":
 		next.priority, next.newCardFor = priorityNew, notify.RouteNames(ungrouped(delivery.Audiences))
 	case len(next.announces) > 0:

@@ -113,7 +113,7 @@ func (r *reporter) step(ctx context.Context) error {
 		case report.Pending != nil:
 			results = append(results, c.findLostPost(ctx, report))
 		case report.ID == "":
-			err := c.postFirst(ctx, report, blocks.Answer(r.commands.Report(c.channel)))
+			err := c.postFirst(ctx, report, blocks.Answer(r.commands.Report(ctx, c.channel)))
 			results = append(results, client.Explain(c.channel.Name, err))
 		}
 	}

@@ -38,7 +38,7 @@ func (s *step) endSnoozes(incident *v1alpha1.Incident) {
 // remind sends one reminder on each route that wants it, if nobody there has done anything since it was last notified.
 func (s *step) remind(incident *v1alpha1.Incident) {
 	status := &incident.Status
-	if !stillStuck(status) || status.Frozen != "" {
+	if !stillStuck(status) || status.Frozen != "" || incident.Spec.IsLowHeadroom() {
 		return
 	}
 	for i := range status.Alerts {

@@ -111,7 +111,9 @@ func (w *Watcher) Wake() {
 // Pass diagnoses the cluster once, and returns how long the next may wait if nothing changes.
 func (w *Watcher) Pass(ctx context.Context) (delay time.Duration, err error) {
 	all := w.config.Incidents.InCluster(w.config.Cluster)
-	open := slices.DeleteFunc(slices.Clone(all), func(incident *v1alpha1.Incident) bool { return incident.Status.Ending != nil })
+	// A headroom card follows no finding, and counts towards no storm or limit. Here it only expires.
+	known := slices.DeleteFunc(slices.Clone(all), func(incident *v1alpha1.Incident) bool { return incident.Spec.IsLowHeadroom() })
+	open := slices.DeleteFunc(slices.Clone(known), func(incident *v1alpha1.Incident) bool { return incident.Status.Ending != nil })
 	var seen *scan
 	evaluate := func(facts *diagnose.Facts) { seen = newScan(facts, &w.config, open) }
 	if err := w.config.Facts.Run(ctx, diagnose.Scope{}, evaluate); err != nil {
@@ -130,7 +132,7 @@ func (w *Watcher) Pass(ctx context.Context) (delay time.Duration, err error) {
 	}
 
 	// New incidents go first: in a storm there are many old ones to update.
-	w.openDue(ctx, s, all, open)
+	w.openDue(ctx, s, known, open)
 	namespaceOf := func(incident *v1alpha1.Incident) string { return firstOf(routedNamespaces(incident)) }
 	for _, incident := range incidents.Interleave(all, namespaceOf) {
 		w.reconcile(ctx, s, incident, refresh)

@@ -19,22 +19,23 @@ import (
 
 // Config is the whole file. docs/configuration.md describes each field.
 type Config struct {
-	Clusters     []Cluster            `json:"clusters"`
-	Namespace    string               `json:"namespace"`
-	GracePeriod  metav1.Duration      `json:"gracePeriod"`
-	ResolveAfter metav1.Duration      `json:"resolveAfter"`
-	KeepClosed   metav1.Duration      `json:"keepClosed"`
-	Ignore       []watcher.IgnoreRule `json:"ignore"`
-	Storm        watcher.Storm        `json:"storm"`
-	QuietCauses  watcher.QuietCauses  `json:"quietCauses"`
-	Cloud        Cloud                `json:"cloud"`
-	Slack        Slack                `json:"slack"`
-	Routes       []Route              `json:"routes"`
-	Receivers    []Receiver           `json:"receivers"`
-	Tickets      Tickets              `json:"tickets"`
-	PullRequests pullrequest.Settings `json:"pullRequests"`
-	Serve        Serve                `json:"serve"`
-	Policy       remediate.Policy     `json:"policy"`
+	Clusters         []Cluster            `json:"clusters"`
+	Namespace        string               `json:"namespace"`
+	GracePeriod      metav1.Duration      `json:"gracePeriod"`
+	ResolveAfter     metav1.Duration      `json:"resolveAfter"`
+	KeepClosed       metav1.Duration      `json:"keepClosed"`
+	HeadroomInterval metav1.Duration      `json:"headroomInterval"`
+	Ignore           []watcher.IgnoreRule `json:"ignore"`
+	Storm            watcher.Storm        `json:"storm"`
+	QuietCauses      watcher.QuietCauses  `json:"quietCauses"`
+	Cloud            Cloud                `json:"cloud"`
+	Slack            Slack                `json:"slack"`
+	Routes           []Route              `json:"routes"`
+	Receivers        []Receiver           `json:"receivers"`
+	Tickets          Tickets              `json:"tickets"`
+	PullRequests     pullrequest.Settings `json:"pullRequests"`
+	Serve            Serve                `json:"serve"`
+	Policy           remediate.Policy     `json:"policy"`
 }
 
 // Default is the configuration when there is no file.
@@ -68,6 +69,8 @@ func (c *Config) validate() error {
 		return errors.New("resolveAfter: must not be negative")
 	case c.KeepClosed.Duration != 0 && c.KeepClosed.Duration < time.Hour:
 		return errors.New("keepClosed: must be at least 1h, so that a recurrence finds its incident")
+	case c.HeadroomInterval.Duration != 0 && c.HeadroomInterval.Duration < time.Second:
+		return errors.New("headroomInterval: must be at least 1s")
 	case c.Storm.Incidents < 0:
 		return errors.New("storm.incidents: must be at least 1")
 	}

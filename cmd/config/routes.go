@@ -38,6 +38,8 @@ type Route struct {
 	QuietCauses []diagnose.Cause `json:"quietCauses"`
 	// Approvers may approve changes inside the route's namespaces, besides those of the policy.
 	Approvers []remediate.Approver `json:"approvers"`
+	// Headroom opts in to a card for each limit that leaves little room.
+	Headroom *RouteHeadroom `json:"headroom"`
 }
 
 // RouteReceiver is one of a route's destinations.
@@ -58,7 +60,7 @@ func (c *Config) AllRoutes() notify.Routes {
 	for _, route := range configured {
 		resolved := notify.Route{
 			Name: route.Name, Match: route.Match, Receivers: c.receivers(route), RemindAfter: route.RemindAfter.Duration,
-			QuietCauses: route.QuietCauses, Approvers: route.Approvers,
+			QuietCauses: route.QuietCauses, Approvers: route.Approvers, Headroom: route.Headroom.resolved(),
 		}
 		if route.GracePeriod != nil {
 			resolved.GracePeriod = &route.GracePeriod.Duration
@@ -161,5 +163,5 @@ func (c *Config) validateRoute(i int) error {
 			return fmt.Errorf("mention: %q is not the id of a Slack user (U012AB3CD) or user group (S012AB3CD)", id)
 		}
 	}
-	return cmp.Or(validateQuietCauses(route.QuietCauses), c.validateReceivers(*route), route.Validate(c.ClusterNames()))
+	return cmp.Or(validateQuietCauses(route.QuietCauses), c.validateReceivers(*route), c.validateHeadroom(route), route.Validate(c.ClusterNames()))
 }

@@ -276,6 +276,20 @@ spec:
                             - name
                             type: object
                           type: array
+                        room:
+                          description: Room is set where the fix is for low headroom.
+                            Workloads are then the pools that should have it.
+                          properties:
+                            addresses:
+                              format: int64
+                              type: integer
+                            disks:
+                              format: int64
+                              type: integer
+                            nodes:
+                              format: int64
+                              type: integer
+                          type: object
                         workloads:
                           items:
                             description: Ref names an object in the cluster or a resource
@@ -1552,6 +1566,20 @@ spec:
                                 - name
                                 type: object
                               type: array
+                            room:
+                              description: Room is set where the fix is for low headroom.
+                                Workloads are then the pools that should have it.
+                              properties:
+                                addresses:
+                                  format: int64
+                                  type: integer
+                                disks:
+                                  format: int64
+                                  type: integer
+                                nodes:
+                                  format: int64
+                                  type: integer
+                              type: object
                             workloads:
                               items:
                                 description: Ref names an object in the cluster or

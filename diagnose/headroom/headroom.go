@@ -21,7 +21,7 @@ func Compute(facts *diagnose.Facts) Report {
 	for i := range pools {
 		pools[i].summarize()
 	}
-	slices.SortFunc(pools, comparePools)
+	slices.SortFunc(pools, ComparePools)
 	markShared(pools)
 	return Report{Cluster: facts.ClusterName, Pools: pools, Gaps: diagnose.JoinGaps(gaps)}
 }
@@ -54,7 +54,8 @@ func compareRoom(a, b *int64) int {
 	return cmp.Compare(*cmp.Or(a, unknown), *cmp.Or(b, unknown))
 }
 
-func comparePools(a, b Pool) int {
+// ComparePools orders pools as a Report does.
+func ComparePools(a, b Pool) int {
 	return cmp.Or(falseFirst(a.Fixed, b.Fixed), compareRoom(a.Room, b.Room), falseFirst(a.Complete, b.Complete),
 		cmp.Compare(a.Subject.Kind, b.Subject.Kind), cmp.Compare(a.Subject.Name, b.Subject.Name))
 }

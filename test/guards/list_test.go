@@ -33,6 +33,7 @@ var guards = map[string]guard{
 	"unreadable group":                    {false, "TestWhatChangesUpToTheLastMomentStopsTheWrite"},
 	"auto is granted":                     {true, "TestEachGuardStopsTheWrite"},
 	"auto and another tool's target":      {false, "TestAutoNeedsNoApprovalOnlyForAFixThatWillStay"},
+	"auto and low headroom":               {false, "TestAutoNeverMakesRoom"},
 	"auto and a reverted change":          {false, "TestAutoNeedsNoApprovalOnlyForAFixThatWillStay"},
 
 	"policy.paused stops a pull request from the command line": {false, "TestTheCommandLineSaysWhyItOpensNoPullRequest"},

@@ -183,7 +183,9 @@ func withoutAll(words []string) []string {
 func (q *Query) checkSubcommand(words []string) error {
 	switch word := words[0]; {
 	case word == HelpCommand:
-	case q.Question != Question{} && word != IncidentsCommand && word != ReportCommand:
+	case word == HeadroomCommand && q.Namespace != "":
+		return errors.New("headroom is about a whole cluster, so it takes no namespace")
+	case q.Question != Question{} && word != HeadroomCommand && word != IncidentsCommand && word != ReportCommand:
 		return fmt.Errorf("%s is for the whole bot, so it takes no cluster or namespace", word)
 	case len(words) > 1 && word == PauseCommand:
 		return errors.New("that may be a typo for pause all, so nothing was paused")

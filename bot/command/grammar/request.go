@@ -91,6 +91,7 @@ const (
 	HelpCommand      = "help"
 	IncidentsCommand = "incidents"
 	StatusCommand    = "status"
+	HeadroomCommand  = "headroom"
 	ReportCommand    = "report"
 	PauseCommand     = "pause"
 	PauseAllCommand  = "pause all"
@@ -99,7 +100,7 @@ const (
 	ResumeAutoCommand = "resume-auto"
 )
 
-var subcommands = []string{HelpCommand, IncidentsCommand, StatusCommand, ReportCommand, PauseCommand, ResumeCommand, ResumeAutoCommand}
+var subcommands = []string{HelpCommand, IncidentsCommand, StatusCommand, HeadroomCommand, ReportCommand, PauseCommand, ResumeCommand, ResumeAutoCommand}
 
 // Question is what a person asks about. An empty field means any.
 type Question struct {

@@ -93,6 +93,9 @@ func OfAssessment(assessment *remediate.Assessment) Finding {
 
 // HeadlineOf returns the headline alone, for a list or a count.
 func HeadlineOf(d *v1alpha1.Diagnosis) display.Headline {
+	if d.IsLowHeadroom() {
+		return display.Headline{Title: d.Title}
+	}
 	return display.HeadlineOf(diagnose.Cause(d.Cause), d.Title, d.Affected, d.AffectedCount, d.Transfers)
 }
 

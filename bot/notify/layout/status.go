@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -11,7 +12,9 @@ import (
 // Status is how an incident stands.
 type Status struct {
 	Phase v1alpha1.Phase
-	Tone  Tone
+	// Word is the phase as it is shown.
+	Word string
+	Tone Tone
 	// Temporary is set where the incident was fixed by a change that another tool will revert.
 	Temporary bool
 	// Detail is a clause to follow the phase. It may be empty.
@@ -47,8 +50,35 @@ func awaitsMerge(progress *v1alpha1.Progress) bool {
 	return request.Is(v1alpha1.PullRequestOpen) && incidents.AppliedReceipt(progress.Receipts, &request.Offer) != nil
 }
 
-// statusOf lets a phase outrank the ending, since an undo can run after an incident has ended.
+// PhaseWord is "Low" in place of "Stuck" for a headroom card, where nothing is stuck.
+func PhaseWord(incident *v1alpha1.Incident, phase v1alpha1.Phase) string {
+	if incident.Spec.IsLowHeadroom() && phase == v1alpha1.PhaseStuck {
+		return "Low"
+	}
+	return string(phase)
+}
+
+// headroomDetails replace the clauses that speak of something stuck.
+var headroomDetails = map[v1alpha1.Phase]string{
+	v1alpha1.PhaseRecovering: "watching that room stays above the threshold",
+	v1alpha1.PhaseGone:       "the pool no longer exists or grows",
+	v1alpha1.PhaseIgnored:    "the route no longer asks for it",
+}
+
 func statusOf(incident *v1alpha1.Incident, willBeReverted bool) Status {
+	status := phaseStatus(incident, willBeReverted)
+	status.Word = PhaseWord(incident, status.Phase)
+	if incident.Spec.IsLowHeadroom() {
+		status.Detail = cmp.Or(headroomDetails[status.Phase], status.Detail)
+		if status.Tone == Alarming {
+			status.Tone = Uncertain
+		}
+	}
+	return status
+}
+
+// phaseStatus lets a phase outrank the ending, since an undo can run after an incident has ended.
+func phaseStatus(incident *v1alpha1.Incident, willBeReverted bool) Status {
 	progress := &incident.Status
 	switch phase := progress.Phase; {
 	case phase == v1alpha1.PhaseApproved:

@@ -20,7 +20,7 @@ const maxLossesShown = 3
 func Card(incident *v1alpha1.Incident, offers []v1alpha1.Offer, audiences []notify.Audience, mentions []string) *Message {
 	doc := layout.OfIncident(incident, offers)
 	title := doc.Headline + " · " + doc.Cluster
-	m := &Message{fallback: fmt.Sprintf("%s: %s. %s", doc.Status.Phase, title, doc.Summary.Text)}
+	m := &Message{fallback: fmt.Sprintf("%s: %s. %s", doc.Status.Word, title, doc.Summary.Text)}
 	m.header(title)
 	m.incidentStatus(doc.Status, doc.Severity)
 	m.attention(&incident.Status, mentions)

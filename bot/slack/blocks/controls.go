@@ -46,7 +46,7 @@ func controlsOf(incident *v1alpha1.Incident, audiences []notify.Audience) []slac
 	switch {
 	case alert.Snooze != nil:
 		add("End snooze", grammar.Snooze{Incident: name})
-	case needsSomeone:
+	case needsSomeone && !incident.Spec.IsLowHeadroom():
 		controls = append(controls, snoozeMenu(name))
 	}
 	return controls

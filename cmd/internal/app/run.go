@@ -86,7 +86,7 @@ func checkHome(ctx context.Context, options *bot.Options) error {
 
 func botOptions(c *config.Config, flags Selection, log *zap.Logger) (bot.Options, error) {
 	options := bot.Options{
-		Policy: &c.Policy, Log: log,
+		Policy: &c.Policy, Log: log, HeadroomInterval: c.HeadroomInterval.Duration,
 		Alerting: c.Alerting(), Routes: c.AllRoutes(), TakesRequests: c.HasKubernetesApprovers(),
 	}
 	if err := flags.agreesWith(c.Clusters[0]); err != nil {

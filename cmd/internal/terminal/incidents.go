@@ -34,7 +34,7 @@ func (p *Printer) Incidents(listed []*v1alpha1.Incident, now time.Time) {
 		}
 		cells := []string{
 			incident.Name, string(spec.Severity), spec.Cluster, incident.NamespacesColumn(), spec.Cause, spec.Subject.Name,
-			fmt.Sprint(spec.AffectedCount), string(incident.Status.Phase), strings.Join(slices.Compact(actions), ","),
+			fmt.Sprint(spec.AffectedCount), layout.PhaseWord(incident, incident.Status.Phase), strings.Join(slices.Compact(actions), ","),
 			duration.HumanDuration(max(0, now.Sub(spec.Since.Time))),
 		}
 		for i, cell := range cells {
@@ -91,7 +91,7 @@ func (p *Printer) Proposal(incident *v1alpha1.Incident, offer *v1alpha1.Offer) {
 func (p *Printer) incidentHeading(incident *v1alpha1.Incident) {
 	p.line(span{bold, incident.Name + ": "}, span{normal, incident.Spec.Summary.String()})
 	p.field("Severity", normal, cmp.Or(string(incident.Spec.Severity), "-"))
-	p.field("Phase", normal, string(incident.Status.Phase))
+	p.field("Phase", normal, layout.PhaseWord(incident, incident.Status.Phase))
 	if frozen := incident.Status.Frozen; frozen != "" {
 		p.field("Frozen", caution, frozen.String())
 	}

@@ -119,6 +119,8 @@ type Expectation struct {
 	// Placed is how many pods should get a node, on top of the Bound that the workloads have.
 	Placed int `json:"placed,omitempty"`
 	Bound  int `json:"bound,omitempty"`
+	// Room is set where the fix is for low headroom. Workloads are then the pools that should have it.
+	Room Room `json:"room,omitzero"`
 }
 
 // Owner is a tool that keeps a fix's target as its own source says, and so will revert the fix.

@@ -37,18 +37,28 @@ func shortageOf(facts *diagnose.Facts, finding *diagnose.Finding) (shortage, boo
 	case *loadbalancer.AWSQuotaDetails:
 		return loadBalancerShortage(finding, quota), true
 	case *cloudlimit.QuotaDetails:
-		volumeType, isStorage := strings.CutSuffix(quota.Metric, "-storage")
-		id, known := cloud.AWSVolumeQuota(volumeType)
-		if quota.Provider == message.AWS && isStorage && known {
-			return storageShortage(facts, finding, quota, id), true
+		if short, known := storageQuota(quota); known {
+			return storageShortage(facts, finding, quota, short), true
 		}
 	}
 	return shortage{}, false
 }
 
+// vCPUQuota names the quota, with no amounts yet.
+func vCPUQuota(quota *aws.VCPUQuotaDetails) shortage {
+	return shortage{id: cloud.AWSQuotaID{Service: "ec2", Code: quota.Code}, metric: quota.Metric, unit: "vCPU", statedLimit: quota.Limit}
+}
+
+// storageQuota names the quota, with no amounts yet, if it is one of EBS.
+func storageQuota(quota *cloudlimit.QuotaDetails) (shortage, bool) {
+	volumeType, isStorage := strings.CutSuffix(quota.Metric, "-storage")
+	id, known := cloud.AWSVolumeQuota(volumeType)
+	return shortage{id: id, metric: quota.Metric, unit: "TiB"}, quota.Provider == message.AWS && isStorage && known
+}
+
 // vCPUShortage adds to the limit and not to what is in use, which Service Quotas does not tell.
 func vCPUShortage(facts *diagnose.Facts, finding *diagnose.Finding, quota *aws.VCPUQuotaDetails) shortage {
-	short := shortage{id: cloud.AWSQuotaID{Service: "ec2", Code: quota.Code}, metric: quota.Metric, unit: "vCPU", statedLimit: quota.Limit}
+	short := vCPUQuota(quota)
 	alike := func(a, b *aws.VCPUQuotaDetails) bool { return reflect.DeepEqual(a.Node, b.Node) }
 	for _, part := range scheduling.PartsOf(facts, finding, alike) {
 		least, all := vCPUsFor(facts, part.Details.Node, part.Pods)
@@ -84,7 +94,7 @@ func loadBalancerShortage(finding *diagnose.Finding, quota *loadbalancer.AWSQuot
 	}
 }
 
-func storageShortage(facts *diagnose.Facts, finding *diagnose.Finding, quota *cloudlimit.QuotaDetails, id cloud.AWSQuotaID) shortage {
+func storageShortage(facts *diagnose.Facts, finding *diagnose.Finding, quota *cloudlimit.QuotaDetails, short shortage) shortage {
 	const tebibyte = 1 << 40
 	var bytes int64
 	for _, pvc := range facts.Cluster.PVCs {
@@ -97,7 +107,7 @@ func storageShortage(facts *diagnose.Facts, finding *diagnose.Finding, quota *cl
 		}
 	}
 	needed := max(1, (bytes+tebibyte-1)/tebibyte)
-	short := shortage{id: id, metric: quota.Metric, unit: "TiB", forOne: needed, forAll: needed}
+	short.forOne, short.forAll = needed, needed
 	short.confirms = func(facts *diagnose.Facts, value float64) bool {
 		cluster, _ := aws.Cluster(facts)
 		usedGiB, known := diagnose.Ask(facts, cloud.AskAWSStorage{

@@ -20,6 +20,7 @@ import (
 	"github.com/unstick-bot/unstick/remediate/internal/action"
 	"github.com/unstick-bot/unstick/remediate/internal/gitops"
 	"github.com/unstick-bot/unstick/remediate/internal/placement"
+	"github.com/unstick-bot/unstick/remediate/lowroom"
 )
 
 // RaiseGroupMax raises the maximum of a managed node group through EKS, or of a plain Auto Scaling group.
@@ -29,6 +30,7 @@ type RaiseGroupMax struct{}
 var (
 	_ action.Asynchronous = RaiseGroupMax{}
 	_ action.Patcher      = RaiseGroupMax{}
+	_ action.RoomMaker    = RaiseGroupMax{}
 )
 
 type groupMaxParams struct {
@@ -55,25 +57,67 @@ func (RaiseGroupMax) Propose(facts *diagnose.Facts, finding *diagnose.Finding, l
 	if !ok {
 		return action.Proposal{}
 	}
-	if full.AutoscalerMax > 0 {
-		return action.Withhold("A higher maximum in AWS would not help: the autoscaler stops at %d, as it does with a --nodes flag.",
-			full.AutoscalerMax)
+	if reason := whyAutoscalerStops(full); reason != "" {
+		return action.Proposal{Withheld: reason}
 	}
-	if full.ClusterLimited {
-		return action.Withhold("A higher maximum may bring no node: the autoscaler also reports a limit on the whole cluster.")
-	}
-	id, _ := aws.Cluster(facts)
 	pods, before := scheduling.PendingPods(facts, finding), int(full.Max)
 	room := max(1, int(limits.Ceiling(maxField, int64(before)))-before)
-	target := state.Ref{Kind: state.GroupKind, Name: full.AutoScalingGroup}
 	var simulated scheduling.Simulation
 	var nodes int
+	gaps := action.GapsOf(facts, func(facts *diagnose.Facts) {
+		simulated, nodes = scheduling.SimulateOnNewNodes(facts, pods, room, full.Node.ModelsFor(facts, pods)...)
+	})
+	proposed := raiseGroup(facts, full, before+nodes)
+	if simulated.Placed == 0 {
+		return action.Withhold("A higher maximum would not place the pod: on a new node, %s.", simulated.Obstacle)
+	}
+	if fix := proposed.Fix; fix != nil {
+		fix.Check = placement.DescribeNewNodes(simulated, nodes, strings.TrimSpace(full.MachineType+" node")) + " " + placement.EC2Caveat
+		if full.Node.VCPUs == 0 {
+			fix.Check = "the group's labels and taints suit the pods. The size of its nodes is not known, so the outcome cannot be computed."
+		}
+		fix.Gaps, fix.Simulation = diagnose.Distinct(append(fix.Gaps, gaps...)), simulated
+		fix.Expect = placement.Expect(facts, finding, pods, simulated.Placed)
+	}
+	return proposed
+}
+
+func (RaiseGroupMax) MakeRoom(facts *diagnose.Facts, short *lowroom.Details, limits action.Limits) action.Proposal {
+	raises := lowroom.Raises[*aws.GroupDetails](short)
+	if len(raises) == 0 {
+		return action.Proposal{}
+	}
+	if reason := whyAutoscalerStops(raises[0].Target); reason != "" {
+		return action.Proposal{Withheld: reason}
+	}
+	after := raises[0].To(limits.Ceiling(maxField, raises[0].From))
+	proposed := raiseGroup(facts, raises[0].Target, int(after))
+	if proposed.Fix != nil {
+		proposed.Fix.Check = lowroom.Outlook(short, raises[:1], after)
+	}
+	return proposed
+}
+
+func whyAutoscalerStops(full *aws.GroupDetails) text.Text {
+	switch {
+	case full.AutoscalerMax > 0:
+		return text.Sprintf("A higher maximum in AWS would not help: the autoscaler stops at %d, as it does with a --nodes flag.",
+			full.AutoscalerMax)
+	case full.ClusterLimited:
+		return "A higher maximum may bring no node: the autoscaler also reports a limit on the whole cluster."
+	}
+	return ""
+}
+
+// raiseGroup starts the fix that sets the group's maximum.
+func raiseGroup(facts *diagnose.Facts, full *aws.GroupDetails, after int) action.Proposal {
+	id, _ := aws.Cluster(facts)
+	before, target := int(full.Max), state.Ref{Kind: state.GroupKind, Name: full.AutoScalingGroup}
 	var scaled cloud.AWSGroup
 	inEKS := before
 	gaps := action.GapsOf(facts, func(facts *diagnose.Facts) {
 		aws.TrustsGroups(facts)
 		scaled, _ = aws.Group(facts, full.AutoScalingGroup)
-		simulated, nodes = scheduling.SimulateOnNewNodes(facts, pods, room, full.Node.ModelsFor(facts, pods)...)
 		if full.Managed {
 			target = state.Ref{Kind: managedGroupKind, Name: full.Group}
 			if managed, known := diagnose.Ask(facts, cloud.AskAWSNodeGroup{EKSClusterID: id, Group: full.Group}); known {
@@ -81,28 +125,20 @@ func (RaiseGroupMax) Propose(facts *diagnose.Facts, finding *diagnose.Finding, l
 			}
 		}
 	})
-	switch {
-	case simulated.Placed == 0:
-		return action.Withhold("A higher maximum would not place the pod: on a new node, %s.", simulated.Obstacle)
-	case inEKS != before:
+	if inEKS != before {
 		return action.Withhold("EKS has a maximum of %d for node group %s and its Auto Scaling group has %d. Settle that by hand first.",
 			inEKS, full.Group, before)
 	}
-	check := placement.DescribeNewNodes(simulated, nodes, strings.TrimSpace(full.MachineType+" node")) + " " + placement.EC2Caveat
-	if full.Node.VCPUs == 0 {
-		check = "the group's labels and taints suit the pods. The size of its nodes is not known, so the outcome cannot be computed."
-	}
 	return action.Proposal{Fix: &action.Fix{
-		Params: &groupMaxParams{Group: target.Name, Managed: full.Managed, Max: before + nodes},
-		Gaps:   gaps, Simulation: simulated,
+		Params: &groupMaxParams{Group: target.Name, Managed: full.Managed, Max: after},
+		Gaps:   gaps,
 		Offer: v1alpha1.Offer{
 			Plan: v1alpha1.Plan{
 				Target: target, TargetID: scaled.ARN,
-				Changes: []v1alpha1.Change{{Field: maxField, Before: strconv.Itoa(before), After: strconv.Itoa(before + nodes)}},
+				Changes: []v1alpha1.Change{{Field: maxField, Before: strconv.Itoa(before), After: strconv.Itoa(after)}},
 			},
-			Summary: text.Sprintf("raise the maximum of node group %s from %d to %d", full.Group, before, before+nodes),
-			Check:   check, Reversible: true, UndoNote: placement.UndoWhileUnused,
-			Expect: placement.Expect(facts, finding, pods, simulated.Placed),
+			Summary:    text.Sprintf("raise the maximum of node group %s from %d to %d", full.Group, before, after),
+			Reversible: true, UndoNote: placement.UndoWhileUnused,
 		},
 	}}
 }
@@ -170,7 +206,7 @@ func (RaiseGroupMax) OperationError(ctx context.Context, cluster *action.Clients
 }
 
 func (RaiseGroupMax) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (action.Result, error) {
-	return placement.VerifyNewNode(facts, receipt)
+	return action.VerifyRoomOr(facts, receipt, placement.VerifyNewNode)
 }
 
 func (RaiseGroupMax) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []manifest.Patch {

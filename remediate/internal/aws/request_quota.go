@@ -15,6 +15,7 @@ import (
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/aws"
+	"github.com/unstick-bot/unstick/diagnose/cloudlimit"
 	"github.com/unstick-bot/unstick/diagnose/display"
 	"github.com/unstick-bot/unstick/diagnose/loadbalancer"
 	"github.com/unstick-bot/unstick/diagnose/resize"
@@ -25,6 +26,7 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate/internal/action"
 	"github.com/unstick-bot/unstick/remediate/internal/placement"
+	"github.com/unstick-bot/unstick/remediate/lowroom"
 )
 
 // RequestQuota asks Service Quotas for more vCPUs, EBS storage or load balancers.
@@ -34,6 +36,7 @@ type RequestQuota struct{}
 var (
 	_ action.Asynchronous = RequestQuota{}
 	_ action.Sharer       = RequestQuota{}
+	_ action.RoomMaker    = RequestQuota{}
 )
 
 type quotaParams struct {
@@ -58,10 +61,50 @@ func (RequestQuota) Propose(facts *diagnose.Facts, finding *diagnose.Finding, li
 	if !known {
 		return action.Proposal{}
 	}
+	proposed := askAWS(facts, short, limits)
+	if proposed.Fix != nil {
+		proposed.Fix.Check = awsDecides + ", so the outcome cannot be computed."
+		proposed.Fix.Expect = placement.Expect(facts, finding, scheduling.PendingPods(facts, finding), 1)
+	}
+	return proposed
+}
+
+const awsDecides = "AWS decides, which can take days and may open a support case"
+
+func (RequestQuota) MakeRoom(facts *diagnose.Facts, low *lowroom.Details, limits action.Limits) action.Proposal {
+	raises := lowroom.Raises[diagnose.Details](low)
+	if len(raises) == 0 {
+		return action.Proposal{}
+	}
+	var short shortage
+	var known bool
+	switch quota := raises[0].Target.(type) {
+	case *aws.VCPUQuotaDetails:
+		short, known = vCPUQuota(quota), quota.Code != ""
+	case *cloudlimit.QuotaDetails:
+		short, known = storageQuota(quota)
+	}
+	if !known {
+		return action.Proposal{}
+	}
+	before := raises[0].From
+	after := raises[0].To(limits.Ceiling(short.metric, before))
+	// The figures are AWS's own, and no message's.
+	short.statedLimit, short.confirms = nil, func(*diagnose.Facts, float64) bool { return true }
+	short.forOne, short.forAll = after-before, after-before
+	proposed := askAWS(facts, short, limits)
+	if proposed.Fix != nil {
+		proposed.Fix.Check = awsDecides + ". If it is granted, " + lowroom.Outlook(low, raises[:1], after)
+	}
+	return proposed
+}
+
+// askAWS starts the fix that asks for what is short.
+func askAWS(facts *diagnose.Facts, short shortage, limits action.Limits) action.Proposal {
 	id, _ := aws.Cluster(facts)
 	question := cloud.AskAWSQuota{EKSClusterID: id, ID: short.id}
 	var info cloud.AWSQuotaInfo
-	var confirmed bool
+	var known, confirmed bool
 	gaps := action.GapsOf(facts, func(facts *diagnose.Facts) {
 		info, known = diagnose.Ask(facts, question)
 		confirmed = known && short.confirms(facts, info.Value)
@@ -86,8 +129,6 @@ func (RequestQuota) Propose(facts *diagnose.Facts, finding *diagnose.Finding, li
 
 	before := int64(math.Ceil(info.Value))
 	after := max(before+short.forOne, min(before+short.forAll, limits.Ceiling(short.metric, before)))
-	check := text.Text("AWS decides, which can take days and may open a support case, so the outcome cannot be computed.")
-	expect := placement.Expect(facts, finding, scheduling.PendingPods(facts, finding), 1)
 	return action.Proposal{Fix: &action.Fix{
 		Params: &quotaParams{Service: short.id.Service, Code: short.id.Code, Region: id.Region, Value: after},
 		Gaps:   gaps,
@@ -98,7 +139,6 @@ func (RequestQuota) Propose(facts *diagnose.Facts, finding *diagnose.Finding, li
 			},
 			Summary: text.Sprintf("ask AWS to raise quota %s (%s) in %s from %s to %d %s",
 				short.metric, short.id.Code, id.Region, quotaValue(info.Value), after, short.unit),
-			Check: check, Expect: expect,
 		},
 	}}
 }
@@ -209,7 +249,7 @@ func (RequestQuota) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (ac
 	if len(receipt.Offer.Expect.Pods) == 0 {
 		verifyUse = verifyServed
 	}
-	result, err := verifyUse(facts, receipt)
+	result, err := action.VerifyRoomOr(facts, receipt, verifyUse)
 	if err != nil {
 		return result, err
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/remediate/internal/action"
 	"github.com/unstick-bot/unstick/remediate/internal/placement"
+	"github.com/unstick-bot/unstick/remediate/lowroom"
 )
 
 // EnableAutoprovisioning turns on GKE's node auto-provisioning, whose limits then cap the whole cluster.
@@ -35,6 +36,7 @@ var (
 	_ action.Asynchronous  = autoscalingChange{}
 	_ action.Patcher       = autoscalingChange{}
 	_ action.UndoDescriber = autoscalingChange{}
+	_ action.RoomMaker     = RaiseAutoprovisioningLimits{}
 )
 
 const enabledField = "autoprovisioning"
@@ -146,6 +148,30 @@ func (RaiseAutoprovisioningLimits) Propose(facts *diagnose.Facts, finding *diagn
 	}
 	limits := gke.LimitsPassedBy(facts, cluster, scaled.batches)
 	fix, changed := limitsFor(cluster, &scaled, limits)
+	fix.Summary = text.Sprintf("%s (room for %s)", describeRaises(limits), text.Count(scaled.nodes(), scaled.noun()))
+	fix.UndoNote = placement.UndoWhileUnused
+	return scaled.offer(facts, finding, changed, fix)
+}
+
+func (RaiseAutoprovisioningLimits) MakeRoom(facts *diagnose.Facts, short *lowroom.Details, bounds action.Limits) action.Proposal {
+	raises := lowroom.Raises[*gke.AutoprovisioningDetails](short)
+	if len(raises) == 0 {
+		return action.Proposal{}
+	}
+	var limits []gke.LimitUse
+	var settings []int64
+	for _, raise := range raises {
+		use := raise.Target.Limits[0]
+		use.Wanted = raise.To(bounds.Ceiling(use.Resource, raise.From))
+		limits, settings = append(limits, use), append(settings, use.Wanted)
+	}
+	fix, _ := limitsFor(gke.Cluster(facts), &scaleUp{}, limits)
+	fix.Summary, fix.Check = text.Plain(describeRaises(limits)), lowroom.Outlook(short, raises, settings...)
+	fix.Reversible, fix.UndoNote = true, placement.UndoWhileUnused
+	return action.Proposal{Fix: fix}
+}
+
+func describeRaises(limits []gke.LimitUse) string {
 	var steps []string
 	for _, use := range limits {
 		if use.Limit == 0 {
@@ -154,9 +180,7 @@ func (RaiseAutoprovisioningLimits) Propose(facts *diagnose.Facts, finding *diagn
 			steps = append(steps, fmt.Sprintf("raise the limit from %d to %s", use.Limit, limitText(use.Resource, use.Wanted)))
 		}
 	}
-	fix.Summary = text.Sprintf("%s (room for %s)", text.List(steps), text.Count(scaled.nodes(), scaled.noun()))
-	fix.UndoNote = placement.UndoWhileUnused
-	return scaled.offer(facts, finding, changed, fix)
+	return text.List(steps)
 }
 
 // limitsFor starts a fix that sets the limits, and returns the cluster as it would then be.

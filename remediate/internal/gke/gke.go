@@ -37,7 +37,7 @@ func planOnGKE(cluster *cloud.GKECluster, kind, name string, changes ...v1alpha1
 type gkeChange struct{}
 
 func (gkeChange) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (action.Result, error) {
-	return placement.VerifyNewNode(facts, receipt)
+	return action.VerifyRoomOr(facts, receipt, placement.VerifyNewNode)
 }
 
 func (gkeChange) OperationError(ctx context.Context, cluster *action.Clients, receipt *v1alpha1.Receipt) (string, error) {

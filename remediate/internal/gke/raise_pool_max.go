@@ -15,6 +15,7 @@ import (
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/remediate/internal/action"
 	"github.com/unstick-bot/unstick/remediate/internal/placement"
+	"github.com/unstick-bot/unstick/remediate/lowroom"
 )
 
 // RaisePoolMax is raise-node-group-max on GKE. It keeps the pool's way of counting, per zone or in all.
@@ -23,6 +24,7 @@ type RaisePoolMax struct{ gkeChange }
 var (
 	_ action.Asynchronous = RaisePoolMax{}
 	_ action.Patcher      = RaisePoolMax{}
+	_ action.RoomMaker    = RaisePoolMax{}
 )
 
 type poolMaxParams struct {
@@ -66,25 +68,47 @@ func (RaisePoolMax) Propose(facts *diagnose.Facts, finding *diagnose.Finding, li
 	}
 	cluster, pool := gke.Cluster(facts), full.Next[0].Pool
 	if cluster.Autopilot {
-		return action.Withhold("The pools of an Autopilot cluster cannot be changed.")
-	}
-	bound := "in all"
-	if full.PerZone {
-		bound = "per zone"
+		return action.Proposal{Withheld: autopilotPools}
 	}
 	scaled, raised := growPool(facts, parts, int(limits.Ceiling(maxFieldOf(pool), int64(full.Max))))
 
 	changed := withPool(cluster, pool.Name, func(pool *cloud.GKEPool) { pool.Autoscaling.Max = raised })
-	return scaled.offer(facts, finding, changed, &action.Fix{
+	return scaled.offer(facts, finding, changed, poolMaxFix(cluster, pool, full, raised))
+}
+
+func (RaisePoolMax) MakeRoom(facts *diagnose.Facts, short *lowroom.Details, limits action.Limits) action.Proposal {
+	raises := lowroom.Raises[*gke.PoolDetails](short)
+	if len(raises) == 0 {
+		return action.Proposal{}
+	}
+	full, cluster := raises[0].Target, gke.Cluster(facts)
+	if cluster.Autopilot {
+		return action.Proposal{Withheld: autopilotPools}
+	}
+	pool := cluster.Pool(full.Group)
+	raised := raises[0].To(limits.Ceiling(maxFieldOf(pool), raises[0].From))
+	fix := poolMaxFix(cluster, pool, full, int(raised))
+	fix.Check = lowroom.Outlook(short, raises[:1], raised)
+	return action.Proposal{Fix: fix}
+}
+
+const autopilotPools = "The pools of an Autopilot cluster cannot be changed."
+
+func poolMaxFix(cluster *cloud.GKECluster, pool *cloud.GKEPool, full *gke.PoolDetails, raised int) *action.Fix {
+	bound := "in all"
+	if full.PerZone {
+		bound = "per zone"
+	}
+	return &action.Fix{
 		Params: &poolMaxParams{Pool: pool.Name, From: full.Max, To: raised, PerZone: full.PerZone},
 		Offer: v1alpha1.Offer{
 			Plan: planOnGKE(cluster, poolKind, pool.Name, v1alpha1.Change{
 				Field: maxFieldOf(pool), Before: strconv.Itoa(full.Max), After: strconv.Itoa(raised),
 			}),
-			Summary:  text.Sprintf("raise the maximum of pool %s from %d to %d nodes %s", pool.Name, full.Max, raised, bound),
-			UndoNote: placement.UndoWhileUnused,
+			Summary:    text.Sprintf("raise the maximum of pool %s from %d to %d nodes %s", pool.Name, full.Max, raised, bound),
+			Reversible: true, UndoNote: placement.UndoWhileUnused,
 		},
-	})
+	}
 }
 
 // growPool adds nodes for each part in the zones that suit it, up to the ceiling, and returns the maximum that holds them all.

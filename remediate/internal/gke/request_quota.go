@@ -23,6 +23,7 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate/internal/action"
 	"github.com/unstick-bot/unstick/remediate/internal/placement"
+	"github.com/unstick-bot/unstick/remediate/lowroom"
 )
 
 // RequestQuota is request-quota on Google Cloud. The change is the request; what Google grants is its effect.
@@ -31,7 +32,10 @@ type RequestQuota struct {
 	Contact string
 }
 
-var _ action.Configured = RequestQuota{}
+var (
+	_ action.Configured = RequestQuota{}
+	_ action.RoomMaker  = RequestQuota{}
+)
 
 type quotaParams struct {
 	action.ParamsMarker
@@ -73,8 +77,7 @@ func (RequestQuota) Propose(facts *diagnose.Facts, finding *diagnose.Finding, li
 	if !quota.Confirmed && quota.Used != nil {
 		return action.Withhold("Google's own figures do not show that a higher quota is needed.")
 	}
-	var info *cloud.GCPQuotaInfo
-	gaps := action.GapsOf(facts, func(facts *diagnose.Facts) { info, _ = diagnose.Ask(facts, cloud.AskGCPQuota{Key: quota.Key}) })
+	var gaps []diagnose.Gap
 	if !quota.Confirmed {
 		gaps = append(gaps, diagnose.Gap{
 			What: text.Sprintf("the use of quota %s", quota.Metric), Reason: "only a message says that it is too small",
@@ -100,7 +103,26 @@ func (RequestQuota) Propose(facts *diagnose.Facts, finding *diagnose.Finding, li
 			What: text.Sprintf("what would draw on quota %s", quota.Metric), Reason: "only a message names it",
 		})
 	}
-	asked := quotaToAsk(limit, inUse(quota)+max(quota.Needed, demand.amount), ceiling)
+	return askGoogle(facts, quota, quotaToAsk(limit, inUse(quota)+max(quota.Needed, demand.amount), ceiling), fix, room)
+}
+
+func (RequestQuota) MakeRoom(facts *diagnose.Facts, short *lowroom.Details, limits action.Limits) action.Proposal {
+	raises := lowroom.Raises[*gke.QuotaDetails](short)
+	if len(raises) == 0 {
+		return action.Proposal{}
+	}
+	quota, limit := raises[0].Target, raises[0].From
+	ceiling := limits.Ceiling(quota.Metric, limit)
+	asked := quotaToAsk(limit, raises[0].To(ceiling), ceiling)
+	return askGoogle(facts, quota, asked, &action.Fix{}, lowroom.Outlook(short, raises[:1], asked))
+}
+
+// askGoogle completes the fix as a request, unless Google would not take it. room says what a grant would bring.
+func askGoogle(facts *diagnose.Facts, quota *gke.QuotaDetails, asked int64, fix *action.Fix, room text.Text) action.Proposal {
+	limit := int64(*quota.Limit)
+	var info *cloud.GCPQuotaInfo
+	gaps := action.GapsOf(facts, func(facts *diagnose.Facts) { info, _ = diagnose.Ask(facts, cloud.AskGCPQuota{Key: quota.Key}) })
+	fix.Gaps = append(gaps, fix.Gaps...)
 	if why := whyNotAsk(info, limit, asked); why != "" {
 		return action.Proposal{Withheld: why}
 	}
@@ -255,7 +277,7 @@ func (a RequestQuota) Write(ctx context.Context, cluster *action.Clients, plan v
 	}
 	_, err = client.RequestQuota(ctx, info, gcp.QuotaIncrease{
 		Limit: action.Number(plan.Changes[0].After), ContactEmail: a.Contact,
-		Justification: "Workloads on a GKE cluster cannot start: the quota has no room for the nodes, disks or load balancers that they need.",
+		Justification: "The quota leaves too little room for the nodes, disks or load balancers that the workloads of a GKE cluster need.",
 	})
 	return "", err
 }
@@ -278,7 +300,7 @@ func (RequestQuota) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (ac
 		}
 		return action.Result{Final: true, Detail: detail}, nil
 	}
-	result, err := verifyQuotaSuffices(facts, receipt)
+	result, err := action.VerifyRoomOr(facts, receipt, verifyQuotaSuffices)
 	if err != nil {
 		return result, err
 	}

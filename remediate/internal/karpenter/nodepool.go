@@ -43,10 +43,15 @@ func simulate(facts *diagnose.Facts, finding *diagnose.Finding, changed *nodepoo
 // fix completes an offer on the NodePool with what the simulation showed.
 func (s simulation) fix(facts *diagnose.Facts, finding *diagnose.Finding, pool *nodepool.Pool, changes []v1alpha1.Change) *action.Fix {
 	check := placement.DescribeNewNodes(s.Simulation, s.Nodes, text.List(s.Types)+" node") + " " + placement.EC2Caveat
-	return &action.Fix{Gaps: s.gaps, Simulation: s.Simulation, Offer: v1alpha1.Offer{
+	fix := fixOn(pool, changes, check)
+	fix.Gaps, fix.Simulation, fix.Expect = s.gaps, s.Simulation, placement.Expect(facts, finding, scheduling.PendingPods(facts, finding), s.Placed)
+	return fix
+}
+
+func fixOn(pool *nodepool.Pool, changes []v1alpha1.Change, check text.Text) *action.Fix {
+	return &action.Fix{Offer: v1alpha1.Offer{
 		Plan:  v1alpha1.Plan{Target: pool.Ref(), TargetID: string(pool.UID), Changes: changes},
 		Check: check, Reversible: true, UndoNote: placement.UndoWhileUnused,
-		Expect: placement.Expect(facts, finding, scheduling.PendingPods(facts, finding), s.Placed),
 	}}
 }
 

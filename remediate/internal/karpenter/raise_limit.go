@@ -12,6 +12,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/karpenter"
 	"github.com/unstick-bot/unstick/diagnose/manifest"
+	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/internal/outcome"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
@@ -20,12 +21,16 @@ import (
 	"github.com/unstick-bot/unstick/remediate/internal/action"
 	"github.com/unstick-bot/unstick/remediate/internal/gitops"
 	"github.com/unstick-bot/unstick/remediate/internal/placement"
+	"github.com/unstick-bot/unstick/remediate/lowroom"
 )
 
 // RaiseLimit raises the limits that keep a pool from launching the nodes that its pods need.
 type RaiseLimit struct{}
 
-var _ action.Patcher = RaiseLimit{}
+var (
+	_ action.Patcher   = RaiseLimit{}
+	_ action.RoomMaker = RaiseLimit{}
+)
 
 type poolLimitParams struct {
 	action.ParamsMarker
@@ -90,32 +95,71 @@ func (RaiseLimit) Propose(facts *diagnose.Facts, finding *diagnose.Finding, limi
 	// Room for some of the pods is better than a raise that the ceiling would bar.
 	ceilings := state.Amounts{}
 	for _, usage := range pool.Usage(nil) {
-		field := fieldFor(usage.Resource, usage.Limit)
-		ceilings[usage.Resource] = max(usage.Limit, limits.Ceiling(field.String(), usage.Limit/field.unit())*field.unit())
+		ceilings[usage.Resource] = ceilingOf(limits, usage.Resource, usage.Limit)
 	}
 	simulated := simulate(facts, finding, pool.WithLimits(ceilings))
 	if simulated.Placed == 0 {
 		return action.Withhold("A higher limit would not place the pod: on a new node, %s.", simulated.Obstacle)
 	}
 
+	var raised []limitRaise
+	for _, usage := range pool.Excesses(simulated.Headroom) {
+		raised = append(raised, limitRaise{usage.Resource, usage.Limit, usage.Used + usage.Added})
+	}
+	return proposeLimits(pool, raised, func(changes []v1alpha1.Change) *action.Fix { return simulated.fix(facts, finding, pool, changes) })
+}
+
+func (RaiseLimit) MakeRoom(_ *diagnose.Facts, short *lowroom.Details, limits action.Limits) action.Proposal {
+	raises := lowroom.Raises[*karpenter.LimitDetails](short)
+	if len(raises) == 0 {
+		return action.Proposal{}
+	}
+	pool := raises[0].Target.Pool
+	if reason := whyReadOnly(pool); reason != "" {
+		return action.Proposal{Withheld: reason}
+	}
+	var raised []limitRaise
+	var settings []int64
+	for _, raise := range raises {
+		to := raise.To(ceilingOf(limits, raise.Target.Resource, raise.From))
+		raised, settings = append(raised, limitRaise{raise.Target.Resource, raise.From, to}), append(settings, to)
+	}
+	return proposeLimits(pool, raised, func(changes []v1alpha1.Change) *action.Fix {
+		return fixOn(pool, changes, lowroom.Outlook(short, raises, settings...))
+	})
+}
+
+// limitRaise is in the unit of state.Amounts.
+type limitRaise struct {
+	resource corev1.ResourceName
+	from, to int64
+}
+
+func ceilingOf(limits action.Limits, name corev1.ResourceName, limit int64) int64 {
+	field := fieldFor(name, limit)
+	return max(limit, limits.Ceiling(field.String(), limit/field.unit())*field.unit())
+}
+
+// proposeLimits rounds each raise up to whole units, and has complete make the fix from the changes.
+func proposeLimits(pool *nodepool.Pool, raised []limitRaise, complete func([]v1alpha1.Change) *action.Fix) action.Proposal {
 	values := &poolLimitParams{NodePool: pool.Name, Limits: corev1.ResourceList{}}
 	var changes []v1alpha1.Change
 	var raises []string
-	for _, usage := range pool.Excesses(simulated.Headroom) {
-		field := fieldFor(usage.Resource, usage.Limit)
-		if usage.Limit%field.unit() != 0 {
-			return action.Withhold("The %s limit is no whole number; raise it by hand.", usage.Resource)
+	for _, raise := range raised {
+		field := fieldFor(raise.resource, raise.from)
+		if raise.from%field.unit() != 0 {
+			return action.Withhold("The %s limit is no whole number; raise it by hand.", raise.resource)
 		}
-		units := (usage.Used + usage.Added + field.unit() - 1) / field.unit()
-		change := v1alpha1.Change{Field: field.String(), Before: field.value(usage.Limit), After: strconv.FormatInt(units, 10)}
-		values.Limits[usage.Resource] = field.quantity(units)
+		units := (raise.to + field.unit() - 1) / field.unit()
+		change := v1alpha1.Change{Field: field.String(), Before: field.value(raise.from), After: strconv.FormatInt(units, 10)}
+		values.Limits[raise.resource] = field.quantity(units)
 		changes = append(changes, change)
-		raises = append(raises, fmt.Sprintf("%s limit from %s%s to %s%[3]s", usage.Resource, change.Before, field.suffix, change.After))
+		raises = append(raises, fmt.Sprintf("%s limit from %s%s to %s%[3]s", raise.resource, change.Before, field.suffix, change.After))
 	}
 	if len(changes) == 0 {
 		return action.Proposal{}
 	}
-	fix := simulated.fix(facts, finding, pool, changes)
+	fix := complete(changes)
 	fix.Params, fix.Summary = values, text.Sprintf("raise %s's %s", pool.Ref(), text.List(raises))
 	return action.Proposal{Fix: fix}
 }
@@ -157,7 +201,7 @@ func (RaiseLimit) Write(ctx context.Context, cluster *action.Clients, plan v1alp
 }
 
 func (RaiseLimit) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (action.Result, error) {
-	return placement.VerifyNewNode(facts, receipt)
+	return action.VerifyRoomOr(facts, receipt, placement.VerifyNewNode)
 }
 
 func (RaiseLimit) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []manifest.Patch {
