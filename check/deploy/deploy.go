@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/unstick-bot/unstick/check"
+	"github.com/unstick-bot/unstick/check/controller"
 	"github.com/unstick-bot/unstick/check/release"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -47,7 +48,7 @@ func (c *checker) run() {
 			placeable = append(placeable, w)
 		}
 	}
-	_ = placeable // Rollouts are played here, and add to c.found with w.Symptom().
+	controller.Play(c.Applied, placeable, c.found)
 }
 
 func summarize(report *check.Report, objects int) string {

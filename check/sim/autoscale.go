@@ -24,6 +24,8 @@ type AddedNode struct {
 	// Group is its node group or NodePool. It has no name for a pool that GKE would create.
 	Group       state.Ref
 	MachineType string
+	// For is the pod that it was added for.
+	For *Pod
 }
 
 // Added lists the new nodes in their order.
@@ -71,7 +73,7 @@ func (c *Cluster) nodeFor(pod *Pod) *corev1.Node {
 				c.used[limit.Key] += limit.Each
 			}
 			node := scheduling.CopyNode(models[c.Choose(len(models))], fmt.Sprintf("%s-%d", scheduling.NewNodeName, len(c.added)+1))
-			c.added = append(c.added, AddedNode{node.Name, option.Group, option.MachineType})
+			c.added = append(c.added, AddedNode{node.Name, option.Group, option.MachineType, pod})
 			return node
 		}
 	}

@@ -101,11 +101,14 @@ func (c *Cluster) RemoveNodes(names ...string) {
 
 // Settle lets the cluster do all that it can without the caller's controllers, and reports whether it did anything.
 func (c *Cluster) Settle() (changed bool) {
-	for c.Reap() || c.Schedule() || c.ScaleUp() {
+	for !c.IsTooLarge() && (c.Reap() || c.Schedule() || c.ScaleUp()) {
 		changed = true
 	}
 	return changed
 }
+
+// IsTooLarge reports whether the play has taken so much work that it should stop. Explore then records a gap.
+func (c *Cluster) IsTooLarge() bool { return c.work > maxWork }
 
 // Choose returns one of n ways for something to go. In the first play it is 0, so that should be the likeliest.
 func (c *Cluster) Choose(n int) int {
@@ -117,6 +120,9 @@ func (c *Cluster) Choose(n int) int {
 	}
 	return c.random.IntN(n)
 }
+
+// Either is Choose for a decision on which the outcome may well turn: the first two plays try it both ways.
+func (c *Cluster) Either() bool { return c.Choose(2) == 1 || c.play == 1 }
 
 // Shuffle puts the items in any order. The first play keeps the one that they have.
 func Shuffle[T any](c *Cluster, items []T) {

@@ -9,7 +9,7 @@ import (
 
 // Outcome sums up several plays of the same steps.
 type Outcome[K comparable] struct {
-	// First is the end of the first play, whose choices are the likeliest. It is nil where the nodes or pods cannot be read.
+	// First is the end of the first play, whose choices are the likeliest. It is nil where nothing could be played, and the facts have a gap for that.
 	First *Cluster
 	// Failures are in the order in which they were first met.
 	Failures []Failure[K]
@@ -34,6 +34,7 @@ type Failure[K comparable] struct {
 const (
 	minPlays, maxPlays = 2, 200
 	workBudget         = 1_000_000
+	maxWork            = 100_000_000
 	workPerPod         = 100
 	workPerNode        = 20
 )
@@ -47,7 +48,12 @@ func Explore[K comparable](facts *diagnose.Facts, play func(*Cluster) []K) (outc
 	s, work := newStart(facts), 0
 	for outcome.Plays < minPlays || outcome.Plays < maxPlays && work < workBudget {
 		c := s.newCluster(outcome.Plays)
-		outcome.add(c, play(c))
+		failed := play(c)
+		if c.IsTooLarge() {
+			facts.AddGap("simulation", "where the pods would go", "too many pods and nodes would be added to simulate")
+			return Outcome[K]{}
+		}
+		outcome.add(c, failed)
 		// With facts still to be fetched, the answer would be thrown away.
 		if work += c.work + len(c.Nodes()); c.choices == 0 || len(facts.Needs()) > 0 {
 			break

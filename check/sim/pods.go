@@ -8,6 +8,7 @@ import (
 	schedulinghelper "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	"k8s.io/component-helpers/storage/ephemeral"
+	"k8s.io/utils/ptr"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
@@ -55,15 +56,14 @@ func forScheduling(like *corev1.Pod) *corev1.Pod {
 	spec := &pod.Spec
 	spec.SchedulingGates, spec.ResourceClaims, spec.SchedulerName = nil, nil, ""
 	if spec.NodeName != "" {
-		spec.Affinity, spec.TopologySpreadConstraints, spec.PreemptionPolicy = OnNode(spec.NodeName), nil, new(corev1.PreemptNever)
+		spec.Affinity, spec.TopologySpreadConstraints, spec.PreemptionPolicy = onNode(spec.NodeName), nil, new(corev1.PreemptNever)
 		anyCordonOrTaint := corev1.Toleration{Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule}
 		spec.NodeName, spec.Tolerations = "", append(slices.Clip(spec.Tolerations), anyCordonOrTaint)
 	}
 	return pod
 }
 
-// OnNode is the affinity by which a DaemonSet ties a pod to a node.
-func OnNode(name string) *corev1.Affinity {
+func onNode(name string) *corev1.Affinity {
 	byName := corev1.NodeSelectorRequirement{Key: metav1.ObjectNameField, Operator: corev1.NodeSelectorOpIn, Values: []string{name}}
 	return &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: &corev1.NodeSelector{
 		NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchFields: []corev1.NodeSelectorRequirement{byName}}},
@@ -87,13 +87,30 @@ func (c *Cluster) Pod(record *state.Pod) *Pod {
 // Create adds a pod that waits for a node. like has its namespace, labels, owner and spec, as admission leaves them.
 // It is not changed. Pass the same one for replicas and in every play, so that it is prepared only once.
 func (c *Cluster) Create(like *corev1.Pod, name string) *Pod {
-	if slices.ContainsFunc(like.Spec.Volumes, func(volume corev1.Volume) bool { return volume.Ephemeral != nil }) {
+	if slices.ContainsFunc(like.Spec.Volumes, isEphemeral) {
 		like = c.withEphemeralPVCs(like, name)
 	}
-	class := c.classOf(like)
+	return c.create(c.classOf(like), name)
+}
+
+// CreateOn is Create for a DaemonSet's pod, which is tied to one node.
+func (c *Cluster) CreateOn(like *corev1.Pod, name, node string) *Pod {
+	if slices.ContainsFunc(like.Spec.Volumes, isEphemeral) {
+		like = c.withEphemeralPVCs(like, name)
+	}
+	class := *c.classOf(like)
+	spec, affinity := *class.spec, ptr.Deref(class.spec.Spec.Affinity, corev1.Affinity{})
+	affinity.NodeAffinity = onNode(node).NodeAffinity
+	class.spec, spec.Spec.Affinity = &spec, &affinity
+	return c.create(&class, name)
+}
+
+func isEphemeral(volume corev1.Volume) bool { return volume.Ephemeral != nil }
+
+func (c *Cluster) create(class *podClass, name string) *Pod {
 	pod := &Pod{
 		Pod:   &state.Pod{Footprint: class.footprint, Name: name, Phase: corev1.PodPending, Created: c.facts.Now},
-		class: class, priority: schedulinghelper.PodPriority(like),
+		class: class, priority: schedulinghelper.PodPriority(class.spec),
 	}
 	c.lowest = min(c.lowest, pod.priority)
 	c.touched, c.waiting = append(c.touched, pod), append(c.waiting, pod)
@@ -172,3 +189,11 @@ func (p *Pod) IsBlocked() bool {
 
 // IsNew reports whether the play created the pod.
 func (p *Pod) IsNew() bool { return p.original == nil }
+
+// Destination returns the pod's node, or the one that it is tied to and waits for, or "".
+func (p *Pod) Destination() string {
+	if p.Node == "" && p.class != nil {
+		return pinnedNode(p.class.spec)
+	}
+	return p.Node
+}

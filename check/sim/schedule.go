@@ -20,7 +20,7 @@ func (c *Cluster) Schedule() (progress bool) {
 	}
 	slices.SortStableFunc(c.waiting, func(a, b *Pod) int { return cmp.Compare(b.priority, a.priority) })
 	for _, pod := range c.waiting {
-		if !pod.Gone && c.isWorthTrying(pod) && c.schedule(pod) {
+		if !pod.Gone && !c.IsTooLarge() && c.isWorthTrying(pod) && c.schedule(pod) {
 			progress = true
 		}
 	}
@@ -110,10 +110,10 @@ func (c *Cluster) pick(pod *Pod, info *fit.PodInfo, feasible fit.FilterResults) 
 	}
 	c.choices++
 	bonus := map[string]float64{}
-	// Where its volume is attached decides whether the pod starts, so the first two plays try it both ways.
+	// Where its volume is attached decides whether the pod starts, whatever the scores.
 	if holder := c.holderOfVolume(pod.Pod); holder != nil {
 		const decisive = 1000
-		if bonus[holder.Node] = -decisive; c.play == 1 || c.play > 1 && c.random.IntN(2) == 0 {
+		if bonus[holder.Node] = -decisive; c.Either() {
 			bonus[holder.Node] = decisive
 		}
 	}

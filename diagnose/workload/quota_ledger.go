@@ -83,6 +83,42 @@ func (l *QuotaLedger) AddPods(owner state.Ref, pod *corev1.Pod, count int) []dia
 	return []diagnose.Finding{quotaExceeded(l.facts, plannedAttempt(owner, count-fitting), state.ResourceQuotas.RefTo(tightest), exceeded)}
 }
 
+// TryPod adds one pod, and reports whether it fits.
+func (l *QuotaLedger) TryPod(pod *corev1.Pod) bool {
+	if l.IsEmpty() {
+		return true
+	}
+	_, exceeded := l.add(usageOfPod(pod))
+	return exceeded == nil
+}
+
+// Refusal explains why the next of an owner's missing pods does not fit. surge is set where old pods wait for them.
+func (l *QuotaLedger) Refusal(owner state.Ref, pod *corev1.Pod, missing int, surge bool) []diagnose.Finding {
+	quota, exceeded := l.Clone().add(usageOfPod(pod))
+	if exceeded == nil {
+		return nil
+	}
+	a := plannedAttempt(owner, missing)
+	if surge {
+		a.Kind = state.ReplicaSets.Name
+	}
+	return []diagnose.Finding{quotaExceeded(l.facts, a, quota, exceeded)}
+}
+
+func usageOfPod(pod *corev1.Pod) func(*corev1.ResourceQuota) corev1.ResourceList {
+	usage := podUsage(pod)
+	return func(quota *corev1.ResourceQuota) corev1.ResourceList {
+		if !coversPod(quota, pod) {
+			return nil
+		}
+		counted := corev1.ResourceList{}
+		for name := range quota.Status.Hard {
+			counted[name] = usage[name]
+		}
+		return counted
+	}
+}
+
 // plannedAttempt has the kind of a pod, so that it is not taken for a rollout's extra one.
 func plannedAttempt(owner state.Ref, pods int) *attempt {
 	return &attempt{Workload: &state.Workload{Ref: state.Pods.Ref(owner.Namespace, owner.Name), Desired: int32(pods)}, top: owner}
