@@ -4,9 +4,9 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 LAB := etcd kube-apiserver kube-scheduler kube-controller-manager
 
 # Nearly every test in these packages starts a control plane of its own.
-SLOW := ./test/e2e ./test/faults ./test/agree ./test/evictions
+SLOW := ./test/e2e ./test/faults ./test/agree ./test/evictions ./test/drains
 
-.PHONY: build test test-e2e test-advice race lint demo generate agree agree-karpenter agree-pod-security agree-evictions layouts test-node test-image storm faults guards bench dist release-files
+.PHONY: build test test-e2e test-advice race lint demo generate agree agree-karpenter agree-pod-security agree-evictions agree-drains layouts test-node test-image storm faults guards bench dist release-files
 
 build:
 	go build -o bin/unstick ./cmd/unstick
@@ -71,6 +71,10 @@ test-image:
 agree-evictions:
 	@scripts/tools.sh $(LAB)
 	UNSTICK_EVICTION_CASES=1000 go test ./test/evictions -count=1 -timeout 30m -v
+
+agree-drains:
+	@scripts/tools.sh $(LAB) kubectl
+	go test ./test/drains -count=1 -timeout 60m -v -drains $(or $(DRAINS),300) -seed $(or $(SEED),1)
 
 layouts:
 	@scripts/tools.sh kustomize helm

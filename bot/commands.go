@@ -46,16 +46,24 @@ func (c cachedCluster) Snapshot(ctx context.Context) (*state.Cluster, error) {
 }
 
 func (c cachedCluster) Assess(ctx context.Context, snapshot *state.Cluster, scope diagnose.Scope) *remediate.Report {
-	from := c.cached
-	from.Source = gather.Saved(snapshot)
 	report := &remediate.Report{}
-	// A snapshot cannot fail to be read, and running out of time only leaves gaps.
-	_ = from.Run(ctx, scope, func(facts *diagnose.Facts) {
+	c.run(ctx, snapshot, scope, func(facts *diagnose.Facts) {
 		if assessed, notFound := remediate.Assess(facts, c.policy); notFound == nil {
 			report = assessed
 		}
 	})
 	return report
+}
+
+func (c cachedCluster) Gather(ctx context.Context, snapshot *state.Cluster, evaluate func(*diagnose.Facts)) {
+	c.run(ctx, snapshot, diagnose.Scope{}, evaluate)
+}
+
+func (c cachedCluster) run(ctx context.Context, snapshot *state.Cluster, scope diagnose.Scope, evaluate func(*diagnose.Facts)) {
+	from := c.cached
+	from.Source = gather.Saved(snapshot)
+	// A snapshot cannot fail to be read, and running out of time only leaves gaps.
+	_ = from.Run(ctx, scope, evaluate)
 }
 
 func (c cachedCluster) RecentReport() *remediate.Report {

@@ -4,6 +4,7 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/unstick-bot/unstick/diagnose"
@@ -37,8 +38,20 @@ type Report struct {
 	NotKnowable []text.Text
 	// Skipped counts the objects that were not checked, by their kind or another reason.
 	Skipped map[string]int
+	// Drain is set by the check of a drain.
+	Drain *Drain
 	// Summary gives the verdict in a sentence.
 	Summary string
+}
+
+// Drain holds the figures of a drain.
+type Drain struct {
+	Nodes []string `json:"nodes"`
+	// Pods counts those to evict.
+	Pods int `json:"pods"`
+	// NewNodes is how many nodes an autoscaler would add for their replacements. The scheduler's choices may make it NewNodesAtMost.
+	NewNodes       int `json:"newNodes"`
+	NewNodesAtMost int `json:"newNodesAtMost"`
 }
 
 // Count returns the number of findings in that state.
@@ -62,6 +75,18 @@ func (r *Report) Verdict() Verdict {
 		return Incomplete
 	}
 	return Fine
+}
+
+// Problems completes a sentence on a check whose verdict is Stuck or Uncertain: "would get stuck, on 2 problems".
+func (r *Report) Problems() string {
+	switch stuck, uncertain := r.Count(diagnose.Stuck), r.Count(MayGetStuck); {
+	case stuck == 0:
+		return "may get stuck, on " + text.Count(uncertain, "problem")
+	case uncertain == 0:
+		return "would get stuck, on " + text.Count(stuck, "problem")
+	default:
+		return fmt.Sprintf("would get stuck, on %s and maybe %d more", text.Count(stuck, "problem"), uncertain)
+	}
 }
 
 // Sort puts first what would get stuck, then what may, and then what would only wait.

@@ -28,6 +28,8 @@ type Cluster interface {
 	Snapshot(context.Context) (*state.Cluster, error)
 	// Assess diagnoses a snapshot. What the cloud has not answered by the end of the context becomes a gap.
 	Assess(context.Context, *state.Cluster, diagnose.Scope) *remediate.Report
+	// Gather is Assess for a check of the whole cluster. Only the last call of evaluate counts.
+	Gather(ctx context.Context, snapshot *state.Cluster, evaluate func(*diagnose.Facts))
 	// RecentReport returns the last diagnosis of the whole cluster, which must not be changed, or nil if that is stale.
 	RecentReport() *remediate.Report
 }

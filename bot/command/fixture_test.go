@@ -107,6 +107,10 @@ func headroomOf(ctx context.Context, cluster string, snapshot *state.Cluster) he
 	return report
 }
 
+func (c *fakeCluster) Gather(ctx context.Context, snapshot *state.Cluster, evaluate func(*diagnose.Facts)) {
+	_ = gather.Gatherer{ClusterName: c.name, Now: time.Now, Source: gather.Saved(snapshot)}.Run(ctx, diagnose.Scope{}, evaluate)
+}
+
 // fakeBot records each change that is asked of it.
 type fakeBot struct {
 	stored []*v1alpha1.Incident

@@ -73,6 +73,7 @@ var usage = `/diagnose                     what is stuck, worst first
 /diagnose -n shop             one namespace
 /diagnose deploy/web -n shop  one ` + rules.Detectors.TargetChoices() + `
 /diagnose --cluster prod      one cluster of several
+/diagnose drain NODE          whether a drain would finish
 /diagnose incidents           open incidents
 /diagnose headroom            what runs out next
 /diagnose report              the last seven days
@@ -138,6 +139,9 @@ func (h *Handler) dispatch(
 	ctx context.Context, visibility notify.Visibility, channel v1alpha1.Destination, query grammar.Query,
 ) (answer *Answer, shareable bool, err error) {
 	switch query.Subcommand {
+	case grammar.DrainCommand:
+		answer, err = h.checkDrain(ctx, visibility, query)
+		return answer, true, err
 	case grammar.StatusCommand:
 		return h.status(visibility, query), true, nil
 	case grammar.HeadroomCommand:

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/fit"
@@ -75,12 +76,12 @@ func (c *Cluster) Nodes() []*corev1.Node { return c.model.Nodes() }
 // Model is the present state, for questions only.
 func (c *Cluster) Model() *fit.Model { return c.model }
 
-// Cordon keeps new pods off the nodes.
+// Cordon keeps new pods off the nodes. They are marked as being drained, so that a pod is explained by the other nodes.
 func (c *Cluster) Cordon(names ...string) {
 	for _, name := range names {
 		if node := c.objects.Nodes.Named(name); node != nil {
 			cordoned := *node
-			cordoned.Spec.Unschedulable = true
+			cordoned.Spec.Unschedulable, cordoned.Annotations = true, labels.Merge(node.Annotations, labels.Set{fit.PlannedDrain: ""})
 			c.objects.Nodes[state.Key{Name: name}] = &cordoned
 		}
 	}

@@ -56,6 +56,7 @@ Exit status: 0 no problem was found, 1 something would or may get stuck, 2 it co
 	command.Flags().BoolVar(&manifests.CreateNamespace, "create-namespace", false, "take that namespace to be created, as by Helm's flag")
 	command.PersistentFlags().StringVar(&c.snapshot, "snapshot", "", "check against this snapshot, and open no connection")
 	command.PersistentFlags().StringVarP(&c.output, "output", "o", "text", "text, json or yaml")
+	command.AddCommand(c.drainCommand())
 	return command
 }
 

@@ -83,13 +83,17 @@ func (g *globalFlags) contextNames(context.Context) ([]string, error) {
 	return slices.Sorted(maps.Keys(kubeconfig.Contexts)), nil
 }
 
-func (g *globalFlags) namespaceNames(ctx context.Context) (names []string, err error) {
+func (g *globalFlags) namespaceNames(ctx context.Context) ([]string, error) {
+	return g.namesOf(ctx, state.Namespaces)
+}
+
+func (g *globalFlags) namesOf(ctx context.Context, kind *state.Kind) (names []string, err error) {
 	_, cluster, err := g.connect()
 	if err != nil {
 		return nil, err
 	}
-	err = cluster.Kube.List(ctx, state.Namespaces, func(namespace state.Object) error {
-		names = append(names, namespace.GetName())
+	err = cluster.Kube.List(ctx, kind, func(object state.Object) error {
+		names = append(names, object.GetName())
 		return nil
 	})
 	return names, err

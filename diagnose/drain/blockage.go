@@ -175,15 +175,20 @@ func (b *blockage) explainRefusal(facts *diagnose.Facts) []diagnose.Finding {
 		waiting = starting && (waited < unhealthyTime || r.budget.Condition().Type == "")
 	}
 
-	finding := b.finding(facts, r.details, since)
-	name := "PDB " + b.subject.PathText()
-	finding.Title, finding.Chain = "Disruption budget", append(finding.Chain, name)
-	finding.Summary = text.Sprintf("%s %s: %s.", name, b.blocks(facts, since), r.why)
-	finding.Evidence, finding.Advice = append(r.evidence, b.drains[0].outlook(facts)), r.advice
+	finding := b.budgetFinding(facts, r, b.blocks(facts, since))
+	finding.Since, finding.Evidence = since, append(finding.Evidence, b.drains[0].outlook(facts))
 	if waiting {
-		finding = diagnose.AsWaiting(finding, text.Sprintf("The drain of %s waits for %s: %s.", b.nodes(), name, r.why))
+		finding = diagnose.AsWaiting(finding, text.Sprintf("The drain of %s waits for PDB %s: %s.", b.nodes(), b.subject.PathText(), r.why))
 	}
 	return []diagnose.Finding{finding}
+}
+
+// budgetFinding takes the words that follow the budget's name, such as "blocks the drain of node a".
+func (b *blockage) budgetFinding(facts *diagnose.Facts, r *refusal, blocks text.Text) diagnose.Finding {
+	finding, name := b.finding(facts, r.details, time.Time{}), "PDB "+b.subject.PathText()
+	finding.Title, finding.Chain = "Disruption budget", append(finding.Chain, name)
+	finding.Summary, finding.Evidence, finding.Advice = text.Sprintf("%s %s: %s.", name, blocks, r.why), r.evidence, r.advice
+	return finding
 }
 
 // followReplicas returns what keeps the budget's other replicas from being healthy. Where nothing is stuck, starting says
@@ -247,19 +252,25 @@ func (b *blockage) behind(step text.Text, findings []diagnose.Finding) []diagnos
 	return roots
 }
 
-func (b *blockage) explainAnnotation(facts *diagnose.Facts) []diagnose.Finding {
-	drain, pod := b.drains[0], b.verdicts[0].Pod
-	since := b.blockedSince(pod.Created)
-	finding := b.finding(facts, Details{Reason: Annotated, Annotation: b.key}, since)
+// annotationFinding takes the words that follow the workload's name.
+func (b *blockage) annotationFinding(facts *diagnose.Facts, blocks text.Text) diagnose.Finding {
+	finding := b.finding(facts, Details{Reason: Annotated, Annotation: b.key}, time.Time{})
 	finding.Title, finding.Key, finding.Chain = "Pod annotation", b.key, append(finding.Chain, text.Sprintf("annotation %s", b.key))
-	finding.Summary = text.Sprintf("%s %s: %s evicts no pod with the annotation %s.", b.subject, b.blocks(facts, since), drain.by, b.key)
-	finding.Evidence = []text.Text{drain.outlook(facts)}
+	finding.Summary = text.Sprintf("%s %s: %s evicts no pod with the annotation %s.", b.subject, blocks, b.drains[0].by, b.key)
 	for _, verdict := range b.verdicts[:min(len(b.verdicts), diagnose.FewFindings)] {
 		finding.Advice = append(finding.Advice, diagnose.Advice{
 			Text:    text.Sprintf("Once %s may be interrupted, take the annotation off it:", inOwnNamespace(verdict.Pod.Ref())),
 			Command: facts.KubectlOn("annotate", verdict.Pod.Ref(), b.key+"-"),
 		})
 	}
+	return finding
+}
+
+func (b *blockage) explainAnnotation(facts *diagnose.Facts) []diagnose.Finding {
+	drain, pod := b.drains[0], b.verdicts[0].Pod
+	since := b.blockedSince(pod.Created)
+	finding := b.annotationFinding(facts, b.blocks(facts, since))
+	finding.Since, finding.Evidence = since, []text.Text{drain.outlook(facts)}
 	forced, known := drain.forcedAt(facts)
 	if known && forced.IsZero() {
 		finding.Advice = append(finding.Advice, diagnose.Advice{Text: "To bound later drains, set terminationGracePeriod in the NodePool's template. " +

@@ -50,7 +50,7 @@ func statusOfBudget(facts *diagnose.Facts, budget *eviction.Budget) diagnose.Sta
 	counts := text.Sprintf("it has %d healthy and needs %d", status.CurrentHealthy, status.DesiredHealthy)
 	var members []*state.Pod
 	if facts.Has(state.Pods) {
-		members = membersOf(facts, budget)
+		members = MembersOf(facts, budget)
 	}
 	var refused []eviction.Verdict
 	for _, pod := range members {

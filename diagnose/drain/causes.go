@@ -30,6 +30,13 @@ const (
 	// NotEvicted means that nothing is known to hold the pod, and nothing has evicted it.
 	NotEvicted Reason = "not-evicted"
 
+	// These are found only before a drain. ReplacementStuck means that the budget would let some pods go, and wait in vain for
+	// their replacements. kubectl drain refuses a pod with NoController or an EmptyDir. No pod ends on a node that is Unreachable.
+	ReplacementStuck Reason = "replacement-stuck"
+	NoController     Reason = "no-controller"
+	EmptyDir         Reason = "empty-dir"
+	Unreachable      Reason = "node-unreachable"
+
 	// The eviction API's own reasons.
 	SeveralBudgets = Reason(eviction.SeveralBudgets)
 	NotCounted     = Reason(eviction.NotCounted)

@@ -33,8 +33,8 @@ type refusal struct {
 	workloads []state.Ref
 }
 
-// membersOf returns the pods that the budget selects and that have not ended, by name. The result is shared.
-func membersOf(facts *diagnose.Facts, budget *eviction.Budget) []*state.Pod {
+// MembersOf returns the pods that the budget selects and that have not ended, by name. The result is shared.
+func MembersOf(facts *diagnose.Facts, budget *eviction.Budget) []*state.Pod {
 	type key struct{ budget *eviction.Budget }
 	return diagnose.Memo(facts, key{budget}, func() []*state.Pod {
 		pods := slices.Clone(facts.PodsIn(budget.Namespace))
@@ -45,7 +45,7 @@ func membersOf(facts *diagnose.Facts, budget *eviction.Budget) []*state.Pod {
 // budgetToChange picks, of several, the one that selects the most pods and then the newest.
 func budgetToChange(facts *diagnose.Facts, verdict eviction.Verdict) *eviction.Budget {
 	return slices.MaxFunc(verdict.Budgets, func(a, b *eviction.Budget) int {
-		return cmp.Or(cmp.Compare(len(membersOf(facts, a)), len(membersOf(facts, b))),
+		return cmp.Or(cmp.Compare(len(MembersOf(facts, a)), len(MembersOf(facts, b))),
 			a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
 	})
 }
@@ -54,7 +54,7 @@ func budgetToChange(facts *diagnose.Facts, verdict eviction.Verdict) *eviction.B
 func analyse(facts *diagnose.Facts, verdicts []eviction.Verdict) *refusal {
 	first := verdicts[0]
 	r := &refusal{budget: budgetToChange(facts, first)}
-	r.members = membersOf(facts, r.budget)
+	r.members = MembersOf(facts, r.budget)
 	for _, pod := range r.members {
 		r.workloads = append(r.workloads, facts.WorkloadOf(pod))
 	}
@@ -64,6 +64,8 @@ func analyse(facts *diagnose.Facts, verdicts []eviction.Verdict) *refusal {
 	}
 	r.details.Reason = Reason(first.Refusal)
 	switch first.Refusal {
+	case "":
+		r.explainReplacement(facts)
 	case eviction.SeveralBudgets:
 		r.explainOverlap(facts, first)
 	case eviction.NotCounted:
@@ -83,7 +85,7 @@ func analyse(facts *diagnose.Facts, verdicts []eviction.Verdict) *refusal {
 func (r *refusal) explainOverlap(facts *diagnose.Facts, verdict eviction.Verdict) {
 	others := slices.DeleteFunc(slices.Clone(verdict.Budgets), func(b *eviction.Budget) bool { return b == r.budget })
 	// Another budget with the same pods makes this one needless.
-	twin := slices.IndexFunc(others, func(b *eviction.Budget) bool { return slices.Equal(membersOf(facts, b), r.members) })
+	twin := slices.IndexFunc(others, func(b *eviction.Budget) bool { return slices.Equal(MembersOf(facts, b), r.members) })
 	other := others[max(0, twin)]
 	r.why = text.Sprintf("PDB %s selects the same pod, and a pod with two can never be evicted", text.Of(other.Namespace, other.Name))
 	r.evidence = []text.Text{BlockedEviction{verdict}.Evidence()}
@@ -144,10 +146,17 @@ func (r *refusal) explainCounts(facts *diagnose.Facts, onlyUnreadyPods bool) {
 		}
 		r.advice = slices.Concat(r.addReplicas(facts), r.loosen(facts, r.scalable()))
 	}
-	if setting := r.budget.Setting(); setting != "" {
-		r.evidence = []text.Text{text.Sprintf("With %s and %s, %d must stay healthy. Healthy now: %d. Evictions allowed: 0.",
-			setting, text.Count(int(replicas), "replica"), status.DesiredHealthy, status.CurrentHealthy)}
+	r.evidence = []text.Text{r.arithmetic(replicas)}
+}
+
+// arithmetic is "" for a budget that has no setting.
+func (r *refusal) arithmetic(replicas int32) text.Text {
+	setting, status := r.budget.Setting(), r.budget.Status
+	if setting == "" {
+		return ""
 	}
+	return text.Sprintf("With %s and %s, %d must stay healthy. Healthy now: %d. Evictions allowed: %d.",
+		setting, text.Count(int(replicas), "replica"), status.DesiredHealthy, status.CurrentHealthy, status.DisruptionsAllowed)
 }
 
 // replicas counts the pods that the budget should have. Under a plain minAvailable its status counts only those that exist.
@@ -196,9 +205,8 @@ func inOwnNamespace(object state.Ref) text.Text {
 	return text.Sprintf("%s %s", object.Noun(), text.Of(object.Namespace, object.Name))
 }
 
-// operatorAdvice is for a budget that an operator keeps. It would undo an edit, and may be protecting the last copy of some data.
-func (r *refusal) operatorAdvice(facts *diagnose.Facts) []diagnose.Advice {
-	var keeper state.Ref
+// keeper returns the custom resource through which an operator keeps the budget, or the zero Ref.
+func (r *refusal) keeper() (keeper state.Ref) {
 	// Argo's Rollout is a custom resource that stands in for a Deployment.
 	if i := slices.IndexFunc(r.workloads, func(w state.Ref) bool { return w.Group != "" && w.Kind != "Rollout" }); i >= 0 {
 		keeper = r.workloads[i]
@@ -208,6 +216,12 @@ func (r *refusal) operatorAdvice(facts *diagnose.Facts) []diagnose.Advice {
 			keeper = state.Ref{Group: group, Kind: owner.Kind, Namespace: r.budget.Namespace, Name: owner.Name}
 		}
 	}
+	return keeper
+}
+
+// operatorAdvice is for a budget that an operator keeps. It would undo an edit, and may be protecting the last copy of some data.
+func (r *refusal) operatorAdvice(facts *diagnose.Facts) []diagnose.Advice {
+	keeper := r.keeper()
 	if keeper == (state.Ref{}) {
 		return nil
 	}

@@ -22,6 +22,17 @@ func (b *Budget) Needed(replicas int32) int32 {
 // Allows returns how many evictions the budget would allow, with so many of the replicas healthy.
 func (b *Budget) Allows(healthy, replicas int32) int32 { return max(0, healthy-b.Needed(replicas)) }
 
+// After returns the budget as the disruption controller would have it with so many more healthy pods, or fewer.
+// Each pod that goes is replaced, so it needs as many as before.
+func (b *Budget) After(moreHealthy int32) *Budget {
+	pdb := *b.PodDisruptionBudget
+	if refusal := b.Refusal(); refusal == "" || refusal == NoneToSpare {
+		pdb.Status.CurrentHealthy += moreHealthy
+		pdb.Status.DisruptionsAllowed = max(0, pdb.Status.CurrentHealthy-pdb.Status.DesiredHealthy)
+	}
+	return &Budget{&pdb, b.selector}
+}
+
 // MaxReplicasAdded bounds the search of ReplicasToAdd.
 const MaxReplicasAdded = 10
 

@@ -30,7 +30,11 @@ var drainMarks = []struct{ prefix, drainer string }{
 	{"atlassian.com/escalator=", "Escalator"},
 	{"atlassian.com/escalator-force=", "Escalator"},
 	{"cluster.x-k8s.io/delete-machine", "Cluster API"},
+	{PlannedDrain, "this plan"},
 }
+
+// PlannedDrain is the annotation of a node whose drain is simulated. It is not a valid key, so no real node has it.
+const PlannedDrain = "(planned drain)"
 
 // earlyMarks are set on nodes that may then wait long for their turn, or may never be drained. The others mark the drain itself.
 var earlyMarks = []string{

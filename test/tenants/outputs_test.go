@@ -15,6 +15,7 @@ import (
 	"github.com/unstick-bot/unstick/bot/slack/blocks"
 	"github.com/unstick-bot/unstick/bot/ticket"
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/gather"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate"
@@ -96,6 +97,11 @@ func (b *oneIncidentBot) RecentReport() *remediate.Report                  { ret
 
 func (b *oneIncidentBot) Assess(context.Context, *state.Cluster, diagnose.Scope) *remediate.Report {
 	return &remediate.Report{Findings: []remediate.Assessment{*b.finding}, Gaps: b.finding.Gaps}
+}
+
+func (b *oneIncidentBot) Gather(ctx context.Context, snapshot *state.Cluster, evaluate func(*diagnose.Facts)) {
+	from := gather.Gatherer{ClusterName: b.Name(), Now: func() time.Time { return noon }, Source: gather.Saved(snapshot)}
+	_ = from.Run(ctx, diagnose.Scope{}, evaluate)
 }
 
 type noApprovers struct{ command.Approvals }

@@ -31,6 +31,9 @@ func Parse(typed string) (Query, error) {
 			return q, nil
 		}
 	}
+	if rest, isDrain := afterDrain(words); isDrain && !pasted {
+		return readDrain(rest)
+	}
 	var q Query
 	words, err := q.readFlags(words, pasted)
 	switch {

@@ -84,6 +84,7 @@ type Query struct {
 	Section string `json:"section,omitempty"`
 	// Reason is why changes are paused.
 	Reason string `json:"reason,omitempty"`
+	Drain  Drain  `json:"drain,omitzero"`
 }
 
 // The subcommands.

@@ -21,6 +21,7 @@ func WriteCheck(out io.Writer, report *check.Report, asYAML bool) error {
 	}
 	doc := documentOf(diagnosis)
 	doc.Verdict, doc.NotKnowable, doc.Skipped = report.Verdict(), report.NotKnowable, report.Skipped
+	doc.Drain = report.Drain
 	return write(out, doc, asYAML)
 }
 

@@ -24,6 +24,7 @@ type document struct {
 	Verdict     check.Verdict  `json:"verdict,omitempty"`
 	NotKnowable []text.Text    `json:"notKnowable,omitempty"`
 	Skipped     map[string]int `json:"skipped,omitempty"`
+	Drain       *check.Drain   `json:"drain,omitempty"`
 }
 
 type findingDocument struct {

@@ -1,7 +1,6 @@
 package placement
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -28,7 +27,7 @@ func ReplacementOf(facts *diagnose.Facts, pod *state.Pod) *corev1.Pod {
 		next.Spec.NodeName = pinnedNode(facts, pod.Owner)
 		return next
 	}
-	template := TemplateOf(facts, pod.Owner)
+	template := workload.TemplateOf(facts, pod.Owner)
 	if template == nil {
 		return nil
 	}
@@ -50,23 +49,6 @@ func ReplacementOf(facts *diagnose.Facts, pod *state.Pod) *corev1.Pod {
 	return next
 }
 
-// TemplateOf returns the template of a pod's controller or of a CronJob, or nil if it is not kept. It must not be changed.
-func TemplateOf(facts *diagnose.Facts, ref state.Ref) *corev1.PodTemplateSpec {
-	if cronJob := facts.Cluster.CronJobs.Get(ref.Namespace, ref.Name); cronJob != nil && ref.Is(state.CronJobs) {
-		return &cronJob.Spec.JobTemplate.Spec.Template
-	}
-	switch workload := facts.Cluster.Workload(ref); {
-	case workload == nil:
-		return nil
-	case workload.Packed != nil:
-		return workload.Packed.Unpack(workload.Settings)
-	case workload.Job != nil:
-		return cmp.Or(workload.Template, workload.Job.Template)
-	default:
-		return workload.Template
-	}
-}
-
 // PodFrom returns the template's pod, with the requests that admission fills in.
 func PodFrom(facts *diagnose.Facts, template *corev1.PodTemplateSpec, namespace string) *corev1.Pod {
 	return workload.Replicas{Template: template}.Pod(facts, namespace)
@@ -84,7 +66,7 @@ func KeepAdmitted(next, earlier *corev1.Pod) {
 
 // pinnedNode returns the nodeName of a controller's template, or "".
 func pinnedNode(facts *diagnose.Facts, controller state.Ref) string {
-	if template := TemplateOf(facts, controller); template != nil {
+	if template := workload.TemplateOf(facts, controller); template != nil {
 		return template.Spec.NodeName
 	}
 	if workload := facts.Cluster.Workload(controller); workload != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/jobs"
 	"github.com/unstick-bot/unstick/diagnose/rollout"
 	"github.com/unstick-bot/unstick/diagnose/startup"
+	health "github.com/unstick-bot/unstick/diagnose/workload"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -173,7 +174,7 @@ func freeCronJob(facts *diagnose.Facts, job *state.Workload, cronJob state.Ref) 
 			return freeing{obstacle: text.Sprintf("%s blocks its CronJob too", other.Ref)}
 		}
 	}
-	template, pods := placement.TemplateOf(facts, cronJob), jobs.PodsOf(facts, job.Ref)
+	template, pods := health.TemplateOf(facts, cronJob), jobs.PodsOf(facts, job.Ref)
 	next := placement.PodFrom(facts, template, job.Namespace)
 	var stuck *state.Pod
 	if i := slices.IndexFunc(pods, func(pod *state.Pod) bool { return pod.Suspect != nil }); i >= 0 {

@@ -16,7 +16,6 @@ import (
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate/internal/action"
-	"github.com/unstick-bot/unstick/remediate/internal/placement"
 )
 
 // deleted is the one change of a deletion. It is said of the object with the plan's UID, and not of whatever has its name.
@@ -93,7 +92,7 @@ func IsUp(pod *state.Pod) bool { return health.IsServing(pod) && pod.RunsSteadil
 
 // staysUp is IsUp for a new pod. Without a readiness probe, one is ready until its first crash.
 func staysUp(facts *diagnose.Facts, pod *state.Pod) bool {
-	template := placement.TemplateOf(facts, pod.Owner)
+	template := health.TemplateOf(facts, pod.Owner)
 	probed := template != nil && slices.ContainsFunc(template.Spec.Containers, func(c corev1.Container) bool { return c.ReadinessProbe != nil })
 	return IsUp(pod) && (probed && pod.Ready || !mayBeBetweenCrashes(facts, pod))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/diagnose/rollout"
 	"github.com/unstick-bot/unstick/diagnose/startup"
+	health "github.com/unstick-bot/unstick/diagnose/workload"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate/internal/nodefault"
@@ -137,7 +138,7 @@ var loginFaults = []message.PullFault{message.PullDenied, message.PullMissingOrP
 func newPullSecrets(facts *diagnose.Facts, pod *state.Pod) []corev1.LocalObjectReference {
 	own := pod.Suspect.Spec.ImagePullSecrets
 	if len(own) > 0 {
-		template := placement.TemplateOf(facts, pod.Owner)
+		template := health.TemplateOf(facts, pod.Owner)
 		if template == nil || len(template.Spec.ImagePullSecrets) > 0 || rollout.IsOutdated(facts, pod) {
 			return nil
 		}

@@ -58,7 +58,7 @@ func whyNotCreated(facts *diagnose.Facts, owner state.Ref, next *corev1.Pod, gon
 		return &corev1.PodTemplateSpec{ObjectMeta: pod.ObjectMeta, Spec: pod.Spec}
 	}
 	// Only a template keeps what Pod Security judges.
-	judged := placement.TemplateOf(facts, owner)
+	judged := health.TemplateOf(facts, owner)
 	if judged == nil {
 		judged = asTemplate(next)
 	}
