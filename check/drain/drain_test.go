@@ -17,7 +17,7 @@ import (
 // test/drains compares with real drains. These cases are for the words, and for what the lab cannot play.
 
 func node(name, zone string) string {
-	return scenario.ReadyNode(name, "topology.kubernetes.io/zone: "+zone+", eks.amazonaws.com/nodegroup: apps", "")
+	return scenario.ReadyNode(name, "topology.kubernetes.io/zone: "+zone+", kops.k8s.io/instancegroup: apps", "")
 }
 
 var nodeA, nodeB, nodeC = node("a", "east"), node("b", "west"), node("c", "west")

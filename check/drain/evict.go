@@ -45,7 +45,7 @@ func (c *checker) checkFlags() {
 	for _, pod := range c.all {
 		if pod.Owner == (state.Ref{}) && !c.Force {
 			finding := c.refusedByKubectl(pod, drain.NoController, "Pod with no controller")
-			finding.Summary = text.Sprintf("kubectl drain would refuse %s, which runs a pod that has no controller. Nothing would replace such a pod.",
+			finding.Summary = text.Sprintf("Without --force, kubectl drain would refuse %s: a pod has no controller, so nothing would replace it.",
 				nameNodes(c.figures.Nodes))
 			finding.Advice = []diagnose.Advice{{Text: "If such pods may be lost, drain with --force. To keep one, save it and create it again afterwards:",
 				Command: c.facts.KubectlOn("get", pod.Ref(), "-o", "yaml")}}
@@ -53,7 +53,7 @@ func (c *checker) checkFlags() {
 		}
 		if !c.DeleteEmptyDirData && c.replacementOf(pod).emptyDir {
 			finding := c.refusedByKubectl(pod, drain.EmptyDir, "Local data")
-			finding.Summary = text.Sprintf("kubectl drain would refuse %s, where a pod has an emptyDir. Its data would be lost.",
+			finding.Summary = text.Sprintf("Without --delete-emptydir-data, kubectl drain would refuse %s: a pod would lose the data in its emptyDir.",
 				nameNodes(c.figures.Nodes))
 			finding.Advice = []diagnose.Advice{{Text: "If that is only scratch space, drain with --delete-emptydir-data. The check takes that flag too."}}
 			c.add(pod, diagnose.Stuck, finding)

@@ -60,7 +60,7 @@ func (r Request) nodes(facts *diagnose.Facts) ([]*corev1.Node, error) {
 // NotFound is the error for a name that is not among those of the nodes.
 func NotFound(name string, names []string) error {
 	// A cloud's node is often known by the first part of its name.
-	nearest := typo.NearestOfMany(name, names)
+	nearest := typo.NearestOfMany(name, slices.Clone(names))
 	if i := slices.IndexFunc(names, func(full string) bool { return strings.HasPrefix(full, name+".") }); i >= 0 {
 		nearest = names[i]
 	}
@@ -99,7 +99,7 @@ func labelHint(key string, nodes []*corev1.Node) string {
 		return fmt.Sprintf("the nodes have %s as %s", text.List(slices.Compact(values)), key)
 	}
 	keys = diagnose.Distinct(keys)
-	nearest := typo.NearestOfMany(key, keys)
+	nearest := typo.NearestOfMany(key, slices.Clone(keys))
 	if i := slices.IndexFunc(keys, func(full string) bool { return strings.HasSuffix(full, "/"+key) }); i >= 0 {
 		nearest = keys[i]
 	}
