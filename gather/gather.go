@@ -23,6 +23,8 @@ type Gatherer struct {
 	Cloud       Cloud
 	// Detectors default to rules.Detectors.
 	Detectors diagnose.Detectors
+	// Prefetch holds kinds to read at the start besides the detectors' own, to save a round.
+	Prefetch []*state.Kind
 	// Heartbeats, if set, says when Unstick last extended each lifecycle hook.
 	Heartbeats func() diagnose.Heartbeats
 }
@@ -39,7 +41,7 @@ func (g Gatherer) Run(ctx context.Context, scope diagnose.Scope, evaluate func(*
 	if detectors == nil {
 		detectors = rules.Detectors
 	}
-	cluster, err := g.Source.start(ctx, scope, detectors.Prefetch())
+	cluster, err := g.Source.start(ctx, scope, diagnose.Distinct(append(detectors.Prefetch(), g.Prefetch...)))
 	if err != nil {
 		return err
 	}

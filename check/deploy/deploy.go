@@ -9,7 +9,14 @@ import (
 	"github.com/unstick-bot/unstick/check/release"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/internal/text"
+	"github.com/unstick-bot/unstick/k8s/state"
 )
+
+// Prefetch holds what nearly every check reads, and a diagnosis does not.
+var Prefetch = []*state.Kind{
+	state.ServiceAccounts, state.ConfigMaps, state.LimitRanges, state.PriorityClasses, state.PDBs, state.HPAs,
+	state.MutatingWebhooks, state.ValidatingWebhooks,
+}
 
 // Check judges the release. Afterwards the facts say what else it needs, as after a diagnosis.
 func Check(facts *diagnose.Facts, r *release.Release) *check.Report {

@@ -37,6 +37,7 @@ func Deploy(ctx context.Context, from gather.Gatherer, manifests Manifests) (*ch
 	if manifests.CreateNamespace {
 		r.CreateNamespace(manifests.Namespace)
 	}
+	from.Prefetch = deploy.Prefetch
 	var report *check.Report
 	if err := from.WithEveryPod().Run(ctx, r.Scope(), func(facts *diagnose.Facts) { report = deploy.Check(facts, r) }); err != nil {
 		return nil, err

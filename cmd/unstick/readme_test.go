@@ -1,0 +1,3 @@
+package main
+
+const exampleSnapshot = "../../docs/example/snapshot"
