@@ -66,7 +66,7 @@ func (c *checker) namespaceRefuses(object unapplied.Object) []diagnose.Finding {
 	return []diagnose.Finding{finding}
 }
 
-// webhookRefuses finds a webhook that is down. Unlike a controller, a tool that applies manifests does not try again.
+// webhookRefuses finds a webhook that is down, and would get the manifest itself.
 func (c *checker) webhookRefuses(object unapplied.Object) (findings []diagnose.Finding) {
 	resource := resourceOf(object)
 	write := control.Write{
@@ -82,20 +82,22 @@ func (c *checker) webhookRefuses(object unapplied.Object) (findings []diagnose.F
 	}
 	c.unknown.addWrite(c.Facts, write)
 	for _, finding := range control.WebhooksBlocking(c.Facts, write) {
-		if finding.State == diagnose.Waiting {
-			finding.State = check.MayGetStuck
-		}
-		findings = append(findings, c.unlessRepaired(finding))
+		findings = append(findings, c.unlessItReturns(finding))
 	}
 	return findings
 }
 
-// unlessRepaired allows for a release that holds the Service of the webhook that is down, and so may bring it back.
-func (c *checker) unlessRepaired(finding diagnose.Finding) diagnose.Finding {
-	if details, isWebhook := finding.Details.(*control.Details); isWebhook {
-		if _, inRelease := c.Find(details.Service); inRelease {
-			return uncertain([]diagnose.Finding{finding}, "The release holds that Service, and may bring the webhook back.")[0]
-		}
+// unlessItReturns is unsure of a webhook that has only just gone down, or whose Service the release holds.
+func (c *checker) unlessItReturns(finding diagnose.Finding) diagnose.Finding {
+	details, isWebhook := finding.Details.(*control.Details)
+	if !isWebhook {
+		return finding
+	}
+	if finding.State == diagnose.Waiting {
+		finding.State, finding.Advice = check.MayGetStuck, []diagnose.Advice{{Text: "Check again in a few minutes."}}
+	}
+	if _, inRelease := c.Find(details.Service); inRelease {
+		return uncertain([]diagnose.Finding{finding}, "The release holds that Service, and may bring the webhook back.")[0]
 	}
 	return finding
 }
@@ -125,7 +127,7 @@ func (c *checker) pvcChangeRefused(object unapplied.Object) []diagnose.Finding {
 	case !slices.Equal(claim.Spec.AccessModes, live.Spec.AccessModes):
 		return c.immutable(object.Ref(), "accessModes", keep)
 	case size.Cmp(*liveSize) < 0 && size.Cmp(*live.Status.Capacity.Storage()) <= 0:
-		return c.immutable(object.Ref(), "size downwards", keep)
+		return c.immutable(object.Ref(), "size to a smaller one", keep)
 	case size.Cmp(*liveSize) > 0 && c.Facts.HasAll(state.StorageClasses):
 		if own := volume.ClassOf(c.Facts, live); own == nil || !ptr.Deref(own.AllowVolumeExpansion, false) {
 			return c.immutable(object.Ref(), "size, unless its StorageClass has allowVolumeExpansion", keep)

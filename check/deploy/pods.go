@@ -79,7 +79,7 @@ func (c *checker) refusals(w *release.Workload) (findings []diagnose.Finding) {
 		if _, bySecurity := refusal.Details.(*admission.SecurityDetails); bySecurity {
 			mutable = append(mutable, refusal)
 		} else {
-			findings = append(findings, c.unlessRepaired(refusal))
+			findings = append(findings, c.unlessItReturns(refusal))
 		}
 	}
 	if mutators := control.MayReceive(c.Facts, state.MutatingWebhooks, control.CreatePod(w.Namespace, w.Pod.Labels)); len(mutators) > 0 {

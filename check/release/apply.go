@@ -167,6 +167,7 @@ func (a *Applied) putPVC(claim *corev1.PersistentVolumeClaim, from state.Ref) {
 		claim.Spec.StorageClassName = &class
 	}
 	a.bind(claim)
+	a.Facts.Manifests.Positions[state.PVCs.RefTo(claim)] = a.Facts.Manifests.Positions[from]
 	a.put(state.PVCs, claim)
 	a.NewPVCs = append(a.NewPVCs, NewPVC{a.Facts.Cluster.PVCs.Get(claim.Namespace, claim.Name), from})
 }

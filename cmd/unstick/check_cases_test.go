@@ -11,6 +11,8 @@ type checkCase struct {
 	// want lists the state and cause of each finding, or is empty for a release that is fine.
 	want        string
 	says, never []string
+	// young is set where the cause is too recent to be sure of, unless the test is slow.
+	young bool
 	// unjudged is set where applying the release in the lab would not show the outcome, as for what a kubelet does.
 	unjudged bool
 }
@@ -143,7 +145,7 @@ var checkCases = map[string]checkCase{
 		release: []string{limitRange("type: Container, defaultRequest: {cpu: 10m}"), web("", "", "")}},
 	"two workloads that each fit a quota": {live: []string{quota("requests.cpu: 300m")},
 		release: []string{web("replicas: 2", "", cpu("100m")), workloadOf("Deployment", "api", "replicas: 2", "", cpu("100m"))},
-		want:    quotaStuck, says: []string{"short by 100m"}},
+		want:    quotaStuck, says: []string{"short by 0.1"}},
 	"old pods give their quota back": {live: []string{quota("limits.cpu: 200m"), web("replicas: 2, "+recreate, "", "resources: {limits: {cpu: 100m}}")},
 		release: []string{newImage(web("replicas: 2, "+recreate, "", "resources: {limits: {cpu: 100m}}"))}},
 	"the release raises the quota": {live: []string{quota("pods: 1"), web("", "", "")}, release: []string{quota("pods: 3"), web("replicas: 3", "", "")}},
@@ -176,8 +178,8 @@ var checkCases = map[string]checkCase{
 		want: "may-get-stuck config-missing", unjudged: true},
 	"a Helm test is not run": {release: []string{settings, job("helm.sh/hook: test", "serviceAccountName: gone")}, says: []string{"Helm test hook (1)"}, unjudged: true},
 
-	"a dead webhook for pods":        {live: []string{webhook("Validating", "Fail", "pods")}, release: []string{web("", "", "")}, want: "stuck webhook-down"},
-	"a dead webhook for ConfigMaps":  {live: []string{webhook("Validating", "Fail", "configmaps")}, release: []string{settings}, want: "stuck webhook-down"},
+	"a dead webhook for pods":        {live: []string{webhook("Validating", "Fail", "pods")}, release: []string{web("", "", "")}, want: "stuck webhook-down", young: true},
+	"a dead webhook for ConfigMaps":  {live: []string{webhook("Validating", "Fail", "configmaps")}, release: []string{settings}, want: "stuck webhook-down", young: true},
 	"a dead webhook for other kinds": {live: []string{webhook("Validating", "Fail", "ingresses")}, release: []string{web("", "", "")}},
 	"a mutating webhook": {live: []string{webhook("Mutating", "Ignore", "pods")}, release: []string{web("", "", "")},
 		says: []string{"What mutating webhook NS.example.com will add"}},

@@ -77,13 +77,19 @@ metadata: {name: big, labels: {kubernetes.io/hostname: big}}
 status: {allocatable: {cpu: 64, memory: 256Gi, pods: 250}, conditions: [{type: Ready, status: "True"}]}
 `
 
+// untaint removes the taint that the API server gives a new node.
+func untaint(t *testing.T, l *lab.Lab, node string) {
+	patch := []byte(`{"spec":{"taints":null}}`)
+	if _, err := l.Client.CoreV1().Nodes().Patch(t.Context(), node, "application/merge-patch+json", patch, metav1.PatchOptions{}); err != nil {
+		t.Fatal(err)
+	}
+}
+
 // TestCheckAgreesWithARealCluster checks each release, live and on a snapshot, and then applies it.
 func TestCheckAgreesWithARealCluster(t *testing.T) {
 	l := lab.StartWith(t, lab.Options{AuditPolicy: "apiVersion: audit.k8s.io/v1\nkind: Policy\nrules: [{level: Metadata, users: [reader]}]"})
 	l.Apply(t, readerAndNode)
-	if _, err := l.Client.CoreV1().Nodes().Patch(t.Context(), "big", "application/merge-patch+json", []byte(`{"spec":{"taints":null}}`), metav1.PatchOptions{}); err != nil {
-		t.Fatal(err)
-	}
+	untaint(t, l, "big")
 	l.RunPods(t)
 	t.Setenv("KUBECONFIG", l.KubeconfigFor(t, "reader"))
 	names := slices.Sorted(maps.Keys(checkCases))
@@ -134,7 +140,7 @@ func (c checkCase) check(t *testing.T, snapshot string, in func(...string) strin
 	}
 	printed, _ := run(t, "", "check", "-f", file)
 	t.Log("\n" + printed)
-	if got := predicted(t, in(c.release...)); got != c.want {
+	if got := predicted(t, in(c.release...)); got != c.want && (!c.young || got != "may-get-"+c.want) {
 		t.Errorf("got %q, want %q", got, c.want)
 	}
 	for _, words := range c.says {
@@ -148,7 +154,8 @@ func (c checkCase) check(t *testing.T, snapshot string, in func(...string) strin
 		}
 	}
 	// A snapshot lacks what tells some revisions apart, so it may be less sure.
-	if got := predicted(t, in(c.release...), "--snapshot", snapshot); got != c.want && !strings.HasPrefix(got, "may-get-stuck") {
+	got := predicted(t, in(c.release...), "--snapshot", snapshot)
+	if lessSure := len(c.live) > 0 && strings.HasPrefix(got, "may-get-stuck"); got != c.want && !lessSure {
 		t.Errorf("on the snapshot got %q, want %q", got, c.want)
 	}
 }

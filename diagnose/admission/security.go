@@ -216,6 +216,9 @@ func (v verdict) explain(facts *diagnose.Facts, r Request) diagnose.Finding {
 			"so prefer a namespace of its own:", details.Needs),
 		Command: facts.Kubectl("label", "namespace", namespace, api.EnforceLevelLabel+"="+string(details.Needs), "--overwrite").In(namespace),
 	}}
+	if facts.Manifests != nil {
+		finding.Advice[1].Command = facts.KubectlOn("label", state.NamespaceRef(namespace), api.EnforceLevelLabel+"="+string(details.Needs), "--overwrite")
+	}
 	return finding
 }
 

@@ -114,8 +114,12 @@ func (m *manifestText) convert() ([]byte, error) {
 			return nil, m.errorAt(1, "its YAML aliases expand to too much text")
 		}
 	}
+	if line := m.secondObject(); line > 0 {
+		return nil, m.errorAt(line, "a second object begins with no --- before it, so the first would be lost")
+	}
 	converted, err := toJSON(m.text)
-	if err == nil && (converted[0] == '{' && m.text[0] != '{' && m.text[0] != ' ' || !hasTrailingText(m.text)) {
+	// Nothing can follow a mapping that starts in the first column, which spares most documents a second parse.
+	if err == nil && (converted[0] == '{' && isWordPart(m.text[0]) || !hasTrailingText(m.text)) {
 		return converted, nil
 	}
 	line := 1
@@ -128,7 +132,43 @@ func (m *manifestText) convert() ([]byte, error) {
 	return nil, m.errorAt(line, "it is not valid YAML or JSON, at or just after this line")
 }
 
-const unrendered = "this is a template that has not been rendered; check the output of helm template or kustomize build"
+// secondObject returns the line of a second apiVersion in the first column, or 0.
+func (m *manifestText) secondObject() int {
+	number, seen := 0, false
+	for line := range bytes.Lines(m.text) {
+		if number++; bytes.HasPrefix(line, []byte("apiVersion:")) {
+			if seen {
+				return number
+			}
+			seen = true
+		}
+	}
+	return 0
+}
+
+const unrendered = "this is a template that has not been rendered; check what helm template, kustomize build or envsubst makes of it"
+
+// placeholder is a field that parses although it is unrendered, and that can never hold braces.
+var placeholder = regexp.MustCompile(`^/(metadata/(name|namespace)|.*[cC]ontainers/\d+/image)$`)
+
+// placeholderIn returns the path of a name or image that still holds an action or a variable, or "".
+func placeholderIn(value jsontext.Value) jsontext.Pointer {
+	isUnrendered := func(text []byte) bool {
+		return bytes.Contains(text, []byte("{{")) || bytes.Contains(text, []byte("${"))
+	}
+	if !isUnrendered(value) {
+		return ""
+	}
+	for decoder := decoderOf(value); ; {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return ""
+		}
+		if token.Kind() == '"' && isUnrendered([]byte(token.String())) && placeholder.MatchString(string(decoder.StackPointer())) {
+			return decoder.StackPointer()
+		}
+	}
+}
 
 // templateLine returns the line of the first action that is on or next to the line of a syntax error, or 0.
 // An error with no line comes from an action that was parsed as a key.
@@ -232,6 +272,9 @@ func (r *manifestReader) addItems(in *manifestText, path jsontext.Pointer, array
 func (r *manifestReader) addObject(in *manifestText, path jsontext.Pointer, value jsontext.Value, meta metav1.TypeMeta) error {
 	groupKind := meta.GroupVersionKind().GroupKind()
 	object := unapplied.Object{Position: in.position(in.lineOf(path))}
+	if field := placeholderIn(value); field != "" {
+		return in.errorAt(in.lineOf(path+field), unrendered)
+	}
 	var err error
 	switch kinds := r.kinds[groupKind]; {
 	case groupKind.Group == "kustomize.config.k8s.io":
