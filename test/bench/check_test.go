@@ -91,15 +91,8 @@ func (l *filledLab) measureCheck(t *testing.T, results *table) {
 }
 
 func BenchmarkCheck(b *testing.B) {
-	c, held := newCluster(*seed, labSize), &state.Cluster{}
-	for _, objects := range []objects{c.healthyObjects(), c.stuckObjects()} {
-		for kind, object := range objects {
-			kind.Put(held, object)
-		}
-	}
-	for _, kind := range state.Kinds {
-		held.SetCoverage(kind, state.Coverage{Completeness: state.Complete})
-	}
+	c := newCluster(*seed, labSize)
+	held := c.compact()
 	manifests, summary := c.release(b), ""
 	for b.Loop() {
 		r := must(release.New(must(saved.ReadManifests([]string{"-"}, bytes.NewReader(manifests)))(b), ""))(b)

@@ -13,7 +13,7 @@ func TestTargets(t *testing.T) {
 	if *unstickPath == "" {
 		t.Fatal("name the program with -unstick, as make bench does")
 	}
-	all := []string{"diagnose", "drain", "watch", "bot", "cloud", "scale", "files"}
+	all := []string{"diagnose", "check", "drain", "watch", "bot", "cloud", "scale", "files"}
 	wanted := strings.Fields(*sections)
 	for _, name := range wanted {
 		if !slices.Contains(all, name) {
@@ -31,10 +31,11 @@ func TestTargets(t *testing.T) {
 			})
 		}
 	}
-	if slices.ContainsFunc(all[:4], chosen) {
+	if slices.ContainsFunc(all[:5], chosen) {
 		t.Run("lab", func(t *testing.T) {
 			l := fillLab(t)
 			run(t, "diagnose", l.measureDiagnose)
+			run(t, "check", l.measureCheck)
 			run(t, "drain", l.measureDrain)
 			run(t, "watch", l.measureWatch)
 			run(t, "bot", l.measureBot)
