@@ -16,7 +16,7 @@ test:
 	@SLOW='$(SLOW)' scripts/test.sh $(LAB) kubectl helm moto_server chromium prometheus-alertmanager
 
 test-e2e:
-	@scripts/tools.sh $(LAB) kubectl helm
+	@scripts/tools.sh $(LAB) kubectl helm mcp
 	go test -p 2 -parallel 3 -count=1 -timeout 40m $(SLOW)
 
 test-advice:

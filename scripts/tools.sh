@@ -15,6 +15,7 @@ for program in "$@"; do
     helm) packages+=(kubernetes-helm=4.2.0) ;;
     kustomize) packages+=(kustomize=5.8.1) ;;
     moto_server) packages+=(moto=5.1.22) ;;
+    mcp) packages+=(mcp=1.28.1) ;;
     golangci-lint) packages+=(golangci-lint=2.12.2) ;;
     actionlint) packages+=(actionlint=1.7.12) ;;
     syft) packages+=(syft=1.44.0) ;;

@@ -40,6 +40,7 @@ func addCompletions(root *cobra.Command, global *globalFlags) {
 		"approve":   cobra.NoFileCompletions,
 		"run":       cobra.NoFileCompletions,
 		"check":     cobra.NoFileCompletions,
+		"mcp":       cobra.NoFileCompletions,
 		"doctor":    cobra.NoFileCompletions,
 	}
 	for _, command := range append(root.Commands(), root) {

@@ -102,32 +102,44 @@ func (f *incidentsFlags) run(command *cobra.Command, arguments []string) error {
 	if err := checkOutput(f.output); err != nil {
 		return err
 	}
-	home, err := f.readHome(command.Context())
+	var name string
+	if len(arguments) > 0 {
+		name = arguments[0]
+	}
+	listed, whyNone, err := f.list(command.Context(), name)
 	if err != nil {
 		return err
-	}
-	listed := f.choose(home)
-	if len(arguments) > 0 {
-		incident, err := home.incident(arguments[0])
-		if err != nil {
-			return err
-		}
-		listed = []*v1alpha1.Incident{incident}
 	}
 	switch out := terminal.New(command.OutOrStdout()); {
 	case f.output != "text":
 		return terminal.WriteIncidents(command.OutOrStdout(), listed, f.output == "yaml")
-	case len(arguments) > 0:
+	case name != "":
 		out.Incident(listed[0])
 	case len(listed) > 0:
 		out.Incidents(listed, time.Now())
-	case len(home.incidents.All()) > 0:
-		out.Say(fmt.Sprintf("No open incident matches. The bot has %s in all, counting those that have ended.",
-			text.Count(len(home.incidents.All()), "incident")))
 	default:
-		out.Say(fmt.Sprintf("Namespace %s holds no incidents. If the bot runs in another, pass --bot-namespace.", home.namespace))
+		out.Say(whyNone)
 	}
 	return nil
+}
+
+// list returns the named incident or, with no name, those that the flags ask for.
+func (f *incidentsFlags) list(ctx context.Context, name string) (listed []*v1alpha1.Incident, whyNone string, err error) {
+	home, err := f.readHome(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	if name != "" {
+		incident, err := home.incident(name)
+		return []*v1alpha1.Incident{incident}, "", err
+	}
+	switch listed, kept := f.choose(home), len(home.incidents.All()); {
+	case len(listed) > 0:
+		return listed, "", nil
+	case kept > 0:
+		return nil, fmt.Sprintf("No open incident matches. The bot has %s in all, counting those that have ended.", text.Count(kept, "incident")), nil
+	}
+	return nil, fmt.Sprintf("Namespace %s holds no incidents. If the bot runs in another, pass --bot-namespace.", home.namespace), nil
 }
 
 // choose returns the incidents that the flags ask for, the most severe and then the oldest first.
