@@ -74,6 +74,10 @@ func (c *counters) pullRequest(cluster string, state v1alpha1.PullRequestState) 
 
 // count adds what has happened between two copies of an incident. before is nil for a new one.
 func (c *counters) count(before, after *v1alpha1.Incident) {
+	// A headroom card would skew the times, and a denied quota request would fire the alert on failed fixes.
+	if after.Spec.IsLowHeadroom() {
+		return
+	}
 	var was v1alpha1.Progress
 	if before != nil {
 		was = before.Status

@@ -39,7 +39,7 @@ func (m *Metrics) collectGauges(to chan<- prometheus.Metric) {
 	for _, incident := range b.Incidents() {
 		if incident.Status.Ending == nil {
 			open[kind{incident.Spec.Cluster, incident.Spec.Cause}]++
-			frozen[incident.Spec.Cluster] += oneIf(incident.Status.Frozen != "")
+			frozen[incident.Spec.Cluster] += oneIf(incident.Status.Frozen != "" && !incident.Spec.IsLowHeadroom())
 		}
 	}
 	for kind, count := range open {

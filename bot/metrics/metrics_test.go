@@ -152,6 +152,9 @@ func TestTheDashboardAndDocsUseOnlyMetricsThatExist(t *testing.T) {
 		s, m := &store{incidents: map[string]*v1alpha1.Incident{}}, New([]string{"us"})
 		defer s.ledBy(t, m)()
 		s.edit("a", func(*v1alpha1.Progress) {})
+		s.headroom = []*headroom.Report{{Pools: []headroom.Pool{
+			{Room: new(int64), Complete: true, Constraints: []headroom.Constraint{{Room: new(int64)}}},
+		}}}
 		scraped := scrape(m)
 		if problems, err := testutil.GatherAndLint(m.registry); err != nil || len(problems) > 0 {
 			t.Errorf("the metrics break Prometheus' conventions: %v %v", problems, err)

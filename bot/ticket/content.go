@@ -149,7 +149,11 @@ func (c *content) problem() []Block {
 	if doc.Deadline != nil {
 		blocks = append(blocks, labeled("Deadline", doc.Deadline.Event+" "+timestamp(doc.Deadline.At))...)
 	}
-	incident := doc.Name + " in cluster " + doc.Cluster + ", stuck since " + timestamp(doc.Since)
+	since := ", stuck since "
+	if doc.Cause == v1alpha1.CauseLowHeadroom {
+		since = ", low since "
+	}
+	incident := doc.Name + " in cluster " + doc.Cluster + since + timestamp(doc.Since)
 	return slices.Concat(blocks, blocksOf(doc.Chain), labeled("Incident", incident))
 }
 

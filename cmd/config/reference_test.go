@@ -30,7 +30,8 @@ func fieldsUnder(path string, goType reflect.Type) []string {
 		var paths []string
 		for _, field := range reflect.VisibleFields(goType) {
 			if field.IsExported() && !field.Anonymous && field.Tag.Get("json") != "-" {
-				paths = append(paths, fieldsUnder(path+"."+field.Tag.Get("json"), field.Type)...)
+				name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+				paths = append(paths, fieldsUnder(path+"."+name, field.Type)...)
 			}
 		}
 		return paths

@@ -106,7 +106,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		again, err := Parse(parsed.Kind + "/" + parsed.Name + " --namespace=" + parsed.Namespace)
-		if err != nil || again.target() != parsed.target() {
+		if err != nil || again.Target() != parsed.Target() {
 			t.Errorf("%+v typed plainly is %+v, error %v", parsed, again, err)
 		}
 	})
