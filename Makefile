@@ -6,7 +6,7 @@ LAB := etcd kube-apiserver kube-scheduler kube-controller-manager
 # Nearly every test in these packages starts a control plane of its own.
 SLOW := ./test/e2e ./test/faults ./test/agree ./test/evictions ./test/drains
 
-.PHONY: build test test-e2e test-advice race lint demo generate agree agree-karpenter agree-pod-security agree-evictions agree-drains layouts test-node test-image storm faults guards bench dist release-files
+.PHONY: build test test-e2e test-advice race lint demo generate agree agree-karpenter agree-headroom agree-pod-security agree-evictions agree-drains layouts test-node test-image storm faults guards bench dist release-files
 
 build:
 	go build -o bin/unstick ./cmd/unstick
@@ -54,6 +54,11 @@ agree-pod-security:
 agree-karpenter:
 	@scripts/tools.sh $(LAB)
 	UNSTICK_AGREE_PODS=$(or $(PODS),500) scripts/karpenter.sh
+
+# A round is about 13 NodePools. agree-karpenter runs one too.
+agree-headroom:
+	@scripts/tools.sh $(LAB)
+	UNSTICK_HEADROOM_ROUNDS=$(or $(ROUNDS),6) scripts/karpenter.sh -run TestHeadroomIsKarpenters
 
 # SHORT=1 runs a few cases of each family. The node has one emulated CPU, so only some run at once.
 test-node:

@@ -28,6 +28,7 @@ var lookups = slices.Concat(
 	gceLookups,
 	eksLookups,
 	eksCapacityLookups,
+	quotaUseLookups,
 )
 
 // lookup answers one type of question.

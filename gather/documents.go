@@ -16,10 +16,15 @@ type Documents struct {
 	gcp []gcp.Saved
 	aws cloud.AWSSaved
 	eks savedEKS
+	// quotas are keyed by their question's GapKey.
+	quotas map[string]savedQuota
 }
 
 // Add takes one JSON document, and says whether it is cloud output that Unstick reads.
 func (d *Documents) Add(document []byte) (recognised bool, err error) {
+	if recognised, err = d.addQuotas(document); recognised {
+		return true, err
+	}
 	saved, recognised, err := gcp.ParseSaved(document)
 	if !recognised {
 		return aws.ParseSaved(document, &d.aws)
@@ -54,13 +59,21 @@ func (d *Documents) site() cloud.Site {
 	return site
 }
 
-// Recording answers as from does, and adds to the documents each answer that a saved file can hold.
+// Recording answers as from does, and adds to the documents each answer that a saved file can hold. It asks each question once.
 func (d *Documents) Recording(from Cloud) Cloud {
 	var mutex sync.Mutex
+	var recorded cloud.Cloud
 	return Cloud{Site: from.Site, ask: func(ctx context.Context, question cloud.Question) cloud.Answer {
-		answer := from.answer(ctx, question)
+		mutex.Lock()
+		answer, asked := recorded.Answer(question)
+		mutex.Unlock()
+		if asked {
+			return answer
+		}
+		answer = from.answer(ctx, question)
 		mutex.Lock()
 		defer mutex.Unlock()
+		recorded = recorded.With(answer)
 		lookupFor(question).keepIn(d, answer)
 		return answer
 	}}
@@ -81,6 +94,13 @@ func (d *Documents) Files() ([]File, error) {
 			return nil, err
 		}
 		files = append(files, File{fmt.Sprintf("gcp-%d.json", i+1), document})
+	}
+	if len(d.quotas) > 0 {
+		file, err := d.quotasFile()
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
 	}
 	documents, err := aws.FormatSaved(d.aws)
 	for _, document := range documents {

@@ -76,5 +76,16 @@ var eksCapacityLookups = []lookup{
 		live: viaAWS(func(ctx context.Context, client *aws.Client, q cloud.AskAWSSubnets) ([]cloud.AWSSubnet, error) {
 			return client.Subnets(ctx, strings.Split(q.IDs, ","))
 		}),
+		saved: func(d *Documents, q cloud.AskAWSSubnets) ([]cloud.AWSSubnet, error) {
+			ids := strings.Split(q.IDs, ",")
+			subnets := slices.DeleteFunc(slices.Clone(d.aws.Subnets), func(subnet cloud.AWSSubnet) bool { return !slices.Contains(ids, subnet.ID) })
+			if len(subnets) == 0 {
+				return nil, notSaved("aws ec2 describe-subnets")
+			}
+			return subnets, nil
+		},
+		keep: func(d *Documents, _ cloud.AskAWSSubnets, subnets []cloud.AWSSubnet) {
+			d.aws.Subnets = append(d.aws.Subnets, subnets...)
+		},
 	},
 }

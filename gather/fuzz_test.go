@@ -67,6 +67,9 @@ func FuzzCloudDocuments(f *testing.F) {
 		`{"currentMasterVersion":"1.33","nodePools":[{"autoscaling":{"totalMaxNodeCount":-1}}]}`,
 		`{"Activities":[{"AutoScalingGroupName":"g","ActivityId":"a","StartTime":1e18}]}`,
 		`{"AutoScalingGroups":null}`, `{"LifecycleHooks":[]}`, `{"nodegroup":{}}`,
+		`{"Subnets":[{"SubnetId":"s","CidrBlock":"10.0.0.0/24","AvailableIpAddressCount":0}]}`,
+		`{"kind":"unstick#quotas","quotas":{"a":{"limit":8,"used":0},"b":{"limit":-1,"unread":"denied"}}}`,
+		`{"kind":"compute#subnetwork","selfLink":"projects/p/regions/r/subnetworks/s","utilizationDetails":{"ipv4Utilizations":[{"totalFreeIp":"9"}]}}`,
 	) {
 		f.Add([]byte(seed))
 	}

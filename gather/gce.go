@@ -40,6 +40,22 @@ var gceLookups = []lookup{
 			d.gcp = append(d.gcp, gcp.Saved{Project: project})
 		},
 	},
+	lookupOf[cloud.AskGCESubnet, *cloud.GCESubnet]{
+		live: viaGCP(func(ctx context.Context, client *gcp.Client, q cloud.AskGCESubnet) (*cloud.GCESubnet, error) {
+			return client.Subnet(ctx, q.ID)
+		}),
+		saved: func(d *Documents, q cloud.AskGCESubnet) (*cloud.GCESubnet, error) {
+			for _, saved := range d.gcp {
+				if subnet := saved.Subnet; subnet != nil && subnet.ID == q.ID && subnet.Used+subnet.Free > 0 {
+					return subnet, nil
+				}
+			}
+			return nil, notSaved("gcloud compute networks subnets describe --view WITH_UTILIZATION")
+		},
+		keep: func(d *Documents, _ cloud.AskGCESubnet, subnet *cloud.GCESubnet) {
+			d.gcp = append(d.gcp, gcp.Saved{Subnet: subnet})
+		},
+	},
 	lookupOf[cloud.AskGCPQuota, *cloud.GCPQuotaInfo]{
 		live: viaGCP(func(ctx context.Context, client *gcp.Client, q cloud.AskGCPQuota) (*cloud.GCPQuotaInfo, error) {
 			return client.Quota(ctx, q.Key)

@@ -74,6 +74,8 @@ func everyGCPQuestion(t *testing.T) (*gcpstandin.Server, []cloud.Question) {
 		cloud.AskGCERegionQuotas{Project: project, Region: region},
 		cloud.AskGCEProjectQuotas{Project: project},
 		cloud.AskGCPQuota{Key: quota.Key()},
+		cloud.AskGCPQuotaUse{Key: quota.Key()},
+		cloud.AskGCESubnet{ID: gcpstandin.SubnetID(region, "default")},
 		cloud.AskGCEMachine{Project: project, Zone: zone, Type: "n2-standard-8"},
 		cloud.AskGCEDisks{Project: project, Region: region, Type: "hyperdisk-ml"},
 		cloud.AskProjectNumber{Project: project},
@@ -95,14 +97,16 @@ func everyAWSQuestion(t *testing.T) (*awsstandin.Server, []cloud.Question) {
 	server.AddCluster(awsstandin.Cluster{Name: sampleEKS.Name, Endpoint: "https://cluster.example", Authority: []byte("PEM")})
 	server.AddGroup(awsstandin.Group{Name: "workers", Cluster: sampleEKS.Name, WarmPool: true})
 	server.AddNodeGroup(awsstandin.NodeGroup{Group: awsstandin.Group{Name: "managed", Cluster: sampleEKS.Name}})
-	server.AddQuota(awsstandin.Quota{Code: "L-VCPUS", Default: 5})
+	vCPUs := cloud.AWSVCPUQuotaOf("m", false).ID
+	server.AddQuota(awsstandin.Quota{Code: vCPUs.Code, Default: 5})
 	server.AddQuota(awsstandin.Quota{Service: "ebs", Code: "L-STORAGE", Value: 50})
 	return server, []cloud.Question{
 		cloud.AskAWSGroups{EKSClusterID: sampleEKS},
 		cloud.AskAWSActivities{EKSClusterID: sampleEKS, Group: "workers"},
 		cloud.AskAWSHooks{EKSClusterID: sampleEKS, Group: "workers"},
 		cloud.AskAWSInstanceTypes{EKSClusterID: sampleEKS},
-		cloud.AskAWSQuota{EKSClusterID: sampleEKS, ID: cloud.AWSQuotaID{Service: "ec2", Code: "L-VCPUS"}},
+		cloud.AskAWSQuota{EKSClusterID: sampleEKS, ID: vCPUs},
+		cloud.AskAWSQuotaUse{EKSClusterID: sampleEKS, ID: vCPUs},
 		cloud.AskAWSQuota{EKSClusterID: sampleEKS, ID: cloud.AWSQuotaID{Service: "ebs", Code: "L-STORAGE"}},
 		cloud.AskAWSLoadBalancers{EKSClusterID: sampleEKS},
 		cloud.AskAWSStorage{EKSClusterID: sampleEKS, VolumeType: "gp3"},

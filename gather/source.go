@@ -19,6 +19,8 @@ type Source struct {
 	start starter
 	// startWithPods, if set, is start with every pod and not only the suspects.
 	startWithPods starter
+	// startWithNodes, if set, is start with the nodes and no pods.
+	startWithNodes starter
 	// read is asked only for kinds that start left unread.
 	read func(context.Context, *state.Kind, diagnose.Scope) *state.Cluster
 }
@@ -64,7 +66,7 @@ func (g Gatherer) WithEveryPod() Gatherer {
 
 func fromServer(client *k8s.Client, freshness k8s.Freshness) Source {
 	s := server{client, freshness}
-	return Source{start: s.startWith(s.suspects), startWithPods: s.startWith(s.everyPod), read: s.read}
+	return Source{start: s.startWith(s.suspects), startWithPods: s.startWith(s.everyPod), startWithNodes: s.nodes, read: s.read}
 }
 
 type server struct {

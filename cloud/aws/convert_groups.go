@@ -47,6 +47,9 @@ func groupFromSDK(record asg.AutoScalingGroup) state.AWSGroup {
 			return valueOf(process.ProcessName) == launchProcess
 		}),
 	}
+	if onDemand := valueOf(valueOf(record.MixedInstancesPolicy).InstancesDistribution).OnDemandPercentageAboveBaseCapacity; onDemand != nil {
+		group.Spot = *onDemand == 0
+	}
 	for _, override := range mixed.Overrides {
 		if override.InstanceType != nil {
 			group.InstanceTypes = append(group.InstanceTypes, *override.InstanceType)
@@ -75,7 +78,7 @@ func groupToSDK(group state.AWSGroup) asg.AutoScalingGroup {
 		LaunchTemplateId: optional(group.LaunchTemplate.ID),
 		Version:          optional(group.LaunchTemplate.Version),
 	})
-	if len(group.InstanceTypes) == 0 {
+	if len(group.InstanceTypes) == 0 && !group.Spot {
 		record.LaunchTemplate = template
 	} else {
 		record.MixedInstancesPolicy = &asg.MixedInstancesPolicy{LaunchTemplate: &asg.LaunchTemplate{
@@ -84,6 +87,9 @@ func groupToSDK(group state.AWSGroup) asg.AutoScalingGroup {
 				return asg.LaunchTemplateOverrides{InstanceType: &name}
 			}),
 		}}
+	}
+	if group.Spot {
+		record.MixedInstancesPolicy.InstancesDistribution = &asg.InstancesDistribution{OnDemandPercentageAboveBaseCapacity: new(int32(0))}
 	}
 	for _, key := range slices.Sorted(maps.Keys(group.Tags)) {
 		record.Tags = append(record.Tags, asg.TagDescription{Key: &key, Value: new(group.Tags[key])})

@@ -76,7 +76,7 @@ func (c *Client) Subnets(ctx context.Context, ids []string) ([]state.AWSSubnet, 
 		}
 		subnets = append(subnets, found...)
 	}
-	slices.SortFunc(subnets, func(a, b state.AWSSubnet) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortFunc(subnets, bySubnetID)
 	return subnets, nil
 }
 
@@ -101,6 +101,15 @@ func subnetFromSDK(subnet ec2types.Subnet) state.AWSSubnet {
 		FreeAddresses: valueOf(subnet.AvailableIpAddressCount),
 	}
 }
+
+func subnetToSDK(subnet state.AWSSubnet) ec2types.Subnet {
+	return ec2types.Subnet{
+		SubnetId: &subnet.ID, AvailabilityZone: optional(subnet.Zone), CidrBlock: optional(subnet.CIDR),
+		AvailableIpAddressCount: &subnet.FreeAddresses,
+	}
+}
+
+func bySubnetID(a, b state.AWSSubnet) int { return strings.Compare(a.ID, b.ID) }
 
 // StorageGiB adds up the account's volumes of one type in the region, which is what its storage quota counts.
 func (c *Client) StorageGiB(ctx context.Context, volumeType string) (total int64, err error) {

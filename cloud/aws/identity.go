@@ -7,6 +7,7 @@ import (
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	metrictypes "github.com/aws/aws-sdk-go-v2/service/cloudwatch/types"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/unstick-bot/unstick/cloud/state"
@@ -80,6 +81,8 @@ func (c *Client) probeFor(ctx context.Context, action string) (err error) {
 		_, err = c.Activities(ctx, nothing)
 	case "autoscaling:DescribeWarmPool":
 		_, err = c.WithWarmPool(ctx, state.AWSGroup{Name: nothing, HasWarmPool: true})
+	case getMetricAction:
+		_, err = c.latestValues(ctx, &metrictypes.Metric{Namespace: new("AWS/Usage"), MetricName: new(nothing)})
 	case "ec2:DescribeInstanceTypeOfferings":
 		_, err = c.OfferedZones(ctx)
 	case "ec2:DescribeInstanceTypes":

@@ -20,9 +20,18 @@ const (
 
 // Quota reads the account's value of a quota, or AWS's default where the account has none.
 func (c *Client) Quota(ctx context.Context, id state.AWSQuotaID) (state.AWSQuota, error) {
+	quota, err := c.quotaRecord(ctx, id)
+	if err != nil {
+		return state.AWSQuota{}, err
+	}
+	return state.AWSQuota{ID: id, Name: valueOf(quota.QuotaName), Value: *quota.Value, Adjustable: quota.Adjustable}, nil
+}
+
+// quotaRecord returns a record that has a value.
+func (c *Client) quotaRecord(ctx context.Context, id state.AWSQuotaID) (*quotatypes.ServiceQuota, error) {
 	action := getQuotaAction
 	if id.Service == "" || id.Code == "" {
-		return state.AWSQuota{}, unnamed(action)
+		return nil, unnamed(action)
 	}
 	quota, err := c.appliedQuota(ctx, id)
 	if KindOf(err) == NotFound {
@@ -30,17 +39,12 @@ func (c *Client) Quota(ctx context.Context, id state.AWSQuotaID) (state.AWSQuota
 		quota, err = c.defaultQuota(ctx, id)
 	}
 	if err != nil {
-		return state.AWSQuota{}, err
+		return nil, err
 	}
 	if valueOf(quota).Value == nil {
-		return state.AWSQuota{}, &Error{Kind: Unavailable, Action: action, Detail: "quota " + id.Code + " came without a value"}
+		return nil, &Error{Kind: Unavailable, Action: action, Detail: "quota " + id.Code + " came without a value"}
 	}
-	return state.AWSQuota{
-		ID:         id,
-		Name:       valueOf(quota.QuotaName),
-		Value:      *quota.Value,
-		Adjustable: quota.Adjustable,
-	}, nil
+	return quota, nil
 }
 
 func (c *Client) appliedQuota(ctx context.Context, id state.AWSQuotaID) (*quotatypes.ServiceQuota, error) {

@@ -23,6 +23,7 @@ type cliOutput struct {
 	LifecycleHooks       []asg.LifecycleHook
 	Activities           []asg.Activity
 	InstanceTypes        []ec2types.InstanceTypeInfo
+	Subnets              []ec2types.Subnet
 	// AllInstanceTypes is our addition too, by which a snapshot says that it left none out.
 	AllInstanceTypes bool
 	// OfferedZones is ours as well. It holds the zones that offer each type, by name.
@@ -30,8 +31,9 @@ type cliOutput struct {
 }
 
 // ParseSaved adds one JSON document to saved, and reports whether it is the output of "aws autoscaling
-// describe-auto-scaling-groups", "describe-lifecycle-hooks", "describe-scaling-activities", "aws ec2 describe-instance-types"
-// or "aws eks describe-nodegroup". A record that is given twice takes its later form. An error leaves saved as it was.
+// describe-auto-scaling-groups", "describe-lifecycle-hooks", "describe-scaling-activities", "aws ec2 describe-instance-types",
+// "describe-subnets" or "aws eks describe-nodegroup". A record that is given twice takes its later form.
+// An error leaves saved as it was.
 func ParseSaved(document []byte, saved *state.AWSSaved) (recognised bool, err error) {
 	command := commandOf(document)
 	switch command {
@@ -60,13 +62,14 @@ func parseLists(document []byte, saved *state.AWSSaved) error {
 	output.addHooks(saved)
 	output.addActivities(saved)
 	output.addInstanceTypes(saved)
+	output.addSubnets(saved)
 	return nil
 }
 
 func commandOf(document []byte) string {
 	var lists struct {
-		AutoScalingGroups, LifecycleHooks, Activities, InstanceTypes jsontext.Value
-		Nodegroup                                                    jsontext.Value `json:",case:ignore"`
+		AutoScalingGroups, LifecycleHooks, Activities, InstanceTypes, Subnets jsontext.Value
+		Nodegroup                                                             jsontext.Value `json:",case:ignore"`
 	}
 	switch err := json.Unmarshal(document, &lists); {
 	case err != nil:
@@ -79,6 +82,8 @@ func commandOf(document []byte) string {
 		return "aws autoscaling describe-scaling-activities"
 	case lists.InstanceTypes != nil:
 		return "aws ec2 describe-instance-types"
+	case lists.Subnets != nil:
+		return "aws ec2 describe-subnets"
 	case lists.Nodegroup.Kind() == '{':
 		return describeNodeGroup
 	default:
@@ -130,6 +135,11 @@ func (o cliOutput) validate() error {
 			return errors.New("an instance type lacks InstanceType, VCpuInfo or MemoryInfo")
 		}
 	}
+	for _, subnet := range o.Subnets {
+		if free := subnet.AvailableIpAddressCount; valueOf(subnet.SubnetId) == "" || free == nil || *free < 0 {
+			return errors.New("a subnet lacks SubnetId or AvailableIpAddressCount")
+		}
+	}
 	return nil
 }
 
@@ -153,6 +163,14 @@ func (o cliOutput) addInstanceTypes(saved *state.AWSSaved) {
 	saved.InstanceTypes = merge(saved.InstanceTypes, types, func(t state.AWSInstanceType) string { return t.Name })
 	slices.SortFunc(saved.InstanceTypes, byTypeName)
 	saved.AllInstanceTypes = saved.AllInstanceTypes || o.AllInstanceTypes
+}
+
+func (o cliOutput) addSubnets(saved *state.AWSSaved) {
+	if o.Subnets == nil {
+		return
+	}
+	saved.Subnets = merge(saved.Subnets, convertAll(o.Subnets, subnetFromSDK), func(subnet state.AWSSubnet) string { return subnet.ID })
+	slices.SortFunc(saved.Subnets, bySubnetID)
 }
 
 func (o cliOutput) addHooks(saved *state.AWSSaved) {

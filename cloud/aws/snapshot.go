@@ -38,6 +38,9 @@ func FormatSaved(saved state.AWSSaved) ([]Document, error) {
 			OfferedZones: zones,
 		}
 	}
+	if saved.Subnets != nil {
+		outputs["aws-subnets.json"] = cliOutput{Subnets: emptyIfNil(convertAll(saved.Subnets, subnetToSDK))}
+	}
 	for i, group := range slices.Sorted(maps.Keys(saved.Hooks)) {
 		hooks := convertAll(saved.Hooks[group], func(hook state.AWSHook) asg.LifecycleHook { return hookToSDK(group, hook) })
 		name := fmt.Sprintf("aws-lifecycle-hooks-%d.json", i+1)

@@ -141,7 +141,7 @@ func (c *Client) read(ctx context.Context, what call, send func(context.Context)
 }
 
 // rest makes a call without a generated client. Compute Engine's has 240,000 lines
-// for the four reads needed here, and GKE's drops fields that it does not know.
+// for the five reads needed here, and GKE's drops fields that it does not know.
 func (c *Client) rest(ctx context.Context, method, url string, body []byte, reply any) error {
 	request, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
 	if err != nil {

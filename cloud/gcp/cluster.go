@@ -96,6 +96,7 @@ func clusterFromAPI(id state.GKEClusterID, api *containerpb.Cluster) *state.GKEC
 		Zones:        api.GetLocations(),
 		PrivateNodes: api.GetNetworkConfig().GetDefaultEnablePrivateNodes() ||
 			api.GetPrivateClusterConfig().GetEnablePrivateNodes(), //nolint:staticcheck // Older clusters report only this.
+		Subnet: state.ParseGCESubnetID(api.GetNetworkConfig().GetSubnetwork()),
 		PodRange: state.GKEPodRange{
 			Name:        addresses.GetClusterSecondaryRangeName(),
 			CIDR:        cmp.Or(addresses.GetClusterIpv4CidrBlock(), api.GetClusterIpv4Cidr()),
@@ -170,6 +171,7 @@ func poolFromAPI(cluster *state.GKECluster, api *containerpb.NodePool) state.GKE
 		Zones:          api.GetLocations(),
 		InitialNodes:   int(api.GetInitialNodeCount()),
 		Autoscaling:    poolAutoscalingFromAPI(api.GetAutoscaling()),
+		Subnet:         poolSubnet(cluster, network.GetSubnetwork()),
 		PodRange:       cluster.PodRange,
 		NodePrefixBits: int(api.GetPodIpv4CidrSize()),
 		MaxPodsPerNode: int(api.GetMaxPodsConstraint().GetMaxPodsPerNode()),
@@ -198,6 +200,16 @@ func poolFromAPI(cluster *state.GKECluster, api *containerpb.NodePool) state.GKE
 		})
 	}
 	return pool
+}
+
+// poolSubnet reads a resource name, or the bare name of a subnet beside the cluster's own.
+func poolSubnet(cluster *state.GKECluster, named string) state.GCESubnetID {
+	if strings.Contains(named, "/") || cluster.Subnet.Name == "" {
+		return state.ParseGCESubnetID(named)
+	}
+	id := cluster.Subnet
+	id.Name = cmp.Or(named, id.Name)
+	return id
 }
 
 func poolAutoscalingFromAPI(api *containerpb.NodePoolAutoscaling) state.GKEPoolAutoscaling {

@@ -65,6 +65,7 @@ func TestADenialNamesThePermissionThatTheCallNeeds(t *testing.T) {
 		standin.GetProjectNumber: func(w world) error { return errorOf(w.client.ProjectNumber(w.Context(), project)) },
 		standin.GetMachineType:   func(w world) error { return errorOf(w.client.Machine(w.Context(), project, "us-east1-b", "e2-small")) },
 		standin.ListDisks:        func(w world) error { return errorOf(w.client.Disks(w.Context(), project, region, "hyperdisk-ml")) },
+		standin.GetSubnet:        func(w world) error { return errorOf(w.client.Subnet(w.Context(), standin.SubnetID(region, "default"))) },
 		standin.ListQuotaInfos:   func(w world) error { return errorOf(w.client.Quota(w.Context(), c3Quota.Key())) },
 		standin.GetAccountPolicy: func(w world) error { return errorOf(w.client.ServiceAccountPolicy(w.Context(), account)) },
 		standin.GetBucketPolicy:  func(w world) error { return errorOf(w.client.BucketPolicy(w.Context(), bucket)) },

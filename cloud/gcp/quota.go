@@ -21,29 +21,11 @@ const (
 
 // Quota reads a quota's limit, whether it can be raised, and the latest request for it.
 func (c *Client) Quota(ctx context.Context, key state.GCPQuotaKey) (*state.GCPQuotaInfo, error) {
-	what := call{"read quota " + key.Metric, "cloudquotas.quotas.get", []string{key.Project}}
-	var matches []*state.GCPQuotaInfo
-	err := c.read(ctx, what, func(ctx context.Context) error {
-		matches = nil
-		request := &cloudquotaspb.ListQuotaInfosRequest{Parent: quotaParent(key) + "/services/" + computeService, PageSize: quotaPageSize}
-		for api, err := range c.quotas.ListQuotaInfos(ctx, request).All() {
-			if err != nil {
-				return err
-			}
-			if info := quotaInfoFor(key, api); info != nil {
-				matches = append(matches, info)
-			}
-		}
-		return nil
-	})
+	info, _, err := c.findQuota(ctx, key)
 	if err != nil {
 		return nil, err
 	}
-	if len(matches) != 1 {
-		return nil, what.refuse(ErrNotFound, fmt.Sprintf("Cloud Quotas lists %d quotas that fit it; use the console's Quotas page", len(matches)))
-	}
-	info := matches[0]
-	err = c.read(ctx, what, func(ctx context.Context) error {
+	err = c.read(ctx, readQuotaCall(key), func(ctx context.Context) error {
 		request := &cloudquotaspb.ListQuotaPreferencesRequest{Parent: quotaParent(key), PageSize: quotaPageSize}
 		for api, err := range c.quotas.ListQuotaPreferences(ctx, request).All() {
 			if err != nil {
@@ -60,6 +42,36 @@ func (c *Client) Quota(ctx context.Context, key state.GCPQuotaKey) (*state.GCPQu
 		return nil, err
 	}
 	return info, nil
+}
+
+// findQuota returns the quota without its request, and Cloud Quotas' name for its metric.
+func (c *Client) findQuota(ctx context.Context, key state.GCPQuotaKey) (info *state.GCPQuotaInfo, metric string, err error) {
+	what := readQuotaCall(key)
+	var matches []*state.GCPQuotaInfo
+	err = c.read(ctx, what, func(ctx context.Context) error {
+		matches = nil
+		request := &cloudquotaspb.ListQuotaInfosRequest{Parent: quotaParent(key) + "/services/" + computeService, PageSize: quotaPageSize}
+		for api, err := range c.quotas.ListQuotaInfos(ctx, request).All() {
+			if err != nil {
+				return err
+			}
+			if info := quotaInfoFor(key, api); info != nil {
+				matches, metric = append(matches, info), api.GetMetric()
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, "", err
+	}
+	if len(matches) != 1 {
+		return nil, "", what.refuse(ErrNotFound, fmt.Sprintf("Cloud Quotas lists %d quotas that fit it; use the console's Quotas page", len(matches)))
+	}
+	return matches[0], metric, nil
+}
+
+func readQuotaCall(key state.GCPQuotaKey) call {
+	return call{"read quota " + key.Metric, "cloudquotas.quotas.get", []string{key.Project}}
 }
 
 func quotaParent(key state.GCPQuotaKey) string {

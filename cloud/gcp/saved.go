@@ -18,6 +18,7 @@ type Saved struct {
 	Cluster      *state.GKECluster     // gcloud container clusters describe
 	Region       *state.GCERegion      // gcloud compute regions describe
 	Project      *state.GCEProject     // gcloud compute project-info describe
+	Subnet       *state.GCESubnet      // gcloud compute networks subnets describe
 	BucketPolicy *state.BucketPolicy   // the API's own reply, since gcloud's does not name the bucket
 	Bucket       *state.BucketSettings // gcloud storage buckets describe
 }
@@ -68,6 +69,12 @@ func ParseSaved(document []byte) (saved Saved, recognised bool, err error) {
 		var scope computeScope
 		err = json.Unmarshal(document, &scope)
 		saved.Project = scope.project()
+	case marks.Kind == subnetKind:
+		command = "compute networks subnets describe"
+		var api computeSubnet
+		if err = json.Unmarshal(document, &api); err == nil {
+			saved.Subnet, err = api.subnet()
+		}
 	case ofBucket && plainName.MatchString(bucket):
 		command = "storage buckets get-iam-policy"
 		var policy storage.Policy

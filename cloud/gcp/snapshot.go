@@ -32,6 +32,8 @@ func (s Saved) Document() ([]byte, error) {
 		document = regionToAPI(s.Region)
 	case s.Project != nil:
 		document = projectToAPI(s.Project)
+	case s.Subnet != nil:
+		document = subnetToAPI(s.Subnet)
 	case s.Bucket != nil:
 		document = describedBucket{
 			Name: s.Bucket.Bucket, URL: bucketURL(s.Bucket.Bucket), Uniform: s.Bucket.Uniform, Labels: s.Bucket.Owner.Labels(),
@@ -91,7 +93,7 @@ func clusterToAPI(cluster *state.GKECluster) *containerpb.Cluster {
 		Autopilot:              &containerpb.Autopilot{Enabled: cluster.Autopilot},
 		WorkloadIdentityConfig: &containerpb.WorkloadIdentityConfig{WorkloadPool: cluster.WorkloadPool},
 		Locations:              cluster.Zones,
-		NetworkConfig:          &containerpb.NetworkConfig{DefaultEnablePrivateNodes: &cluster.PrivateNodes},
+		NetworkConfig:          &containerpb.NetworkConfig{DefaultEnablePrivateNodes: &cluster.PrivateNodes, Subnetwork: cluster.Subnet.String()},
 		IpAllocationPolicy: &containerpb.IPAllocationPolicy{
 			ClusterSecondaryRangeName:      cluster.PodRange.Name,
 			ClusterIpv4CidrBlock:           cluster.PodRange.CIDR,
@@ -147,6 +149,7 @@ func poolToAPI(project string, pool *state.GKEPool) *containerpb.NodePool {
 		MaxPodsConstraint: &containerpb.MaxPodsConstraint{MaxPodsPerNode: int64(pool.MaxPodsPerNode)},
 		NetworkConfig: &containerpb.NodeNetworkConfig{
 			EnablePrivateNodes:      &pool.PrivateNodes,
+			Subnetwork:              pool.Subnet.String(),
 			PodRange:                pool.PodRange.Name,
 			PodIpv4CidrBlock:        pool.PodRange.CIDR,
 			PodIpv4RangeUtilization: pool.PodRange.Utilization,

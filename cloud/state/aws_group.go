@@ -27,6 +27,8 @@ type AWSGroup struct {
 	// InstanceTypes are those that a mixed instances policy lists. See KnownInstanceTypes.
 	InstanceTypes  []string
 	LaunchTemplate AWSLaunchTemplate
+	// Spot is set where a mixed instances policy launches only Spot instances above its base.
+	Spot bool
 	// Tags holds only the tags that Kubernetes tools set. Others are free text and may be secret.
 	Tags            map[string]string
 	HasWarmPool     bool

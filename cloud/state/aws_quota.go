@@ -65,6 +65,19 @@ func AWSVolumeQuota(volumeType string) (AWSQuotaID, bool) {
 	return AWSQuotaID{"ebs", code}, known
 }
 
+// VolumeType is the reverse of AWSVolumeQuota.
+func (id AWSQuotaID) VolumeType() (volumeType string, isStorage bool) {
+	for volumeType, code := range awsVolumeQuotas {
+		if code == id.Code {
+			return volumeType, true
+		}
+	}
+	return "", false
+}
+
+// GiBPerTiB converts a storage quota to the unit of volumes.
+const GiBPerTiB = 1024
+
 var awsVolumeQuotas = map[string]string{
 	"gp2":      "L-D18FCD1D",
 	"gp3":      "L-7A658B76",

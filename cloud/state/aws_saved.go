@@ -13,6 +13,8 @@ type AWSSaved struct {
 	AllInstanceTypes bool
 	// NodeGroups are in the order in which they were read.
 	NodeGroups []AWSSavedNodeGroup
+	// Subnets are ordered by id.
+	Subnets []AWSSubnet
 }
 
 // AWSSavedNodeGroup is a managed node group, and the cluster that it is in.

@@ -47,7 +47,9 @@ type GKECluster struct {
 	Zones        []string
 	// PrivateNodes is the default for new pools: their nodes take no external address.
 	PrivateNodes bool
-	PodRange     GKEPodRange
+	// Subnet is the default for the nodes' own addresses.
+	Subnet   GCESubnetID
+	PodRange GKEPodRange
 	// ExtraPodRanges are further ranges that new pools may use. GKE does not give their CIDR.
 	ExtraPodRanges []GKEPodRange
 	// ExtraSubnets are further subnets that new pools may use. One that is being drained is left out.
@@ -143,6 +145,7 @@ type GKEPool struct {
 	InitialNodes   int
 	Autoscaling    GKEPoolAutoscaling
 	InstanceGroups []GCEInstanceGroup
+	Subnet         GCESubnetID
 	PodRange       GKEPodRange
 	// NodePrefixBits is the size of the block that each node takes from PodRange: 24 for a /24.
 	NodePrefixBits int

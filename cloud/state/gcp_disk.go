@@ -1,5 +1,10 @@
 package state
 
+import (
+	"maps"
+	"slices"
+)
+
 // GCEDiskSize is what a disk is provisioned with. Throughput is in MB/s.
 type GCEDiskSize struct {
 	GB, IOPS, Throughput int64
@@ -59,6 +64,20 @@ var hyperdiskQuotas = map[string]HyperdiskQuota{
 func HyperdiskQuotaOf(metric string) (HyperdiskQuota, bool) {
 	quota, known := hyperdiskQuotas[metric]
 	return quota, known
+}
+
+// GCERegionalDiskMetrics returns the regional quotas that a disk of the type draws on. Hyperdisk Balanced's IOPS and
+// throughput are counted by zone, and are not among them.
+func GCERegionalDiskMetrics(diskType string) (metrics []string) {
+	if metric, known := GCEDiskMetric(diskType); known {
+		return []string{metric}
+	}
+	for _, metric := range slices.Sorted(maps.Keys(hyperdiskQuotas)) {
+		if hyperdiskQuotas[metric].DiskType == diskType {
+			metrics = append(metrics, metric)
+		}
+	}
+	return metrics
 }
 
 // Used adds up the disks in the zone, or all of them if that is "".

@@ -2,6 +2,7 @@ package state
 
 import (
 	"cmp"
+	"strings"
 	"time"
 )
 
@@ -54,6 +55,9 @@ type GCPQuotaKey struct {
 
 // Location returns where the quota is counted: a zone, a region, or "" for the whole project.
 func (k GCPQuotaKey) Location() string { return cmp.Or(k.Zone, k.Region) }
+
+// Name gives "N2_CPUS", or "CPUS_PER_VM_FAMILY C4".
+func (k GCPQuotaKey) Name() string { return strings.TrimSpace(k.Metric + " " + k.Family) }
 
 // AsGPUFamily returns the per-family quota that some projects have in place of NVIDIA_L4_GPUS. Any other key is unchanged.
 func (k GCPQuotaKey) AsGPUFamily() GCPQuotaKey {

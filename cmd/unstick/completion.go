@@ -42,6 +42,7 @@ func addCompletions(root *cobra.Command, global *globalFlags) {
 		"check":     cobra.NoFileCompletions,
 		"mcp":       cobra.NoFileCompletions,
 		"doctor":    cobra.NoFileCompletions,
+		"headroom":  cobra.NoFileCompletions,
 	}
 	for _, command := range append(root.Commands(), root) {
 		command.ValidArgsFunction = byCommand[command.Name()]

@@ -88,7 +88,7 @@ func rootCommand(name string) *cobra.Command {
 	global := &globalFlags{program: name}
 	global.register(root)
 	root.AddCommand(diagnoseCommand(global), checkCommand(global), fixCommand(global), undoCommand(global), snapshotCommand(global), runCommand(global),
-		incidentsCommand(global), approveCommand(global), doctorCommand(global), configCommand(global), mcpCommand(global))
+		incidentsCommand(global), approveCommand(global), doctorCommand(global), configCommand(global), headroomCommand(global), mcpCommand(global))
 	for _, command := range root.Commands() {
 		for _, each := range append(command.Commands(), command) {
 			each.Example = startsCommand.ReplaceAllString(each.Example, "${1}"+name+" ")

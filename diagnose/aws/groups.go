@@ -262,32 +262,46 @@ type GroupDetails struct {
 	ClusterLimited bool `json:"-"`
 }
 
-func (g *scalingGroup) atMax(facts *diagnose.Facts, u *scheduling.Unschedulable, report *autoscaler.Report, limits autoscaler.Limits) diagnose.Finding {
-	id, _ := Cluster(facts)
-	name, higher := g.ref().Name, fmt.Sprint(g.Max+1)
-	raise := diagnose.Advice{Text: "Raise the maximum, and leave the desired size to the autoscaler:",
-		Command: Command(facts, "autoscaling", "update-auto-scaling-group", "--auto-scaling-group-name", g.Name, "--max-size", higher)}
-	if g.NodeGroup() != "" {
-		raise = diagnose.Advice{Text: "Raise the maximum through EKS, not on its Auto Scaling group, and leave the desired size to the autoscaler:",
-			Command: Command(facts, "eks", "update-nodegroup-config", "--cluster-name", id.Name, "--nodegroup-name", name,
-				"--scaling-config", "maxSize="+higher)}
-	}
-	full := &GroupDetails{Group: name, AutoScalingGroup: g.Name, Managed: g.NodeGroup() != "", MachineType: g.node.Type, Max: g.Max, Node: g.node}
-	finding := diagnose.Finding{
-		Cause: autoscaler.NodeGroupMax, Subject: g.ref(),
-		Details: full, Evidence: []text.Text{diagnose.QuoteEvent(report.Refused)}, Advice: []diagnose.Advice{raise},
-		Summary: text.Sprintf("%s needs a new node, and node group %s is at its maximum of %s.",
-			u.Workload, name, text.Count(int(g.Max), "node")),
+func (g *scalingGroup) details(report *autoscaler.Report) *GroupDetails {
+	details := &GroupDetails{
+		Group: g.ref().Name, AutoScalingGroup: g.Name, Managed: g.NodeGroup() != "", MachineType: g.node.Type, Max: g.Max, Node: g.node,
 	}
 	if held := g.maxFor(report); held < g.Max {
-		full.AutoscalerMax = held
-		finding.Summary = text.Sprintf("%s needs a new node. The autoscaler holds node group %s at %s, though AWS allows %d: a --nodes flag overrides that.",
-			u.Workload, name, text.Count(int(held), "node"), g.Max)
-		finding.Advice = []diagnose.Advice{{
+		details.AutoscalerMax = held
+	}
+	return details
+}
+
+// RaiseAdvice sets the maximum where it takes effect.
+func (g *GroupDetails) RaiseAdvice(facts *diagnose.Facts, to int64) diagnose.Advice {
+	switch id, _ := Cluster(facts); {
+	case g.AutoscalerMax > 0:
+		return diagnose.Advice{
 			Text: text.Sprintf("Raise the maximum in the autoscaler's --nodes=MIN:%d:%s. If it has no such flag, it reads the group's within a minute or two. See its status:",
-				held, g.Name),
+				g.AutoscalerMax, g.AutoScalingGroup),
 			Command: autoscaler.StatusCommand(facts),
-		}}
+		}
+	case g.Managed:
+		return diagnose.Advice{Text: "Raise the maximum through EKS, not on its Auto Scaling group, and leave the desired size to the autoscaler:",
+			Command: Command(facts, "eks", "update-nodegroup-config", "--cluster-name", id.Name, "--nodegroup-name", g.Group,
+				"--scaling-config", fmt.Sprint("maxSize=", to))}
+	}
+	return diagnose.Advice{Text: "Raise the maximum, and leave the desired size to the autoscaler:",
+		Command: Command(facts, "autoscaling", "update-auto-scaling-group", "--auto-scaling-group-name", g.AutoScalingGroup,
+			"--max-size", fmt.Sprint(to))}
+}
+
+func (g *scalingGroup) atMax(facts *diagnose.Facts, u *scheduling.Unschedulable, report *autoscaler.Report, limits autoscaler.Limits) diagnose.Finding {
+	full := g.details(report)
+	finding := diagnose.Finding{
+		Cause: autoscaler.NodeGroupMax, Subject: g.ref(), Details: full,
+		Evidence: []text.Text{diagnose.QuoteEvent(report.Refused)}, Advice: []diagnose.Advice{full.RaiseAdvice(facts, int64(g.Max)+1)},
+		Summary: text.Sprintf("%s needs a new node, and node group %s is at its maximum of %s.",
+			u.Workload, full.Group, text.Count(int(g.Max), "node")),
+	}
+	if full.AutoscalerMax > 0 {
+		finding.Summary = text.Sprintf("%s needs a new node. The autoscaler holds node group %s at %s, though AWS allows %d: a --nodes flag overrides that.",
+			u.Workload, full.Group, text.Count(int(full.AutoscalerMax), "node"), g.Max)
 	}
 	if full.ClusterLimited = limits.ClusterWide(); full.ClusterLimited {
 		finding.Advice = append(finding.Advice, diagnose.Advice{

@@ -52,17 +52,13 @@ func newNodeLike(facts *diagnose.Facts, members []*corev1.Node) NewNode {
 // newNodeOfEmpty models a node of an empty group. An unknown type is assumed to be big enough for the pod, except for devices.
 func newNodeOfEmpty(facts *diagnose.Facts, group cloud.AWSGroup, u *scheduling.Unschedulable) NewNode {
 	id, _ := Cluster(facts)
-	labels, taints, types := group.TemplateLabels(), group.TemplateTaints(), group.KnownInstanceTypes()
+	labels, taints := group.TemplateLabels(), group.TemplateTaints()
 	labels[corev1.LabelOSStable] = cmp.Or(labels[corev1.LabelOSStable], "linux")
 	if name := group.NodeGroup(); name != "" {
 		managed, _ := diagnose.Ask(facts, cloud.AskAWSNodeGroup{EKSClusterID: id, Group: name})
 		maps.Copy(labels, managed.Labels)
 		labels["eks.amazonaws.com/nodegroup"] = name
-		taints, types = append(taints, managed.Taints...), slices.Concat(types, managed.InstanceTypes)
-	}
-	if len(types) == 0 && group.LaunchTemplate.ID != "" {
-		name, _ := diagnose.Ask(facts, cloud.AskAWSLaunchType{EKSClusterID: id, Template: group.LaunchTemplate})
-		types = []string{name}
+		taints = append(taints, managed.Taints...)
 	}
 
 	var node NewNode
@@ -70,13 +66,11 @@ func newNodeOfEmpty(facts *diagnose.Facts, group cloud.AWSGroup, u *scheduling.U
 	maps.DeleteFunc(room, func(name corev1.ResourceName, _ int64) bool {
 		return fit.IsDevice(name) && group.TemplateResources()[string(name)] == ""
 	})
-	if len(types) > 0 && types[0] != "" {
-		node.Type, labels[corev1.LabelInstanceTypeStable] = types[0], types[0]
-		catalog := InstanceTypes(facts).Types
-		if i := slices.IndexFunc(catalog, func(t cloud.AWSInstanceType) bool { return t.Name == node.Type }); i >= 0 {
-			// EKS's images reserve as Karpenter expects. The disk is the launch template's, and is not read.
-			plain := nodepool.Pool{NodePool: &custom.NodePool{}, VMOverhead: nodepool.DefaultVMOverhead}
-			node.VCPUs, labels[corev1.LabelArchStable], room = int64(catalog[i].VCPUs), catalog[i].Architecture, plain.SizeOf(&catalog[i]).Allocatable
+	if node.Type = TypeOfGroup(facts, group); node.Type != "" {
+		labels[corev1.LabelInstanceTypeStable] = node.Type
+		if described, size := SizeOfType(facts, node.Type); described != nil {
+			node.VCPUs, labels[corev1.LabelArchStable], room = int64(described.VCPUs), described.Architecture, size.Allocatable
+			// The disk is the launch template's, and is not read.
 			room[corev1.ResourceEphemeralStorage] = u.Info.Requests[corev1.ResourceEphemeralStorage]
 		}
 	}
@@ -90,6 +84,35 @@ func newNodeOfEmpty(facts *diagnose.Facts, group cloud.AWSGroup, u *scheduling.U
 	}
 	node.Models = InEachZone(model, group.Zones)
 	return node
+}
+
+// TypeOfGroup returns the first instance type that the group, its node group or its launch template names, or "".
+func TypeOfGroup(facts *diagnose.Facts, group cloud.AWSGroup) string {
+	id, _ := Cluster(facts)
+	types := group.KnownInstanceTypes()
+	if name := group.NodeGroup(); len(types) == 0 && name != "" {
+		managed, _ := diagnose.Ask(facts, cloud.AskAWSNodeGroup{EKSClusterID: id, Group: name})
+		types = managed.InstanceTypes
+	}
+	if len(types) > 0 {
+		return types[0]
+	}
+	if group.LaunchTemplate.ID == "" {
+		return ""
+	}
+	name, _ := diagnose.Ask(facts, cloud.AskAWSLaunchType{EKSClusterID: id, Template: group.LaunchTemplate})
+	return name
+}
+
+// SizeOfType returns nil for a type that EC2 has not described. EKS's images reserve as Karpenter expects.
+func SizeOfType(facts *diagnose.Facts, name string) (*cloud.AWSInstanceType, nodepool.Size) {
+	catalog := InstanceTypes(facts).Types
+	i := slices.IndexFunc(catalog, func(t cloud.AWSInstanceType) bool { return t.Name == name })
+	if i < 0 {
+		return nil, nodepool.Size{}
+	}
+	plain := nodepool.Pool{NodePool: &custom.NodePool{}, VMOverhead: nodepool.DefaultVMOverhead}
+	return &catalog[i], plain.SizeOf(&catalog[i])
 }
 
 // InEachZone copies a new node into each AWS zone. With no zones, it returns one unchanged copy.

@@ -58,7 +58,7 @@ func (l RefusedLaunch) overQuota(facts *diagnose.Facts, u *scheduling.Unschedula
 	bucket := l.bucket(spot)
 	quota := &VCPUQuotaDetails{
 		QuotaDetails: cloudlimit.QuotaDetails{Provider: message.AWS, Metric: bucket.Metric(), Limit: refusal.Limit, Unit: "vCPU", Region: id.Region},
-		Code:         bucket.ID.Code, ClusterUses: vCPUsIn(facts, bucket), Node: l.Node, FromAWS: l.fromAWS,
+		Code:         bucket.ID.Code, ClusterUses: VCPUsIn(facts, bucket), Node: l.Node, FromAWS: l.fromAWS,
 		FromNodeClaim: l.By.Kind == state.NodePools.Name,
 	}
 	shown, node := quota.QuotaDetails, "a new node"
@@ -69,8 +69,7 @@ func (l RefusedLaunch) overQuota(facts *diagnose.Facts, u *scheduling.Unschedula
 		quota.NodeVCPUs, node = l.Node.VCPUs, fmt.Sprintf("one %s (%d vCPU)", l.Node.Type, l.Node.VCPUs)
 	}
 	if quota.Code != "" {
-		advice = diagnose.Advice{Text: "Ask for a higher quota, or stop instances that count against it. See it:",
-			Command: Command(facts, "service-quotas", "get-service-quota", "--service-code", "ec2", "--quota-code", quota.Code)}
+		advice = VCPUQuotaAdvice(facts, quota.Code)
 		evidence = append(evidence, text.Sprintf("This cluster's nodes use %d vCPU of it. The account's other instances count too.",
 			quota.ClusterUses))
 		if standing, known := diagnose.Ask(facts, cloud.AskAWSQuota{EKSClusterID: id, ID: bucket.ID}); known {
@@ -100,11 +99,12 @@ func (l RefusedLaunch) bucket(spot bool) cloud.AWSVCPUQuota {
 	return cloud.AWSVCPUQuota{Spot: spot}
 }
 
-func vCPUsIn(facts *diagnose.Facts, bucket cloud.AWSVCPUQuota) int64 {
+// VCPUsIn adds up the cluster's own nodes that count against the quota.
+func VCPUsIn(facts *diagnose.Facts, bucket cloud.AWSVCPUQuota) int64 {
 	type key cloud.AWSVCPUQuota
 	return diagnose.Memo(facts, key(bucket), func() (vCPUs int64) {
 		for _, node := range facts.Cluster.Nodes {
-			if cloud.AWSVCPUQuotaOf(scheduling.MachineTypeOf(node), isSpot(node)) == bucket {
+			if cloud.AWSVCPUQuotaOf(scheduling.MachineTypeOf(node), IsSpot(node)) == bucket {
 				vCPUs += node.Status.Capacity.Cpu().Value()
 			}
 		}
@@ -112,9 +112,16 @@ func vCPUsIn(facts *diagnose.Facts, bucket cloud.AWSVCPUQuota) int64 {
 	})
 }
 
-func isSpot(node *corev1.Node) bool {
+// IsSpot goes by the labels of Karpenter, EKS and eksctl.
+func IsSpot(node *corev1.Node) bool {
 	return node.Labels[nodepool.CapacityTypeLabel] == "spot" || node.Labels["eks.amazonaws.com/capacityType"] == "SPOT" ||
 		node.Labels["node-lifecycle"] == "spot"
+}
+
+// VCPUQuotaAdvice is for the quota with that code.
+func VCPUQuotaAdvice(facts *diagnose.Facts, code string) diagnose.Advice {
+	return diagnose.Advice{Text: "Ask for a higher quota, or stop instances that count against it. See it:",
+		Command: Command(facts, "service-quotas", "get-service-quota", "--service-code", "ec2", "--quota-code", code)}
 }
 
 // Provider explains the autoscaler's failures that quote EC2's vCPU quota error, which gives no quota's name.

@@ -47,7 +47,7 @@ func (g *scalingGroup) limits(facts *diagnose.Facts, report *autoscaler.Report) 
 			return g.atMax(facts, u, report, nil)
 		},
 	}
-	return append([]supply.Limit{maximum}, VCPULimit(facts, g.ref(), g.node, isSpot(g.node.Models[0]))...)
+	return append([]supply.Limit{maximum}, VCPULimit(facts, g.ref(), g.node, IsSpot(g.node.Models[0]))...)
 }
 
 // VCPULimit returns the vCPU quota that the node counts against, if it can be read. Only the cluster's own nodes are seen to use it.
@@ -62,7 +62,7 @@ func VCPULimit(facts *diagnose.Facts, by state.Ref, node NewNode, spot bool) []s
 		return nil
 	}
 	return []supply.Limit{{
-		Key: bucket.ID.Code, Left: int64(quota.Value) - vCPUsIn(facts, bucket), Each: node.VCPUs,
+		Key: bucket.ID.Code, Left: int64(quota.Value) - VCPUsIn(facts, bucket), Each: node.VCPUs,
 		Reached: func(facts *diagnose.Facts, u *scheduling.Unschedulable, _ int64) diagnose.Finding {
 			return RefusedLaunch{By: by, Node: &node}.overQuota(facts, u, message.EC2Refusal{OnDemandQuota: !spot, SpotQuota: spot})
 		},

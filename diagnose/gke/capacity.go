@@ -305,26 +305,39 @@ type PoolDetails struct {
 	Next []Node `json:"-"`
 }
 
+// DescribePool gives an autoscaled pool's maximum.
+func DescribePool(facts *diagnose.Facts, pool *cloud.GKEPool, next []Node) *PoolDetails {
+	return &PoolDetails{
+		Group: pool.Name, MachineType: pool.MachineType, Max: pool.Autoscaling.Max, PerZone: !pool.Autoscaling.Total,
+		Nodes: len(PoolMembers(facts, pool.Name, "")), Next: next,
+	}
+}
+
+// RaiseAdvice sets the maximum, counted in the same way as now.
+func (p *PoolDetails) RaiseAdvice(cluster *cloud.GKECluster, to int) diagnose.Advice {
+	flag := "--total-max-nodes"
+	if p.PerZone {
+		flag = "--max-nodes"
+	}
+	return diagnose.Advice{
+		Text:    "Raise the pool's maximum, or free room on its nodes:",
+		Command: gcloudOn(cluster, "node-pools update", p.Group, "--cluster", cluster.ID.Name, "--enable-autoscaling", flag, strconv.Itoa(to)),
+	}
+}
+
 func (o *scaleUpOptions) poolAtMax(facts *diagnose.Facts) diagnose.Finding {
 	pool := o.full[0].Pool
-	full := &PoolDetails{
-		Group: pool.Name, MachineType: pool.MachineType, Max: pool.Autoscaling.Max, PerZone: !pool.Autoscaling.Total,
-		Nodes: len(PoolMembers(facts, pool.Name, "")), Next: o.full.where(func(node Node) bool { return node.Pool == pool }),
-	}
-	bound, flag := "in all", "--total-max-nodes"
+	full := DescribePool(facts, pool, o.full.where(func(node Node) bool { return node.Pool == pool }))
+	bound := "in all"
 	if full.PerZone {
-		bound, flag = "per zone", "--max-nodes"
+		bound = "per zone"
 	}
 	return diagnose.Finding{
 		Cause: autoscaler.NodeGroupMax, Subject: autoscaler.NodeGroupRef(pool.Name), Details: full,
 		Summary: text.Sprintf("%s needs a new node, and pool %s is at its maximum of %s %s.",
 			o.Workload, pool.Name, text.Count(full.Max, "node"), bound),
 		Evidence: []text.Text{diagnose.QuoteEvent(o.report.Refused)},
-		Advice: []diagnose.Advice{{
-			Text: "Raise the pool's maximum, or free room on its nodes:",
-			Command: gcloudOn(o.cluster, "node-pools update", pool.Name, "--cluster", o.cluster.ID.Name, "--enable-autoscaling", flag,
-				strconv.Itoa(full.Max+1)),
-		}},
+		Advice:   []diagnose.Advice{full.RaiseAdvice(o.cluster, full.Max+1)},
 	}
 }
 

@@ -1,7 +1,6 @@
 package gke
 
 import (
-	"cmp"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
@@ -38,7 +37,7 @@ func diskNeed(facts *diagnose.Facts, pvc *corev1.PersistentVolumeClaim, metric s
 	if class == nil {
 		return 0
 	}
-	diskType, size := cmp.Or(class.Parameters["type"], "pd-standard"), units.CeilDiv(state.AmountOf(corev1.ResourceStorage,
+	diskType, size := DiskTypeOf(class), units.CeilDiv(state.AmountOf(corev1.ResourceStorage,
 		*pvc.Spec.Resources.Requests.Storage()), 1<<30)
 	if quota, hyperdisk := cloud.HyperdiskQuotaOf(metric); hyperdisk && quota.DiskType == diskType {
 		disk := cloud.DefaultHyperdisk(diskType, size)

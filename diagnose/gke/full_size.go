@@ -37,7 +37,7 @@ func atFullSize(facts *diagnose.Facts, cluster *cloud.GKECluster) fullSize {
 		for resource, amount := range counted {
 			each[resource] = max(each[resource], amount)
 		}
-		largest := int64(largestSize(facts, cluster, pool))
+		largest := int64(LargestSize(facts, cluster, pool))
 		for resource, amount := range each {
 			full.amounts[resource] += largest*amount - int64(len(members))*counted[resource]
 			if pool.Autoscaling.Enabled {
@@ -48,8 +48,8 @@ func atFullSize(facts *diagnose.Facts, cluster *cloud.GKECluster) fullSize {
 	return full
 }
 
-// largestSize returns how many nodes the pool can come to have. After a resize by hand it may be above its maximum.
-func largestSize(facts *diagnose.Facts, cluster *cloud.GKECluster, pool *cloud.GKEPool) int {
+// LargestSize returns how many nodes the pool can come to have. After a resize by hand it may be above its maximum.
+func LargestSize(facts *diagnose.Facts, cluster *cloud.GKECluster, pool *cloud.GKEPool) int {
 	size := len(PoolMembers(facts, pool.Name, ""))
 	switch {
 	case !pool.Autoscaling.Enabled:
@@ -57,12 +57,16 @@ func largestSize(facts *diagnose.Facts, cluster *cloud.GKECluster, pool *cloud.G
 	case pool.Autoscaling.Total:
 		return max(size, pool.Autoscaling.Max)
 	}
-	zones := pool.Zones
-	if len(zones) == 0 {
-		zones = cluster.Zones
-	}
-	for _, zone := range zones {
+	for _, zone := range ZonesOf(cluster, pool) {
 		size += max(0, pool.Autoscaling.Max-len(PoolMembers(facts, pool.Name, zone)))
 	}
 	return size
+}
+
+// ZonesOf returns the pool's zones, which default to the cluster's.
+func ZonesOf(cluster *cloud.GKECluster, pool *cloud.GKEPool) []string {
+	if len(pool.Zones) == 0 {
+		return cluster.Zones
+	}
+	return pool.Zones
 }

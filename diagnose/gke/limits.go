@@ -133,9 +133,13 @@ func (o *scaleUpOptions) withinLimits(facts *diagnose.Facts, nodes nodeList) nod
 	return nodes.where(func(node Node) bool { return len(limitsPassedByOne(facts, o.cluster, node)) == 0 })
 }
 
+func limitsBind(cluster *cloud.GKECluster) bool {
+	return cluster.Autoscaling.Autoprovisioning && !cluster.Autopilot
+}
+
 // LimitsPassedBy returns the limits that the batches together would exceed.
 func LimitsPassedBy(facts *diagnose.Facts, cluster *cloud.GKECluster, batches []Batch) []LimitUse {
-	if !cluster.Autoscaling.Autoprovisioning || cluster.Autopilot {
+	if !limitsBind(cluster) {
 		return nil
 	}
 	used, needs := LimitsUsed(facts), limitedNeeds(batches)
@@ -179,9 +183,14 @@ func (o *scaleUpOptions) limitReached(facts *diagnose.Facts, node Node) diagnose
 		Summary: text.Sprintf("A pod of %s in %s needs a new %s, with %d %s. %s",
 			o.podSize(), o.Pod.Namespace, node.Noun(), first.Needed, first.FigureUnit(), standing),
 		Evidence: []text.Text{diagnose.QuoteEvent(o.report.Refused)},
-		Advice: []diagnose.Advice{{
-			Text:    "Raise the limits, which cap the nodes of all pools together. " + gcloudResetsDefaults,
-			Command: autoprovisioningCommand(o.cluster, WithLimits(o.cluster.Autoscaling, limits.Limits)),
-		}},
+		Advice:   []diagnose.Advice{RaiseLimitsAdvice(o.cluster, limits.Limits)},
+	}
+}
+
+// RaiseLimitsAdvice sets each limit to what is wanted.
+func RaiseLimitsAdvice(cluster *cloud.GKECluster, uses []LimitUse) diagnose.Advice {
+	return diagnose.Advice{
+		Text:    "Raise the limits, which cap the nodes of all pools together. " + gcloudResetsDefaults,
+		Command: autoprovisioningCommand(cluster, WithLimits(cluster.Autoscaling, uses)),
 	}
 }

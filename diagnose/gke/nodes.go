@@ -82,21 +82,27 @@ func PoolNodeIn(facts *diagnose.Facts, cluster *cloud.GKECluster, pool *cloud.GK
 	return nodes[0], true
 }
 
-// poolNodes models a pool's next node on one that it has, as the autoscaler does, and otherwise on its settings.
-func poolNodes(facts *diagnose.Facts, cluster *cloud.GKECluster, pool *cloud.GKEPool, zones []string) nodeList {
-	machine, known := cloud.GCEMachineFromName(pool.MachineType)
-	members := PoolMembers(facts, pool.Name, "")
-	switch {
+// poolMachine goes by the type's name, then by a node of the pool, and then asks Compute Engine.
+func poolMachine(facts *diagnose.Facts, cluster *cloud.GKECluster, pool *cloud.GKEPool) (machine cloud.GCEMachine, known bool) {
+	machine, known = cloud.GCEMachineFromName(pool.MachineType)
+	switch members := PoolMembers(facts, pool.Name, ""); {
 	case known:
 	case len(members) > 0:
 		capacity := limitedAmounts(members[0])
 		machine = cloud.GCEMachine{Type: pool.MachineType, CPUs: capacity[cloud.GKELimitCPU], MemoryMiB: capacity[cloud.GKELimitMemory] << 10}
 	case len(pool.Zones) > 0:
-		question := cloud.AskGCEMachine{Project: cluster.ID.Project, Zone: pool.Zones[0], Type: pool.MachineType}
-		if machine, known = diagnose.Ask(facts, question); !known {
-			return nil
-		}
+		return diagnose.Ask(facts, cloud.AskGCEMachine{Project: cluster.ID.Project, Zone: pool.Zones[0], Type: pool.MachineType})
 	}
+	return machine, true
+}
+
+// poolNodes models a pool's next node on one that it has, as the autoscaler does, and otherwise on its settings.
+func poolNodes(facts *diagnose.Facts, cluster *cloud.GKECluster, pool *cloud.GKEPool, zones []string) nodeList {
+	machine, known := poolMachine(facts, cluster, pool)
+	if !known {
+		return nil
+	}
+	members := PoolMembers(facts, pool.Name, "")
 	shape := pool.Node(machine)
 	model := plannedNode(shape, pool.MaxPodsPerNode)
 	if len(members) > 0 {

@@ -52,12 +52,13 @@ func quotaUse(facts *diagnose.Facts, need cloud.GCPQuotaNeed) *QuotaDetails {
 		listed = project.Quotas
 	}
 	if quota, known := listed[key.Metric]; known {
-		use.measured(quota)
+		use.Measured(quota)
 	}
 	return use
 }
 
-func (q *QuotaDetails) measured(quota cloud.GCEQuota) {
+// Measured sets the limit and the use.
+func (q *QuotaDetails) Measured(quota cloud.GCEQuota) {
 	q.Limit, q.Used = new(float64(quota.Limit)), &quota.Usage
 	q.Confirmed = !quota.Allows(max(1, q.Needed))
 }
@@ -141,21 +142,26 @@ func keyOf(facts *diagnose.Facts, said message.CloudQuota) cloud.GCPQuotaKey {
 	return key
 }
 
-// finding describes the shortage. what names the node or disk, and then says what happens once the quota is raised.
-func (q *QuotaDetails) finding(said message.CloudQuota, what text.Text, then string) diagnose.Finding {
-	if q.Limit == nil {
-		q.Limit = said.Limit
-	}
+// ShowCommand shows the quota.
+func (q *QuotaDetails) ShowCommand() text.Text {
 	show := quotaCommand(q.Region)
 	if q.Key.Zone != "" {
 		show = diagnose.ShellCommand("gcloud", "beta", "quotas", "info", "describe",
 			strings.ReplaceAll(q.Metric, "_", "-")+"-per-project-zone", "--service", "compute.googleapis.com")
 	}
+	return show + " " + diagnose.ShellCommand("--project", q.Key.Project)
+}
+
+// finding describes the shortage. what names the node or disk, and then says what happens once the quota is raised.
+func (q *QuotaDetails) finding(said message.CloudQuota, what text.Text, then string) diagnose.Finding {
+	if q.Limit == nil {
+		q.Limit = said.Limit
+	}
 	finding := diagnose.Finding{
 		Cause: cloudlimit.Quota, Subject: cloudlimit.QuotaRef(q.Metric), Key: q.Family + q.Key.Zone, Details: q,
 		Summary: text.Sprintf("%s has no room for %s.", q.Title(), what),
 		Advice: []diagnose.Advice{{Text: text.Sprintf("Ask for a higher quota, or free some. %s See the quota:", then),
-			Command: show + " " + diagnose.ShellCommand("--project", q.Key.Project)}},
+			Command: q.ShowCommand()}},
 	}
 	switch {
 	case !q.Confirmed && said.Limit != nil && (*q.Limit > *said.Limit || *q.Limit == cloud.GCPUnlimited):

@@ -32,7 +32,7 @@ func measureUnlisted(facts *diagnose.Facts, use *QuotaDetails) {
 	}
 	if quota, hyperdisk := cloud.HyperdiskQuotaOf(key.Metric); hyperdisk {
 		if disks, listed := diagnose.Ask(facts, cloud.AskGCEDisks{Project: key.Project, Region: key.Region, Type: quota.DiskType}); listed {
-			use.measured(cloud.GCEQuota{Limit: info.Limit, Usage: quota.Used(disks, key.Zone)})
+			use.Measured(cloud.GCEQuota{Limit: info.Limit, Usage: quota.Used(disks, key.Zone)})
 			if len(disks.Unreachable) > 0 {
 				facts.AddGap("gce-zone-disks/"+strings.Join(disks.Unreachable, ","),
 					text.Sprintf("the disks in %s", text.List(disks.Unreachable)), "Compute Engine did not answer for them")
@@ -40,11 +40,12 @@ func measureUnlisted(facts *diagnose.Facts, use *QuotaDetails) {
 			return
 		}
 	}
-	least := cloud.GCEQuota{Limit: info.Limit, Usage: quotaUsedByNodes(facts, key)}
+	least := cloud.GCEQuota{Limit: info.Limit, Usage: QuotaUsedByNodes(facts, key)}
 	use.Limit, use.Confirmed = new(float64(info.Limit)), use.Needed > 0 && !least.Allows(use.Needed)
 }
 
-func quotaUsedByNodes(facts *diagnose.Facts, quota cloud.GCPQuotaKey) int64 {
+// QuotaUsedByNodes returns how much of the quota the cluster's own nodes are sure to hold.
+func QuotaUsedByNodes(facts *diagnose.Facts, quota cloud.GCPQuotaKey) int64 {
 	type key cloud.GCPQuotaKey
 	return diagnose.Memo(facts, key(quota), func() (used int64) {
 		cluster := Cluster(facts)

@@ -25,28 +25,38 @@ type PodRangeDetails struct {
 
 // rangeFull finds a pod range with no block left, if that is so for every one of the nodes.
 func (o *scaleUpOptions) rangeFull(facts *diagnose.Facts, nodes nodeList) []diagnose.Finding {
-	hasRoom := func(node Node) bool { return podRangeUse(facts, o.cluster, node).hasRoom() }
+	hasRoom := func(node Node) bool { return PodRangeUse(facts, o.cluster, node).hasRoom() }
 	if len(nodes) == 0 || slices.ContainsFunc(nodes, hasRoom) {
 		return nil
 	}
-	return []diagnose.Finding{o.rangeFinding(podRangeUse(facts, o.cluster, nodes[0]))}
+	return []diagnose.Finding{o.rangeFinding(PodRangeUse(facts, o.cluster, nodes[0]))}
 }
 
 func (o *scaleUpOptions) rangeFinding(use PodRangeDetails) diagnose.Finding {
 	return diagnose.Finding{
-		Cause: cloudlimit.IPExhausted, Subject: state.Ref{Kind: "IPRange", Name: cmp.Or(use.Range, use.CIDR)}, Details: &use,
+		Cause: cloudlimit.IPExhausted, Subject: use.Ref(), Details: &use,
 		Summary: text.Sprintf("Pod range %s has %d of its %d addresses left, and a new node for %s takes %d.",
-			use.title(), max(0, use.Size-use.Used), use.Size, o.Workload, use.Needed),
-		Advice: []diagnose.Advice{
-			{Text: "More quota or a higher maximum would not help. Add a secondary range to the subnet, give it to the cluster, and create a pool that uses it:",
-				Command: gcloudOn(o.cluster, "clusters update", o.cluster.ID.Name, "--additional-pod-ipv4-ranges", "RANGE_NAME")},
-			{Text: "Each node takes a whole block, however few pods it runs. A pool with a lower --max-pods-per-node takes smaller ones."},
-		},
+			use.Title(), max(0, use.Size-use.Used), use.Size, o.Workload, use.Needed),
+		Advice: PodRangeAdvice(o.cluster),
 	}
 }
 
-// title gives "pods (10.8.0.0/14)", or the addresses alone for a range with no name.
-func (p PodRangeDetails) title() string {
+// Ref names the range as a finding's subject.
+func (p PodRangeDetails) Ref() state.Ref {
+	return state.Ref{Kind: "IPRange", Name: cmp.Or(p.Range, p.CIDR)}
+}
+
+// PodRangeAdvice says how to get more addresses for pods.
+func PodRangeAdvice(cluster *cloud.GKECluster) []diagnose.Advice {
+	return []diagnose.Advice{
+		{Text: "More quota or a higher maximum would not help. Add a secondary range to the subnet, give it to the cluster, and create a pool that uses it:",
+			Command: gcloudOn(cluster, "clusters update", cluster.ID.Name, "--additional-pod-ipv4-ranges", "RANGE_NAME")},
+		{Text: "Each node takes a whole block, however few pods it runs. A pool with a lower --max-pods-per-node takes smaller ones."},
+	}
+}
+
+// Title gives "pods (10.8.0.0/14)", or the addresses alone for a range with no name.
+func (p PodRangeDetails) Title() string {
 	if p.Range == "" {
 		return p.CIDR
 	}
@@ -56,7 +66,8 @@ func (p PodRangeDetails) title() string {
 // hasRoom is also true where the range is not known.
 func (p PodRangeDetails) hasRoom() bool { return p.Needed == 0 || p.Used+p.Needed <= p.Size }
 
-func podRangeUse(facts *diagnose.Facts, cluster *cloud.GKECluster, node Node) PodRangeDetails {
+// PodRangeUse measures the range that the node would take a block from. Needed is 0 where that is not known.
+func PodRangeUse(facts *diagnose.Facts, cluster *cloud.GKECluster, node Node) PodRangeDetails {
 	pool := node.Pool
 	if pool == nil {
 		// A pool that GKE creates may use any range that has room, and is assumed to be like the first pool.

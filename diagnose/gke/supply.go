@@ -76,7 +76,7 @@ func (o scaleUpOptions) limitsOf(facts *diagnose.Facts, node Node) (limits []sup
 			return o.poolAtMax(facts)
 		})
 	}
-	if settings, share := o.cluster.Autoscaling, limitedShare(node.Shape); settings.Autoprovisioning && !o.cluster.Autopilot {
+	if settings, share := o.cluster.Autoscaling, limitedShare(node.Shape); limitsBind(o.cluster) {
 		for _, resource := range slices.Sorted(maps.Keys(share)) {
 			if limit, set := settings.Limit(resource); set || node.Pool == nil {
 				add("limit "+resource, limit.Max-LimitsUsed(facts)[resource], share[resource],
@@ -86,7 +86,7 @@ func (o scaleUpOptions) limitsOf(facts *diagnose.Facts, node Node) (limits []sup
 			}
 		}
 	}
-	if use := podRangeUse(facts, o.cluster, node); use.Needed > 0 {
+	if use := PodRangeUse(facts, o.cluster, node); use.Needed > 0 {
 		add("range "+use.CIDR, use.Size-use.Used, use.Needed, func(_ *diagnose.Facts, o *scaleUpOptions, added int64) diagnose.Finding {
 			after := use
 			after.Used += added
@@ -101,7 +101,7 @@ func (o scaleUpOptions) limitsOf(facts *diagnose.Facts, node Node) (limits []sup
 			continue
 		}
 		if use.Used == nil {
-			use.Used = new(quotaUsedByNodes(facts, use.Key))
+			use.Used = new(QuotaUsedByNodes(facts, use.Key))
 		}
 		add(fmt.Sprint(use.Key), int64(*use.Limit)-*use.Used, use.Needed, func(_ *diagnose.Facts, o *scaleUpOptions, added int64) diagnose.Finding {
 			after, tried := *use, autoscaler.ScaleUpDetails{MachineType: node.Shape.Machine.Type}

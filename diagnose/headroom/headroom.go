@@ -4,8 +4,11 @@ package headroom
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -16,7 +19,8 @@ import (
 func Compute(facts *diagnose.Facts) Report {
 	pools := []Pool{}
 	gaps := facts.GapsDuring(func() {
-		facts.Recover(func() { pools = append(pools, nodePools(facts)...) })
+		facts.Recover(func() { pools = append(pools, poolsOfNodes(facts)...) })
+		facts.Recover(func() { pools = append(pools, storageClasses(facts)...) })
 	})
 	for i := range pools {
 		pools[i].summarize()
@@ -26,19 +30,27 @@ func Compute(facts *diagnose.Facts) Report {
 	return Report{Cluster: facts.ClusterName, Pools: pools, Gaps: diagnose.JoinGaps(gaps)}
 }
 
-// add records the constraints that find returns, and the gaps that it runs into.
-func (p *Pool) add(facts *diagnose.Facts, find func() []Constraint) {
-	gaps := facts.GapsDuring(func() {
-		facts.Recover(func() { p.Constraints = append(p.Constraints, find()...) })
-	})
+// fill calls look, and records the gaps that it runs into as the pool's.
+func (p *Pool) fill(facts *diagnose.Facts, look func()) {
+	gaps := facts.GapsDuring(func() { facts.Recover(look) })
 	p.Gaps = append(p.Gaps, gaps...)
+}
+
+func (p *Pool) add(constraints ...Constraint) { p.Constraints = append(p.Constraints, constraints...) }
+
+// cannotSee records a gap that no question to the cloud stands for.
+func cannotSee(facts *diagnose.Facts, what text.Text, reason string) {
+	facts.AddGap("headroom/"+what.String(), what, reason)
 }
 
 func (p *Pool) summarize() {
 	p.Constraints = append([]Constraint{}, p.Constraints...)
+	for i := range p.Constraints {
+		p.Constraints[i].summarize(p.Unit)
+	}
 	slices.SortStableFunc(p.Constraints, func(a, b Constraint) int { return compareRoom(a.Room, b.Room) })
 	p.Gaps = diagnose.JoinGaps(p.Gaps)
-	p.Complete = len(p.Gaps) == 0
+	p.Complete = len(p.Gaps) == 0 && !slices.ContainsFunc(p.Constraints, func(c Constraint) bool { return c.Room == nil })
 	if len(p.Constraints) > 0 {
 		p.Room = p.Constraints[0].Room
 	}
@@ -71,16 +83,22 @@ func falseFirst(a, b bool) int {
 }
 
 func markShared(pools []Pool) {
+	partsOf := func(c *Constraint) []string { return append([]string{c.ID}, c.parts...) }
 	users := map[string][]state.Ref{}
 	for _, pool := range pools {
-		for _, constraint := range pool.Constraints {
-			users[constraint.ID] = append(users[constraint.ID], pool.Subject)
+		for i := range pool.Constraints {
+			for _, part := range partsOf(&pool.Constraints[i]) {
+				users[part] = append(users[part], pool.Subject)
+			}
 		}
 	}
 	for _, pool := range pools {
 		for i := range pool.Constraints {
-			others := slices.Clone(users[pool.Constraints[i].ID])
-			pool.Constraints[i].SharedWith = slices.DeleteFunc(others, func(user state.Ref) bool { return user == pool.Subject })
+			others := sets.New[state.Ref]()
+			for _, part := range partsOf(&pool.Constraints[i]) {
+				others.Insert(users[part]...)
+			}
+			pool.Constraints[i].SharedWith = slices.SortedFunc(maps.Keys(others.Delete(pool.Subject)), state.Ref.Compare)
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/unstick-bot/unstick/diagnose"
-	"github.com/unstick-bot/unstick/diagnose/units"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -28,10 +27,14 @@ const (
 	Addresses Unit = "addresses"
 )
 
+func (u Unit) singular() string {
+	return map[Unit]string{Nodes: "node", Disks: "disk", Addresses: "address"}[u]
+}
+
 // Count gives "1 more node" or "3 more nodes".
 func (u Unit) Count(n int64) string {
 	if n == 1 {
-		return "1 more " + map[Unit]string{Nodes: "node", Disks: "disk", Addresses: "address"}[u]
+		return "1 more " + u.singular()
 	}
 	return fmt.Sprintf("%d more %s", n, u)
 }
@@ -43,7 +46,7 @@ type Pool struct {
 	Unit    Unit      `json:"unit"`
 	// Each is what is counted: "n2-standard-8", "100Gi gp3". It is empty where that is not known.
 	Each string `json:"each,omitempty"`
-	// Size is how many the pool has now.
+	// Size is how many the pool has now, as far as that was read.
 	Size int64 `json:"size"`
 	// Room is the least of the constraints' that are known. It is nil if none is.
 	Room *int64 `json:"room"`
@@ -85,75 +88,4 @@ func (p *Pool) RoomPhrase() string {
 		return "room for about " + p.Unit.Count(*p.Room)
 	}
 	return "room for " + p.Unit.Count(*p.Room)
-}
-
-// Constraint is one limit, as it bears on one pool.
-type Constraint struct {
-	// ID is stable, and the same in every pool that shares the constraint.
-	ID string `json:"id"`
-	// Cause and Subject are those of the finding that reaching the limit would give.
-	Cause   diagnose.Cause `json:"cause"`
-	Subject state.Ref      `json:"subject"`
-	// Title names the limit within a sentence: "quota N2_CPUS (us-central1)".
-	Title string `json:"title"`
-	// Room is how many more of the pool's unit the limit allows. It is nil where a figure could not be read.
-	Room *int64 `json:"room"`
-	// Limit and Used are nil where they could not be read. Each is what one more node or disk takes, or 0 if that is not known.
-	Limit *int64 `json:"limit"`
-	Used  *int64 `json:"used"`
-	Each  int64  `json:"each"`
-	// Unit is that of Limit, Used and Each: "vCPU", "GB", "addresses", or "millicores" and "bytes" for a NodePool.
-	Unit string `json:"unit"`
-	// Estimated is set where Each is what a node usually takes, and not a fixed amount.
-	Estimated bool `json:"estimated,omitempty"`
-	// Summary gives the figures: "88 of 100 vCPU in use, 8 a node".
-	Summary string `json:"summary"`
-	// SharedWith lists the other pools that draw on the same limit. Whatever one takes, the others lose.
-	SharedWith []state.Ref `json:"sharedWith,omitempty"`
-	// Advice says how to raise the limit.
-	Advice []diagnose.Advice `json:"advice"`
-
-	// Details names the target of a fix, in the type that the finding would have:
-	//
-	//	cloud-quota             *gke.QuotaDetails, *aws.VCPUQuotaDetails, or *cloudlimit.QuotaDetails for EBS
-	//	node-group-max          *gke.PoolDetails or *aws.GroupDetails
-	//	autoprovisioning-limit  *gke.AutoprovisioningDetails, with one of Limits
-	//	karpenter-limit         *karpenter.LimitDetails
-	//
-	// It is nil for addresses, and for a group that only the autoscaler's status shows.
-	Details diagnose.Details `json:"-"`
-	// Setting is the limit as a fix would change it. That is Limit, except for a maximum per zone and for EBS's TiB.
-	Setting int64 `json:"-"`
-
-	// step is how much of Limit one more of Setting gives.
-	step int64
-	// held is the part of the limit that has to stay free, and spill the room that another limit gives once this one is reached.
-	held, spill int64
-}
-
-// SettingFor returns the least Setting that leaves room for that many more. The constraint's Room must be known.
-func (c *Constraint) SettingFor(room int64) int64 {
-	return max(c.Setting, units.CeilDiv(*c.Used+c.held+max(0, room-c.spill)*c.Each, max(1, c.step)))
-}
-
-// Share returns how much of the limit is in use, from 0 to 1.
-func (c *Constraint) Share() (share float64, known bool) {
-	switch {
-	case c.Limit == nil || c.Used == nil:
-		return 0, false
-	case *c.Used >= *c.Limit:
-		return 1, true
-	}
-	return float64(*c.Used) / float64(*c.Limit), true
-}
-
-// measure sets the figures, and the room that follows from them.
-func (c *Constraint) measure(limit, used int64) {
-	c.Limit, c.Used, c.Setting = &limit, &used, limit/max(1, c.step)
-	switch {
-	case c.Each > 0:
-		c.Room = new(max(0, limit-used-c.held)/c.Each + c.spill)
-	case used >= limit:
-		c.Room = new(c.spill)
-	}
 }

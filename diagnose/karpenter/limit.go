@@ -35,7 +35,7 @@ func poolLimitReached(facts *diagnose.Facts, u *scheduling.Unschedulable, t *poo
 	finding := diagnose.Finding{
 		Cause: Limit, Details: limit,
 		Advice: []diagnose.Advice{
-			{Text: "Raise the limit, which Karpenter notices within seconds:", Command: facts.KubectlOn("edit", t.Ref())},
+			RaiseLimitAdvice(facts, t.Ref()),
 			{Text: "Or free one of the pool's nodes. See them:",
 				Command: facts.Kubectl("get", "nodes", "-l", nodepool.PoolLabel+"="+t.Name, "-L", corev1.LabelInstanceTypeStable)},
 		},

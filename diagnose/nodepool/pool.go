@@ -33,6 +33,9 @@ type Daemon struct {
 	PodNeeds
 }
 
+// AnyPod asks for nothing, so that only a pool's own requirements count.
+var AnyPod = PodNeeds{Alternatives: [][]Requirement{nil}}
+
 // AutoMode reports whether EKS runs the pool. It reserves memory by rules that it does not publish.
 func (p *Pool) AutoMode() bool { return p.template().NodeClassRef.Kind == state.AutoNodeClasses.Name }
 

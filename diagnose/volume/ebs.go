@@ -1,11 +1,13 @@
 package volume
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/unstick-bot/unstick/diagnose"
@@ -21,6 +23,17 @@ const (
 
 	computeTypeLabel = "eks.amazonaws.com/compute-type"
 )
+
+// EBSTypeOf returns the type of the class's volumes, or "" if they are not EBS's.
+func EBSTypeOf(class *storagev1.StorageClass) string {
+	switch class.Provisioner {
+	case ebsDriver, autoModeEBSDriver:
+		return cmp.Or(class.Parameters["type"], "gp3")
+	case inTreeEBSDriver:
+		return cmp.Or(class.Parameters["type"], "gp2")
+	}
+	return ""
+}
 
 // EBSMismatch is an EBS driver that is asked to serve nodes of the other one.
 type EBSMismatch struct {

@@ -15,7 +15,7 @@ import (
 	"github.com/unstick-bot/unstick/remediate"
 )
 
-// Save saves what gather.LoadFiles reads: every kind from the cluster, and from the cloud what a diagnosis asks of it.
+// Save saves what gather.LoadFiles reads: every kind from the cluster, and from the cloud what a diagnosis and headroom ask of it.
 func Save(ctx context.Context, cluster *remediate.Cluster, policy *remediate.Policy, dir string) (saved.Summary, error) {
 	summary, err := saved.Write(dir, cluster.Live.Now(), rules.Detectors.Reads(), func(kind *state.Kind, each func(state.Object) error) error {
 		return cluster.Kube.List(ctx, kind, each)
@@ -33,6 +33,9 @@ func saveCloud(ctx context.Context, from gather.Gatherer, policy *remediate.Poli
 	var documents gather.Documents
 	from.Cloud = documents.Recording(from.Cloud)
 	if _, err := remediate.Examine(ctx, from, diagnose.Scope{}, policy); err != nil {
+		return err
+	}
+	if _, err := from.Headroom(ctx); err != nil {
 		return err
 	}
 	files, err := documents.Files()

@@ -31,6 +31,7 @@ type cluster struct {
 	lab       *lab.Lab
 	admin     client.Client
 	karpenter *lab.Child
+	account   *aws.Server
 	// product is Unstick's own way into the lab and the AWS stand-in.
 	product *remediate.Cluster
 }
@@ -51,7 +52,8 @@ func startCluster(t *testing.T) *cluster {
 	clouds := gather.NewClients(gather.Access{AWS: cloudaws.Config{Endpoint: account.URL()}})
 	site := cloud.Site{EKS: cloud.EKSClusterID{Region: aws.Region, Name: clusterName}}
 	live := gather.Gatherer{ClusterName: clusterName, Now: time.Now, Source: gather.Live(kube), Cloud: clouds.Cloud(site)}
-	return &cluster{t: t, lab: l, admin: admin, karpenter: controller, product: &remediate.Cluster{Live: live, Kube: kube, Clouds: clouds}}
+	product := &remediate.Cluster{Live: live, Kube: kube, Clouds: clouds}
+	return &cluster{t: t, lab: l, admin: admin, karpenter: controller, account: account, product: product}
 }
 
 // requireOnlyLoopback keeps Karpenter, whose listeners bind every address, off any real network.

@@ -15,14 +15,16 @@ import (
 
 // Printer writes text, in color on a terminal.
 type Printer struct {
-	out   io.Writer
-	color bool
+	out io.Writer
+	// interactive is set for a terminal that can draw more than plain text.
+	interactive, color bool
 }
 
 // New honors NO_COLOR.
 func New(out io.Writer) *Printer {
 	file, isFile := out.(*os.File)
-	return &Printer{out: out, color: isFile && IsTerminal(file) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	interactive := isFile && IsTerminal(file) && os.Getenv("TERM") != "dumb"
+	return &Printer{out: out, interactive: interactive, color: interactive && os.Getenv("NO_COLOR") == ""}
 }
 
 // IsTerminal reports whether the file is an interactive terminal.

@@ -31,6 +31,8 @@ type Subnet struct {
 	VPC           string `xml:"vpcId,omitempty"`
 	CIDR          string `xml:"cidrBlock"`
 	FreeAddresses int    `xml:"availableIpAddressCount"`
+	// PerInstance is how many of them each instance that CreateFleet launches takes, for itself and its pods.
+	PerInstance int `xml:"-"`
 }
 
 // Volume seeds an EBS volume.

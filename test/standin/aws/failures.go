@@ -118,6 +118,7 @@ var queryService = service{
 var services = map[string]service{
 	autoScalingService: queryService,
 	iamService:         queryService,
+	metricsService:     queryService,
 	stsService:         queryService,
 	ec2Service: {
 		throttledStatus: http.StatusServiceUnavailable, throttledCode: "RequestLimitExceeded",

@@ -80,7 +80,36 @@ func (r *request) instanceTags() []instanceTag {
 	return tags
 }
 
-// createFleet launches the cheapest choice, and never runs out of capacity.
+// fleetError says why one choice was not launched.
+type fleetError struct {
+	Code      string   `xml:"errorCode"`
+	Message   string   `xml:"errorMessage"`
+	Lifecycle string   `xml:"lifecycle"`
+	Choice    override `xml:"launchTemplateAndOverrides>overrides"`
+}
+
+// refusalOf holds a launch to the seeded vCPU quotas and to its subnet. The code is empty if it can go ahead.
+func (s *Server) refusalOf(choice override, spot bool) (code, message string) {
+	if q := s.vCPUQuotaOf(choice.Type, spot); q != nil {
+		switch limit := int(cmp.Or(q.Value, q.Default)); {
+		case s.usageOf(q)+s.vCPUsOf(choice.Type) <= limit:
+		case spot:
+			return "MaxSpotInstanceCountExceeded", "Max spot instance count exceeded"
+		default:
+			return "VcpuLimitExceeded", fmt.Sprintf("You have requested more vCPU capacity than your current vCPU limit of %d allows", limit)
+		}
+	}
+	if subnet := s.subnet(choice.Subnet); subnet.FreeAddresses < max(1, subnet.PerInstance) {
+		return "InsufficientFreeAddressesInSubnet", fmt.Sprintf("There are not enough free addresses in subnet '%s'", subnet.ID)
+	}
+	return "", ""
+}
+
+func (s *Server) subnet(id string) *Subnet {
+	return &s.subnets[slices.IndexFunc(s.subnets, func(subnet Subnet) bool { return subnet.ID == id })]
+}
+
+// createFleet launches each instance as the cheapest choice that is not refused, and never runs out of capacity.
 func (s *Server) createFleet(r *request) (reply, *apiError) {
 	choices := s.offeredOverrides(r)
 	count, err := strconv.Atoi(r.params["TargetCapacitySpecification.TotalTargetCapacity"])
@@ -88,12 +117,26 @@ func (s *Server) createFleet(r *request) (reply, *apiError) {
 		s.fault("%s: no count, or no type that is offered in its zone", r.action)
 		return nil, r.invalid("The fleet cannot be launched")
 	}
-	chosen := slices.MinFunc(choices, func(a, b override) int {
+	slices.SortFunc(choices, func(a, b override) int {
 		return cmp.Or(cmp.Compare(a.price, b.price), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Zone, b.Zone))
 	})
+	type launch struct {
+		ID        string   `xml:"instanceIds>item"`
+		Type      string   `xml:"instanceType"`
+		Lifecycle string   `xml:"lifecycle"`
+		Chosen    override `xml:"launchTemplateAndOverrides>overrides"`
+	}
+	var body struct {
+		Launches []launch     `xml:"fleetInstanceSet>item"`
+		Errors   []fleetError `xml:"errorSet>item"`
+	}
 	lifecycle := r.params["TargetCapacitySpecification.DefaultTargetCapacityType"]
-	var ids []string
-	for range count {
+	for len(choices) > 0 && len(body.Launches) < count {
+		chosen := choices[0]
+		if code, message := s.refusalOf(chosen, lifecycle == "spot"); code != "" {
+			body.Errors, choices = append(body.Errors, fleetError{code, message, lifecycle, chosen}), choices[1:]
+			continue
+		}
 		instance := &fleetInstance{
 			ID: fmt.Sprintf("i-f%016x", len(s.launched)), Type: chosen.Type, Zone: chosen.Zone, Subnet: chosen.Subnet, Image: chosen.Image,
 			Group: SecurityGroup, State: "running", Launched: s.options.Now().UTC(), Tags: r.instanceTags(),
@@ -101,14 +144,11 @@ func (s *Server) createFleet(r *request) (reply, *apiError) {
 		if lifecycle == "spot" {
 			instance.Lifecycle = lifecycle
 		}
-		s.launched, ids = append(s.launched, instance), append(ids, instance.ID)
+		subnet := s.subnet(chosen.Subnet)
+		subnet.FreeAddresses -= subnet.PerInstance
+		s.launched, body.Launches = append(s.launched, instance), append(body.Launches, launch{instance.ID, chosen.Type, lifecycle, chosen})
 	}
-	return struct {
-		IDs       []string `xml:"fleetInstanceSet>item>instanceIds>item"`
-		Type      string   `xml:"fleetInstanceSet>item>instanceType"`
-		Lifecycle string   `xml:"fleetInstanceSet>item>lifecycle"`
-		Chosen    override `xml:"fleetInstanceSet>item>launchTemplateAndOverrides>overrides"`
-	}{ids, chosen.Type, lifecycle, chosen}, nil
+	return body, nil
 }
 
 // describeInstances ignores filters, since every instance that it knows is Karpenter's, and is running.

@@ -2,6 +2,7 @@ package aws
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 )
 
@@ -12,6 +13,8 @@ type Quota struct {
 	Code, Name string
 	// Value is the account's own. While it is zero, the account has only the Default.
 	Value, Default float64
+	// Used is the vCPUs of instances that the stand-in did not launch.
+	Used int
 	// Fixed quotas cannot be raised.
 	Fixed bool
 }
@@ -26,6 +29,7 @@ type quotaJSON struct {
 	ServiceCode, QuotaCode, QuotaName string
 	Value                             float64
 	Adjustable                        bool
+	UsageMetric                       *usageMetric `json:",omitempty"`
 }
 
 type quotaRequestJSON struct {
@@ -40,10 +44,13 @@ const requestPending = "PENDING"
 
 var quotaRequestPaging = paging{sizeParam: "MaxResults", least: 1, usual: 100, most: 100}
 
-// AddQuota seeds a quota.
+// AddQuota seeds a quota, or replaces the one with its code.
 func (s *Server) AddQuota(seed Quota) {
 	seed.Service = cmp.Or(seed.Service, ec2Service)
-	s.update(func() { s.quotas = append(s.quotas, &quota{Quota: seed}) })
+	s.update(func() {
+		s.quotas = slices.DeleteFunc(s.quotas, func(q *quota) bool { return q.Code == seed.Code })
+		s.quotas = append(s.quotas, &quota{Quota: seed})
+	})
 }
 
 // ApproveQuota grants the quota's open request.
@@ -77,7 +84,7 @@ func (q *quota) openRequest() *quotaRequestJSON {
 }
 
 func (q *quota) reply(value float64) reply {
-	record := quotaJSON{ServiceCode: q.Service, QuotaCode: q.Code, QuotaName: q.Name, Value: value, Adjustable: !q.Fixed}
+	record := quotaJSON{ServiceCode: q.Service, QuotaCode: q.Code, QuotaName: q.Name, Value: value, Adjustable: !q.Fixed, UsageMetric: q.usageMetric()}
 	return struct{ Quota quotaJSON }{record}
 }
 

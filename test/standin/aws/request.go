@@ -18,8 +18,10 @@ const (
 	ec2Service         = "ec2"
 	eksService         = "eks"
 	iamService         = "iam"
-	quotasService      = "servicequotas"
-	stsService         = "sts"
+	// CloudWatch alone is signed by another name, "monitoring".
+	metricsService = "cloudwatch"
+	quotasService  = "servicequotas"
+	stsService     = "sts"
 )
 
 // request is a call in any of the protocols, with its parameters flattened as Query does.
@@ -54,6 +56,10 @@ func parseRequest(r *http.Request) (*request, error) {
 	switch parsed.service {
 	case eksService:
 		parsed.routeEKS(r.Method + " " + r.URL.Path)
+	case "monitoring":
+		if err := parsed.parseCBOR(r); err != nil {
+			return nil, err
+		}
 	case quotasService:
 		parsed.name = strings.TrimPrefix(r.Header.Get("X-Amz-Target"), "ServiceQuotasV20190624.")
 	default:

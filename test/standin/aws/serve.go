@@ -65,6 +65,11 @@ var operations = map[string]operation{
 		handle: (*Server).requestQuota, write: true, required: "ServiceCode QuotaCode DesiredValue",
 	},
 
+	"cloudwatch:GetMetricData": {
+		handle: (*Server).getMetricData, optional: "MetricDataQueries ScanBy",
+		required: "StartTime EndTime MetricDataQueries.1.Id MetricDataQueries.1.MetricStat.Period MetricDataQueries.1.MetricStat.Stat",
+	},
+
 	"iam:SimulatePrincipalPolicy": {
 		handle: (*Server).simulate, required: "PolicySourceArn ActionNames.member.1 ResourceArns.member.1", optional: "ContextEntries",
 	},
@@ -174,6 +179,8 @@ func writeReply(w http.ResponseWriter, r *request, body reply) {
 	switch r.service {
 	case eksService, quotasService:
 		writeJSON(w, r, http.StatusOK, body)
+	case metricsService:
+		writeCBOR(w, http.StatusOK, body)
 	case ec2Service:
 		writeXML(w, http.StatusOK, r.name+"Response", body)
 	default:
@@ -187,6 +194,8 @@ func writeError(w http.ResponseWriter, r *request, refusal *apiError) {
 	case eksService, quotasService:
 		w.Header().Set("X-Amzn-Errortype", refusal.code)
 		writeJSON(w, r, refusal.status, map[string]string{"message": refusal.message})
+	case metricsService:
+		writeCBOR(w, refusal.status, map[string]string{"__type": refusal.code, "message": refusal.message})
 	case ec2Service:
 		writeXML(w, refusal.status, "Response", struct {
 			Error detail `xml:"Errors>Error"`

@@ -1,4 +1,4 @@
-// Package aws is a strict loopback stand-in for the parts of Auto Scaling, EC2, EKS, Service Quotas, IAM and STS
+// Package aws is a strict loopback stand-in for the parts of Auto Scaling, EC2, EKS, Service Quotas, CloudWatch, IAM and STS
 // that Unstick calls, and for what Karpenter needs to launch nodes. It holds one account in one region, and does not check signatures.
 package aws
 

@@ -23,12 +23,14 @@ func ClusterID(location, name string) state.GKEClusterID {
 }
 
 // AddCluster adds a cluster, and its region if that is new. It makes up etags and instance groups, and fills in
-// what is left empty as GKE would: version, pod range, and each pool's zones, disk and metadata mode.
+// what is left empty as GKE would: version, subnet, pod range, and each pool's zones, disk and metadata mode.
 func (s *Server) AddCluster(seed state.GKECluster) {
 	seed.Version = cmp.Or(seed.Version, defaultVersion)
 	seed.PodRange.Name = cmp.Or(seed.PodRange.Name, "gke-"+seed.ID.Name+"-pods")
 	seed.PodRange.CIDR = cmp.Or(seed.PodRange.CIDR, "10.8.0.0/14")
+	seed.Subnet = cmp.Or(seed.Subnet, SubnetID(state.GCERegionOf(seed.ID.Location), "default"))
 	s.update(func() {
+		s.subnets[seed.Subnet] = cmp.Or(s.subnets[seed.Subnet], state.GCESubnet{ID: seed.Subnet, CIDR: "10.128.0.0/20", Used: 4, Free: 4092})
 		zones := s.addRegion(state.GCERegionOf(seed.ID.Location))
 		if len(seed.Zones) == 0 {
 			seed.Zones = zones[:3]
@@ -107,7 +109,7 @@ func clusterFromSeed(seed *state.GKECluster) *container.Cluster {
 		CurrentMasterVersion:   seed.Version,
 		Autopilot:              &container.Autopilot{Enabled: seed.Autopilot},
 		WorkloadIdentityConfig: &container.WorkloadIdentityConfig{WorkloadPool: seed.WorkloadPool},
-		NetworkConfig:          &container.NetworkConfig{DefaultEnablePrivateNodes: seed.PrivateNodes},
+		NetworkConfig:          &container.NetworkConfig{DefaultEnablePrivateNodes: seed.PrivateNodes, Subnetwork: seed.Subnet.String()},
 		Autoscaling:            autoscaling,
 		IpAllocationPolicy: &container.IPAllocationPolicy{
 			UseIpAliases:                   true,
@@ -138,8 +140,8 @@ func poolFromSeed(cluster *state.GKECluster, seed state.GKEPool) *container.Node
 		MaxPodsConstraint: &container.MaxPodsConstraint{MaxPodsPerNode: int64(cmp.Or(seed.MaxPodsPerNode, 110))},
 		Autoscaling:       poolAutoscalingFromSeed(seed.Autoscaling),
 		NetworkConfig: &container.NodeNetworkConfig{
-			EnablePrivateNodes: seed.PrivateNodes,
-			PodRange:           podRange.Name, PodIpv4CidrBlock: podRange.CIDR, PodIpv4RangeUtilization: podRange.Utilization,
+			EnablePrivateNodes: seed.PrivateNodes, Subnetwork: seed.Subnet.String(),
+			PodRange: podRange.Name, PodIpv4CidrBlock: podRange.CIDR, PodIpv4RangeUtilization: podRange.Utilization,
 		},
 		Config: &container.NodeConfig{
 			MachineType:            cmp.Or(seed.MachineType, "e2-medium"),

@@ -21,6 +21,8 @@ const (
 	GetProject             Method = "compute.projects.get"
 	GetMachineType         Method = "compute.machineTypes.get"
 	ListDisks              Method = "compute.disks.aggregatedList"
+	GetSubnet              Method = "compute.subnetworks.get"
+	ListTimeSeries         Method = "monitoring.projects.timeSeries.list"
 	GetProjectNumber       Method = "cloudresourcemanager.projects.get"
 	TestProjectPermissions Method = "cloudresourcemanager.projects.testIamPermissions"
 	TestBucketPermissions  Method = "storage.buckets.testIamPermissions"
@@ -86,6 +88,13 @@ var routes = []route{
 	}, {
 		method: ListDisks, permission: "compute.disks.list", handle: (*Server).listDisks,
 		pattern: "GET " + computeRoot + "/aggregated/disks", parameters: []string{"filter", "maxResults", "pageToken"},
+	}, {
+		method: GetSubnet, permission: "compute.subnetworks.get", handle: (*Server).getSubnet,
+		pattern: "GET " + computeRoot + "/regions/{region}/subnetworks/{subnet}", parameters: []string{"views"},
+	}, {
+		method: ListTimeSeries, permission: "monitoring.timeSeries.list", handle: (*Server).listTimeSeries,
+		pattern:    "GET monitoring.googleapis.com/v3/projects/{project}/timeSeries",
+		parameters: []string{"filter", "interval.startTime", "interval.endTime", "view", "pageSize", "pageToken"},
 	}, {
 		method: GetProjectNumber, permission: "resourcemanager.projects.get", handle: (*Server).getProjectNumber,
 		pattern: "GET cloudresourcemanager.googleapis.com/v1/projects/{project}",

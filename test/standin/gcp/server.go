@@ -48,6 +48,7 @@ type Server struct {
 	preferences []*cloudquotaspb.QuotaPreference
 	machines    map[string]state.GCEMachine
 	disks       []Disk
+	subnets     map[state.GCESubnetID]state.GCESubnet
 	unreachable []string
 	buckets     map[string]*bucket
 	accounts    map[string][]state.GCPBinding
@@ -76,6 +77,7 @@ func Start() (*Server, error) {
 		operations: map[string]*container.Operation{},
 		regions:    map[string][]string{},
 		machines:   map[string]state.GCEMachine{},
+		subnets:    map[state.GCESubnetID]state.GCESubnet{},
 		buckets:    map[string]*bucket{},
 		accounts:   map[string][]state.GCPBinding{},
 		denied:     map[string]bool{},
