@@ -71,24 +71,25 @@ func ephemeralPVC(facts *diagnose.Facts, w *release.Workload, source corev1.Volu
 
 // checkNewPVCs also covers those that no pod of the release mounts.
 func (c *checker) checkNewPVCs() {
-	refused := map[state.Ref]bool{}
+	refused, mounted := map[state.Ref]bool{}, map[state.Ref]bool{}
+	for _, w := range c.Workloads {
+		for _, name := range state.FootprintOf(w.Pod).PVCs {
+			if w.AddsPods() {
+				mounted[state.PVCs.Ref(w.Namespace, name)] = true
+			}
+		}
+	}
 	for _, claim := range c.NewPVCs {
 		if refused[claim.From] {
 			continue
 		}
 		findings := c.pvcRefusals(claim.From, claim.PersistentVolumeClaim)
 		refused[claim.From] = len(findings) > 0
-		if claim.From.Is(state.PVCs) && !c.isMounted(claim.From) {
+		if claim.From.Is(state.PVCs) && !mounted[claim.From] {
 			findings = append(findings, c.pvcFindings(c.Facts, claim.PersistentVolumeClaim)...)
 		}
 		c.found.Add(symptomOf(claim.From), findings...)
 	}
-}
-
-func (c *checker) isMounted(claim state.Ref) bool {
-	return slices.ContainsFunc(c.Workloads, func(w *release.Workload) bool {
-		return w.Namespace == claim.Namespace && w.AddsPods() && slices.Contains(state.FootprintOf(w.Pod).PVCs, claim.Name)
-	})
 }
 
 func (c *checker) pvcRefusals(owner state.Ref, claim *corev1.PersistentVolumeClaim) []diagnose.Finding {

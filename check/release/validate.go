@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -97,6 +98,10 @@ func validateCounts(object state.Object) error {
 	case *policyv1.PodDisruptionBudget:
 		if object.Spec.MinAvailable != nil && object.Spec.MaxUnavailable != nil {
 			return errors.New("it has both minAvailable and maxUnavailable")
+		}
+		setting := cmp.Or(object.Spec.MinAvailable, object.Spec.MaxUnavailable, &intstr.IntOrString{})
+		if count, err := intstr.GetScaledValueFromIntOrPercent(setting, 1, true); err != nil || count < 0 {
+			return errors.New("minAvailable or maxUnavailable must be a count without quotes, or a percentage")
 		}
 	}
 	return nil

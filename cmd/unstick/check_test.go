@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	cloud "github.com/unstick-bot/unstick/cloud/state"
+	"github.com/unstick-bot/unstick/cmd/internal/predict"
+	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/gather"
 	"github.com/unstick-bot/unstick/test/lab"
 )
 
@@ -113,6 +118,7 @@ func TestCheckAgreesWithARealCluster(t *testing.T) {
 	}
 	each("check", func(t *testing.T, c checkCase, _ string, in func(...string) string) { c.check(t, snapshot, in) })
 	assertOnlyReads(t, l)
+	t.Run("with rights in one namespace", func(t *testing.T) { checkWithFewRights(t, l) })
 
 	refusals := map[string]error{}
 	each("apply", func(t *testing.T, c checkCase, namespace string, in func(...string) string) {
@@ -157,6 +163,27 @@ func (c checkCase) check(t *testing.T, snapshot string, in func(...string) strin
 	got := predicted(t, in(c.release...), "--snapshot", snapshot)
 	if lessSure := len(c.live) > 0 && strings.HasPrefix(got, "may-get-stuck"); got != c.want && !lessSure {
 		t.Errorf("on the snapshot got %q, want %q", got, c.want)
+	}
+}
+
+func checkWithFewRights(t *testing.T, l *lab.Lab) {
+	const rbac = "rbac.authorization.k8s.io"
+	l.Namespace(t, "team")
+	in := func(manifest string) string { return strings.ReplaceAll(manifest, "NS", "team") }
+	l.Apply(t, in(object(rbac+"/v1", "RoleBinding", "team",
+		"roleRef: {apiGroup: "+rbac+", kind: ClusterRole, name: reader}\nsubjects: [{apiGroup: "+rbac+", kind: User, name: team}]")))
+	check := func(manifest string) (string, int) {
+		return run(t, in(manifest), "check", "-f", "-", "--kubeconfig", l.KubeconfigFor(t, "team"))
+	}
+	l.WaitFor(t, "the binding to take effect", func() bool {
+		_, status := check(web("", "", ""))
+		return status != exitCouldNotRun
+	})
+	if printed, status := check(web("", "priorityClassName: unseen", "")); status != 0 || !strings.Contains(printed, "not everything could be seen") {
+		t.Errorf("what cannot be read is no gap:\n%s", printed)
+	}
+	if printed, status := check(web("", "serviceAccountName: gone", "")); status != exitStuck {
+		t.Errorf("the missing ServiceAccount was not found:\n%s", printed)
 	}
 }
 
@@ -208,6 +235,7 @@ func TestCheckRefusesWhatItCannotJudge(t *testing.T) {
 		"a selector that misses":     {strings.Replace(plain, "app: web", "app: shop", 1), "selector does not match"},
 		"a request over its limit":   {web("", "", "resources: {requests: {cpu: 2}, limits: {cpu: 1}}"), "more cpu than its limit"},
 		"a rollout that never moves": {web("strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 0}}", "", ""), "not both 0"},
+		"a count in quotes":          {budget("web", `minAvailable: "1"`), "without quotes"},
 		"a removed version":          {strings.Replace(budget("web", ""), "/v1", "/v1beta1", 1), "use policy/v1"},
 	} {
 		printed, status := run(t, test.manifests, "check", "-f", "-", "--snapshot", exampleSnapshot)
@@ -215,4 +243,31 @@ func TestCheckRefusesWhatItCannotJudge(t *testing.T) {
 			t.Errorf("%s: got status %d and %q, want %q", name, status, printed, test.want)
 		}
 	}
+}
+
+func TestCheckCanTakeTheNamespaceToBeCreated(t *testing.T) {
+	manifest := strings.Replace(web("", "", ""), ", namespace: NS", "", 1)
+	for flag, want := range map[string]string{"--create-namespace": "", "--create-namespace=false": deniedStuck} {
+		if got := predicted(t, manifest, "-n", "new", "--snapshot", exampleSnapshot, flag); got != want {
+			t.Errorf("with %s got %q, want %q", flag, got, want)
+		}
+	}
+}
+
+// FuzzCheck looks for manifests that make a rule panic.
+func FuzzCheck(f *testing.F) {
+	for _, c := range checkCases {
+		f.Add(strings.ReplaceAll(strings.Join(slices.Concat(c.live, c.release), "\n---\n"), "NS", "shop"))
+	}
+	f.Add(strings.ReplaceAll(database(math.MaxInt32, "a")+"\n---\n"+web("replicas: 2147483647", "", cpu("1e30")), "NS", "shop"))
+	files, err := gather.LoadFiles("", cloud.Site{}, []string{exampleSnapshot}, nil)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, manifests string) {
+		report, err := predict.Deploy(t.Context(), files.Gatherer, predict.Manifests{Paths: []string{"-"}, Stdin: strings.NewReader(manifests)})
+		if err == nil && len(diagnose.Bugs(report.Gaps)) > 0 {
+			t.Error(report.Gaps)
+		}
+	})
 }

@@ -70,7 +70,8 @@ func (r *manifestReader) readFile(path string, stdin io.Reader) error {
 	case bytes.IndexByte(text, 0) >= 0:
 		return inFile(path, errors.New("it is binary or compressed, not YAML or JSON"))
 	}
-	return r.readText(text)
+	// YAML ends a line at a lone carriage return too.
+	return r.readText(bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), lineBreak), []byte("\r"), lineBreak))
 }
 
 var errKustomization = errors.New("this is a kustomization; build it first: kustomize build DIR | unstick check -f -")

@@ -282,6 +282,9 @@ func (r *manifestReader) addObject(in *manifestText, path jsontext.Pointer, valu
 	case groupKind == schema.GroupKind{Kind: unapplied.SecretKind}:
 		object.Object, object.Keys, err = decodeKeys(value, &corev1.Secret{})
 	case len(kinds) == 0:
+		if meant := meantKind(groupKind); meant != nil {
+			return in.errorAt(in.lineOf(path), "the API server has no such kind; write apiVersion: %s and kind: %s", meant.GroupVersion, meant.Name)
+		}
 		r.set.Unknown[groupKind.String()]++
 		return nil
 	case kinds[0] == state.ConfigMaps:
@@ -299,6 +302,16 @@ func (r *manifestReader) addObject(in *manifestText, path jsontext.Pointer, valu
 	}
 	bound.Object(object.Object)
 	r.set.Objects = append(r.set.Objects, object)
+	return nil
+}
+
+// meantKind finds the built-in kind behind a slip such as "app/v1" or "deployment". A custom resource's group has a dot.
+func meantKind(given schema.GroupKind) *state.Kind {
+	for _, kind := range state.Kinds {
+		if !kind.Custom && !strings.Contains(given.Group, ".") && strings.EqualFold(strings.Trim(given.Kind, " ."), kind.Name) {
+			return kind
+		}
+	}
 	return nil
 }
 

@@ -57,6 +57,7 @@ var readableManifests = func() map[string]struct {
 	}{
 		"comments and empty documents": {"%YAML 1.1\n---\n# a\n--- # b\n\n" + accountYAML + "...\n---\nnull\n---", accountsAt(6)},
 		"CRLF and a byte-order mark":   {"\ufeff" + strings.ReplaceAll(accountYAML+"---\n"+accountYAML, "\n", "\r\n"), accountsAt(1, 6)},
+		"lone carriage returns":        {strings.ReplaceAll(accountYAML+"---\n"+accountYAML, "\n", "\r"), accountsAt(1, 6)},
 		"UTF-16":                       {utf16, accountsAt(1)},
 		"a stream of JSON":             {accountJSON + "\n\n" + accountJSON, accountsAt(1, 3)},
 		"JSON between dashes":          {accountJSON + "\n---\n" + accountJSON, accountsAt(1, 3)},
@@ -99,6 +100,7 @@ var badManifests = map[string]struct{ text, want string }{
 	"an action inside a name":     {strings.Replace(accountYAML, "name: a", "name: a-{{ .Release.Name }}", 1), ":4: this is a template"},
 	"an action in a quoted image": {podYAML + "    image: \"{{ .Values.image }}\"\n", ":8: this is a template"},
 	"a variable as an image":      {podYAML + "    image: web:${TAG}\n", ":8: this is a template"},
+	"a mistyped group":            {"apiVersion: app/v1\nkind: deployment", ":1: the API server has no such kind; write apiVersion: apps/v1 and kind: Deployment"},
 	"a tab":                       {accountYAML + "\tnamespace: b\n", "not valid YAML"},
 	"a number for a string":       {podYAML + "    env:\n    - name: A\n      value: 1\n", ":10: pod p has a value of the wrong form at /spec/containers/0/env/0/value"},
 	"a quantity that is none":     {podYAML + "    resources:\n      requests:\n        memory: 1GB\n", ":10: pod p has a value of the wrong form"},
