@@ -17,6 +17,8 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state/unapplied"
 )
 
+const sameTemplate = "Its template looks like the present one. If it is the same in what Unstick cannot compare, no pod is replaced."
+
 // checkPods reports whether the workload's new pods would reach the choice of a node.
 func (c *checker) checkPods(w *release.Workload) bool {
 	if w.Replicas == 0 && !w.Is(state.DaemonSets) {
@@ -34,7 +36,7 @@ func (c *checker) checkPods(w *release.Workload) bool {
 	switch {
 	case w.AddsPods(), w.ReplacesPods():
 	case w.Revision == release.MaybeChanged:
-		findings = uncertain(findings, "Its template looks like the present one. If it is the same in what Unstick cannot compare, no pod is replaced.")
+		findings = uncertain(findings, sameTemplate)
 	default:
 		findings = uncertain(findings, "Its update is paused, partitioned or OnDelete, so this may show only once a pod is replaced.")
 	}
