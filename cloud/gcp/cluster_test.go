@@ -19,6 +19,7 @@ func fullCluster() state.GKECluster {
 	return state.GKECluster{
 		ID: id, Version: "1.34.1-gke.100", Autopilot: true, WorkloadPool: standin.WorkloadPool, PrivateNodes: true,
 		Zones:          []string{"us-east1-b", "us-east1-c"},
+		Subnet:         state.GCESubnetID{Project: "host", Region: "us-east1", Name: "nodes"},
 		PodRange:       state.GKEPodRange{Name: "pods", CIDR: "10.4.0.0/20", Utilization: 0.5},
 		ExtraPodRanges: []state.GKEPodRange{{Name: "more-pods", Utilization: 0.25}},
 		ExtraSubnets:   []state.GKESubnet{{Name: "annex", PodRanges: []string{"annex-pods"}}}, AutoIPAM: true,
@@ -37,6 +38,7 @@ func fullCluster() state.GKECluster {
 			Zones:          []string{"us-east1-c"},
 			Autoscaling:    state.GKEPoolAutoscaling{Enabled: true, Total: true, Min: 1, Max: 9},
 			InstanceGroups: []state.GCEInstanceGroup{{Zone: "us-east1-c", Name: standin.InstanceGroup(id, "gpu", "us-east1-c")}},
+			Subnet:         state.GCESubnetID{Project: "host", Region: "us-east1", Name: "annex"},
 			PodRange:       state.GKEPodRange{Name: "gpu-pods", CIDR: "10.9.0.0/22", Utilization: 1},
 			NodePrefixBits: 26, MaxPodsPerNode: 32, MetadataMode: state.GCEMetadata,
 		}},

@@ -81,7 +81,7 @@ func (c *cluster) fillAndOverfill(pools []*growth, counts tally) {
 	report, err := remediate.Examine(c.t.Context(), c.product.Live, diagnose.Scope{}, &remediate.Policy{})
 	must(c.t, err)
 	for _, g := range pools {
-		if claims, pending := len(c.claimsOf(g)), c.pendingOf(g); claims != g.replicas-1 || len(pending) != 1 {
+		if claims, pending := c.claimsOf(g.scenario), c.pendingOf(g); claims != g.replicas-1 || len(pending) != 1 {
 			c.t.Errorf("%s: asked for one node more than the %d predicted, it has %d, and %d pods wait", g.name, g.replicas-1, claims, len(pending))
 			continue
 		}
@@ -96,9 +96,9 @@ func (c *cluster) fillAndOverfill(pools []*growth, counts tally) {
 }
 
 // headroom wants every pod to have its node, and asks once Karpenter has counted them.
-func (c *cluster) headroom(pools []*growth) map[*growth]headroom.Pool {
+func (c *cluster) headroom(pools []*growth) map[*growth]*headroom.Pool {
 	for _, g := range pools {
-		if claims, pending := len(c.claimsOf(g)), len(c.pendingOf(g)); claims != g.replicas || pending > 0 {
+		if claims, pending := c.claimsOf(g.scenario), len(c.pendingOf(g)); claims != g.replicas || pending > 0 {
 			c.t.Fatalf("%s should have %d nodes; it has %d, and %d pods wait", g.name, g.replicas, claims, pending)
 		}
 		c.waitFor("the status of "+g.name, func() bool {
@@ -109,19 +109,15 @@ func (c *cluster) headroom(pools []*growth) map[*growth]headroom.Pool {
 	}
 	report, err := c.product.Live.Headroom(c.t.Context())
 	must(c.t, err)
-	measured := map[*growth]headroom.Pool{}
+	measured := map[*growth]*headroom.Pool{}
 	for _, g := range pools {
 		i := slices.IndexFunc(report.Pools, func(pool headroom.Pool) bool { return pool.Subject.Name == g.name })
 		if i < 0 || !report.Pools[i].Complete || report.Pools[i].Room == nil {
 			c.t.Fatalf("the room of %s is not known: %v", g.name, report.Gaps)
 		}
-		measured[g] = report.Pools[i]
+		measured[g] = &report.Pools[i]
 	}
 	return measured
-}
-
-func (c *cluster) claimsOf(g *growth) []karpv1.NodeClaim {
-	return list(c, &karpv1.NodeClaimList{}, client.MatchingLabels{karpv1.NodePoolLabelKey: g.name}).Items
 }
 
 func (c *cluster) pendingOf(g *growth) []corev1.Pod {
