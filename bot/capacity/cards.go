@@ -149,13 +149,14 @@ func (m *Monitor) advance(card *v1alpha1.Incident, route *notify.Route, seen *me
 		end(card, v1alpha1.PhaseIgnored, "Closed: the route now leaves these pools out.", seen.at)
 	default:
 		card.Spec.Offers = nil
-		status.ClearedAt, status.HealthySince = cmp.Or(status.ClearedAt, incidents.Stamp(seen.at)), cmp.Or(status.HealthySince, incidents.Stamp(seen.at))
+		now := incidents.Stamp(seen.at)
+		status.ClearedAt, status.HealthySince = cmp.Or(status.ClearedAt, now), cmp.Or(status.HealthySince, now)
 		switch {
 		case seen.at.Sub(status.HealthySince.Time) < wanted.ResolveAfter:
 		case standing.Level == lowroom.Gone:
-			end(card, v1alpha1.PhaseGone, "Closed. "+standing.Summary, seen.at)
+			end(card, v1alpha1.PhaseGone, "Closed: "+standing.Summary+".", seen.at)
 		default:
-			end(card, v1alpha1.PhaseResolved, "Resolved. "+standing.Summary, seen.at)
+			end(card, v1alpha1.PhaseResolved, "Resolved: "+standing.Summary+".", seen.at)
 		}
 	}
 }

@@ -58,7 +58,7 @@ type demo struct {
 func newDemo(ctx context.Context, out io.Writer, scenarios []scenario) (*demo, error) {
 	d := &demo{print: terminal.New(out), config: config.Default(), scenarios: scenarios}
 	d.ctx, d.end = context.WithCancelCause(ctx)
-	for _, step := range []func() error{d.startStandIns, d.configure, d.startJira, d.startClusters, d.printDiagnoses} {
+	for _, step := range []func() error{d.startStandIns, d.configure, d.startJira, d.startClusters, d.printDiagnoses, d.printHeadroom} {
 		if err := step(); err != nil {
 			d.close()
 			return nil, err
@@ -152,6 +152,9 @@ func (d *demo) printDiagnoses() error {
 		report, err := remediate.Examine(d.ctx, cluster.Live, diagnose.Scope{}, &d.config.Policy)
 		if err != nil {
 			return err
+		}
+		if len(report.Findings) == 0 {
+			continue
 		}
 		if report.Stuck() > d.config.Storm.Limit() {
 			d.storms = append(d.storms, configured.Name)

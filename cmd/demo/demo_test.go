@@ -32,6 +32,7 @@ func TestTheScriptVerifiesEveryFix(t *testing.T) {
 		"Opened pull request acme/platform#1", "+            - r5.16xlarge", "the change is live",
 		"are simulated", "us-central1-f", "Opened ticket OPS-1", "Fixed: the scheduler placed 1 pod on transfer-c",
 		"Approved: roll Deployment shop/checkout back from revision 8 to revision 7", "Fixed: Deployment shop/checkout has 2 of 2 pods ready",
+		"$ unstick headroom --cluster api-us", "Approved: ask Google to raise quota C3_CPUS (us-east1) from 100 to 200", "room for 3 more nodes",
 		"· image-pull ·", "· drain-blocked ·", "· webhook-down ·",
 		"have been evicted from node pool-old", "Deployment mesh/gateway is back at 1 replica",
 	} {

@@ -29,5 +29,6 @@ var scenarios = []scenario{
 	{cluster: "metrics-eks", objects: "karpenter.yaml", prepare: prepareGitOps},
 	{cluster: "batch-eu", objects: "gke-capacity.yaml", prepare: prepareLimitRaise},
 	{cluster: "batch-us", objects: "gke-capacity.yaml", prepare: prepareQuotaRequest},
+	{cluster: "api-us", objects: "gke-headroom.yaml", prepare: prepareLowHeadroom},
 	{cluster: "shop-eu", objects: "zone-outage.yaml"},
 }

@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/autoscaler"
 	"github.com/unstick-bot/unstick/diagnose/headroom"
+	"github.com/unstick-bot/unstick/diagnose/karpenter"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -55,9 +57,11 @@ func thresholdOf(pool *headroom.Pool, wanted v1alpha1.Room) int64 {
 
 // idOf is the same for the limits that one fix raises together, such as a NodePool's CPU and memory.
 func idOf(cluster string, limit *headroom.Constraint) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{
-		cluster, v1alpha1.CauseLowHeadroom, string(limit.Cause), limit.Subject.Kind, limit.Subject.Name,
-	}))
+	target := limit.ID
+	if limit.Cause == karpenter.Limit || limit.Cause == autoscaler.AutoprovisioningLimit {
+		target = limit.Subject.String()
+	}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{cluster, v1alpha1.CauseLowHeadroom, string(limit.Cause), target}))
 	return hex.EncodeToString(sum[:6])
 }
 
@@ -78,8 +82,10 @@ type shortage struct {
 
 func (s shortage) level() Level { return levelOf(s.limit.Room, s.threshold) }
 
-func (s shortage) sentence() text.Text {
-	return text.Sprintf("%s leaves %s %s: %s.", text.Capitalize(s.limit.Title), s.pool.Subject, roomFor(*s.limit.Room, s.pool), s.limit.Summary)
+func (s shortage) sentence() text.Text { return text.Capitalize(s.clause()) + "." }
+
+func (s shortage) clause() text.Text {
+	return text.Sprintf("%s leaves %s %s: %s", s.limit.Title, s.pool.Subject, roomFor(*s.limit.Room, s.pool), s.limit.Summary)
 }
 
 func roomFor(room int64, pool *headroom.Pool) string {
@@ -148,13 +154,13 @@ func findingOf(id string, details *Details) diagnose.Finding {
 // Standing is how the limits of an earlier finding stand now.
 type Standing struct {
 	Level Level
-	// Summary is a sentence on the room, or on what cannot be read.
+	// Summary is a clause on the room or, where that is Unknown, a sentence on what cannot be read.
 	Summary text.Text
 }
 
 // Judge returns the worst standing among the pools of an earlier finding. Having no finding proves nothing: a figure may be missing.
 func Judge(report *headroom.Report, findingID string, pools []state.Ref, wanted v1alpha1.Room) Standing {
-	worst := Standing{Gone, "The pool has been removed, or is no longer meant to grow."}
+	worst := Standing{Gone, "the pool has been removed, or is no longer meant to grow"}
 	for _, subject := range pools {
 		if standing := judgePool(report, findingID, subject, wanted); standing.Level > worst.Level {
 			worst = standing
@@ -185,7 +191,7 @@ func judgePool(report *headroom.Report, findingID string, subject state.Ref, wan
 		case short.level() == Unknown:
 			return unknown(subject, pool.Gaps)
 		case short.level() > worst.Level:
-			worst = Standing{short.level(), short.sentence()}
+			worst = Standing{short.level(), short.clause()}
 		}
 	}
 	switch {
@@ -194,7 +200,7 @@ func judgePool(report *headroom.Report, findingID string, subject state.Ref, wan
 	case !pool.Complete:
 		return unknown(subject, pool.Gaps)
 	}
-	return Standing{Ample, text.Sprintf("The limit no longer applies to %s.", subject)}
+	return Standing{Ample, text.Sprintf("the limit no longer applies to %s", subject)}
 }
 
 func unknown(pool state.Ref, gaps []diagnose.Gap) Standing {

@@ -17,7 +17,11 @@ import (
 	"github.com/unstick-bot/unstick/test/lab/gkecapacity"
 )
 
-const assistantsRequests = `{apiVersion: audit.k8s.io/v1, kind: Policy, omitStages: [RequestReceived], rules: [{level: Metadata, users: [assistant]}]}`
+const assistantsRequests = `apiVersion: audit.k8s.io/v1
+kind: Policy
+omitStages: [RequestReceived]
+rules: [{level: Metadata, users: [assistant]}]
+`
 
 // assistantsRights let it write anything, so that only the server itself keeps it from doing so.
 const assistantsRights = `apiVersion: rbac.authorization.k8s.io/v1

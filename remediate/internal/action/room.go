@@ -36,5 +36,5 @@ func VerifyRoomOr(
 		return Result{}, ErrUnreadable
 	}
 	isThere := standing.Level == lowroom.Tight || standing.Level == lowroom.Ample
-	return Result{Fixed: isThere, Final: standing.Level == lowroom.Gone, Detail: standing.Summary.TrimSuffix(".")}, nil
+	return Result{Fixed: isThere, Final: standing.Level == lowroom.Gone, Detail: standing.Summary}, nil
 }
