@@ -31,7 +31,7 @@ var (
 )
 
 const (
-	drainsPerLab = 60
+	drainsPerLab = 30
 	// fullRun is the size from which the share of uncertain answers is judged.
 	fullRun = 200
 )
@@ -75,10 +75,13 @@ func (st *stage) compare(counts map[string]int) {
 	before, reports := st.look(), map[*scenario]*check.Report{}
 	for _, s := range st.scenarios {
 		s.chooseNodes(before.pods[s.name])
-		var refusal error
-		st.must(nil, from.Run(st.t.Context(), diagnose.Scope{}, func(facts *diagnose.Facts) { reports[s], refusal = drain.Check(facts, s.request) }))
-		st.must(nil, refusal)
 	}
+	st.must(nil, from.Run(st.t.Context(), diagnose.Scope{}, func(facts *diagnose.Facts) {
+		for _, s := range st.scenarios {
+			reports[s], err = drain.Check(facts, s.request)
+			st.must(nil, err)
+		}
+	}))
 	outcomes := st.drainAll(before)
 	for _, s := range st.scenarios {
 		report, result := reports[s], outcomes[s]

@@ -43,43 +43,46 @@ func (st *stage) look() view {
 	return seen
 }
 
-// quietPasses is how many passes of the scheduler in a row must change nothing.
-const quietPasses = 3
+const (
+	// quietPasses is how many passes of the scheduler in a row must change nothing.
+	quietPasses = 3
+	// A lab that stands still for this long without being at rest fails the test, and so does one that never stops moving.
+	stillTime, movingTime = 3 * time.Minute, 20 * time.Minute
+)
 
 // settle calls step again and again, until the controllers and the scheduler have nothing left to do.
 func (st *stage) settle(step func(view)) {
-	ticker := time.NewTicker(250 * time.Millisecond)
-	defer ticker.Stop()
-	var last, busy string
-	defer func() {
-		if busy != "" {
-			st.t.Log("still busy: " + busy)
-		}
-	}()
-	quiet := 0
-	st.WaitFor(st.t, "the lab to come to rest", func() bool {
-		<-ticker.C
+	var last string
+	began, moved := time.Now(), time.Now()
+	for quiet := 0; quiet <= quietPasses; {
+		asked := time.Now()
 		seen := st.look()
 		step(seen)
-		placement := st.placement(seen)
-		if busy = st.busy(seen); busy != "" || placement != last {
+		placement, busy := st.placement(seen), st.busy(seen)
+		if placement != last {
+			moved = time.Now()
+		}
+		if time.Since(moved) > stillTime || time.Since(began) > movingTime {
+			st.t.Fatalf("the lab does not come to rest, and is busy with %s", busy)
+		}
+		if busy != "" || placement != last {
 			quiet, last = 0, placement
-			return false
+		} else {
+			if quiet++; quiet == 1 {
+				st.requeue(seen)
+			}
+			st.awaitSchedulingPass()
 		}
-		if quiet == 0 {
-			st.requeue(seen)
-		}
-		st.awaitSchedulingPass()
-		quiet++
-		return quiet > quietPasses
-	})
+		// On a busy machine, the polling must leave time to what it waits for.
+		<-time.After(max(250*time.Millisecond, min(time.Since(asked), 5*time.Second)))
+	}
 }
 
 func (st *stage) placement(seen view) string {
 	var out strings.Builder
 	for _, s := range st.scenarios {
 		for _, pod := range seen.pods[s.name] {
-			fmt.Fprintln(&out, pod.UID, pod.Spec.NodeName)
+			fmt.Fprintln(&out, pod.UID, pod.Spec.NodeName, isMoving(pod))
 		}
 	}
 	return out.String()
@@ -93,13 +96,13 @@ func (st *stage) busy(seen view) string {
 	for _, s := range st.scenarios {
 		pods := seen.pods[s.name]
 		if i := slices.IndexFunc(pods, isMoving); i >= 0 {
-			return "pod " + s.name + "/" + pods[i].Name
+			return fmt.Sprintf("pod %s on %q of\n%s", pods[i].Name, pods[i].Spec.NodeName, s)
 		}
 		if i := slices.IndexFunc(s.workloads, func(w *workload) bool { return w.awaitsController(pods) }); i >= 0 {
-			return "workload " + s.name + "/" + s.workloads[i].name
+			return fmt.Sprintf("workload %s of\n%s", s.workloads[i].name, s)
 		}
 		if slices.ContainsFunc(seen.budgets[s.name], func(pdb policyv1.PodDisruptionBudget) bool { return isBehind(pdb, pods) }) {
-			return "a budget of " + s.name
+			return fmt.Sprintf("a budget of\n%s", s)
 		}
 	}
 	return ""
