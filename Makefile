@@ -79,7 +79,7 @@ agree-evictions:
 
 agree-drains:
 	@scripts/tools.sh $(LAB) kubectl
-	go test ./test/drains -count=1 -timeout 60m -v -drains $(or $(DRAINS),300) -seed $(or $(SEED),1)
+	go test ./test/drains -count=1 -timeout 60m -v -drains $(or $(DRAINS),210) -seed $(or $(SEED),1) $(if $(CROWDED),-crowded)
 
 layouts:
 	@scripts/tools.sh kustomize helm

@@ -76,7 +76,15 @@ func (c *checker) run() {
 	c.checkWebhooks()
 	c.checkAnnotations()
 	c.noteLimits()
-	c.playDrain()
+	// A play is the costly part, so it waits for the facts that it is sure to ask for.
+	for _, pod := range c.all {
+		if c.refusalOf(pod); len(pod.PVCs) > 0 {
+			c.facts.Has(state.PVs, state.StorageClasses, state.CSINodes, state.VolumeAttachments)
+		}
+	}
+	if len(c.facts.Needs()) == 0 {
+		c.playDrain()
+	}
 }
 
 // add records findings on a pod, in the given state.

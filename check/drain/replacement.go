@@ -104,6 +104,9 @@ func (c *checker) isReplaced(pod *state.Pod) bool {
 // refusalOf says why the pod's controller could create no other pod, or none that starts, though it once could.
 func (c *checker) refusalOf(pod *state.Pod) []diagnose.Finding {
 	return c.refusals.Get(pod.Owner, func(owner state.Ref) []diagnose.Finding {
+		if owner == (state.Ref{}) {
+			return nil
+		}
 		template := workload.TemplateOf(c.facts, owner)
 		if template == nil {
 			return control.WebhooksBlocking(c.facts, control.CreatePod(pod.Namespace, pod.Labels))

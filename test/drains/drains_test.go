@@ -27,6 +27,7 @@ var (
 	total     = flag.Int("drains", 25, "how many drains to predict and carry out")
 	seed      = flag.Int("seed", 1, "chooses the scenarios")
 	first     = flag.Int("first", 1, "the number of the first scenario")
+	crowded   = flag.Bool("crowded", false, "draw more workloads, with fewer faults of their own")
 	snapshots = flag.String("snapshots", "", "a folder in which to save each lab as it was before its drains")
 )
 
@@ -39,7 +40,7 @@ const (
 func TestPredictionsAgreeWithRealDrains(t *testing.T) {
 	var all []*scenario
 	for i := range *total {
-		all = append(all, drawScenario(*seed, *first+i))
+		all = append(all, drawScenario(*seed, *first+i, *crowded))
 	}
 	counts := map[string]int{}
 	for scenarios := range slices.Chunk(all, drainsPerLab) {
@@ -93,7 +94,7 @@ func (st *stage) compare(counts map[string]int) {
 			}
 		}
 		if fault := faultIn(report, result); fault != "" {
-			st.t.Errorf("%s (-seed %d -first %d -drains 1)\n%s%s", fault, *seed, s.number, s, describe(s, report, before, result))
+			st.t.Errorf("%s (-seed %d -first %d -drains 1 -crowded=%t)\n%s%s", fault, *seed, s.number, *crowded, s, describe(s, report, before, result))
 		}
 	}
 }

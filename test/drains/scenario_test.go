@@ -29,7 +29,9 @@ type scenario struct {
 	*rand.Rand
 	number int
 	// name is also that of the namespace.
-	name      string
+	name string
+	// crowded is set for more workloads with fewer faults of their own, whose pods compete for room.
+	crowded   bool
 	nodes     []*corev1.Node
 	workloads []*workload
 	budgets   []*policyv1.PodDisruptionBudget
@@ -60,13 +62,18 @@ func pick[T any](s *scenario, choices ...T) T { return choices[s.IntN(len(choice
 func (s *scenario) percent(chance int) bool { return s.IntN(100) < chance }
 
 // drawScenario gives the same objects for the same seed and number. The scheduler decides where their pods go.
-func drawScenario(seed, number int) *scenario {
+func drawScenario(seed, number int, crowded bool) *scenario {
 	s := &scenario{Rand: rand.New(rand.NewPCG(uint64(seed), uint64(number))), number: number, name: fmt.Sprint("s", number)}
+	s.crowded = crowded
 	zones := pick(s, 1, 2, 3, 3)
 	for i := range 3 + s.IntN(4) {
 		s.addNode(fmt.Sprint(s.name, "-n", i), fmt.Sprint("zone-", i%zones))
 	}
-	for i := range 1 + s.IntN(4) {
+	workloads := 1 + s.IntN(4)
+	if crowded {
+		workloads += 3
+	}
+	for i := range workloads {
 		s.addWorkload(fmt.Sprint("app", i))
 	}
 	for _, w := range s.workloads {
@@ -74,7 +81,7 @@ func drawScenario(seed, number int) *scenario {
 			s.addBudget(w)
 		}
 	}
-	if s.percent(8) {
+	if s.percent(8) && !crowded {
 		s.addBudget(pick(s, s.workloads...))
 	}
 	if s.percent(30) {
@@ -124,10 +131,16 @@ func (s *scenario) addWorkload(name string) {
 	kind := pick(s, "Deployment", "Deployment", "Deployment", "Deployment", "Deployment", "StatefulSet", "StatefulSet", "StatefulSet",
 		"ReplicaSet", pick(s, "Job", "Pod"))
 	w := s.newWorkload(name, kind, pick(s, "100m", "250m", "500m", "500m", "1", "1", "1500m", "2"))
+	if s.crowded && (kind == "Job" || kind == "Pod") {
+		w.kind, kind = "Deployment", "Deployment"
+	}
 	if kind != "Job" && kind != "Pod" {
 		w.replicas, w.ordered = pick(s, 1, 2, 2, 3, 3, 3, 4, 5), kind == "StatefulSet" && s.percent(60)
 	}
 	for _, trait := range traits {
+		if s.crowded && s.percent(50) {
+			continue
+		}
 		if s.percent(trait.chance) && trait.apply(s, w) {
 			w.traits = append(w.traits, trait.name)
 		}
@@ -245,6 +258,9 @@ func (s *scenario) addBudget(w *workload) {
 	} else {
 		allButOne := fmt.Sprint(w.replicas - 1)
 		spec.MinAvailable = new(intstr.Parse(pick(s, allButOne, allButOne, allButOne, "1", "1", "2", "50%", "75%")))
+	}
+	if s.crowded {
+		spec.Selector, spec.MinAvailable, spec.MaxUnavailable = w.selector(), nil, new(intstr.FromInt(1))
 	}
 	meta := metav1.ObjectMeta{Name: fmt.Sprint("budget", len(s.budgets)), Namespace: s.name}
 	s.budgets = append(s.budgets, &policyv1.PodDisruptionBudget{ObjectMeta: meta, Spec: spec})
