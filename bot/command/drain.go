@@ -99,9 +99,12 @@ func (in *inspector) drainAnswer(report *check.Report, query grammar.Query) *Ans
 	if hidden > 0 {
 		answer.add(Paragraph{Label: "Not shown", Text: text.Count(hidden, "problem") + " with other teams' pods. An approver can see more."})
 	}
-	answer.addGaps(in.visibleGaps(whole))
+	redactor, gaps := in.visibility.Redactor(&v1alpha1.Diagnosis{}, in.visibility.Owns), slices.Clone(in.visibleGaps(whole))
+	for i := range gaps {
+		gaps[i].What = redactor.Text(gaps[i].What)
+	}
+	answer.addGaps(gaps)
 	answer.add(pageOf(own, query, maxListed, in.prediction))
-	redactor := in.visibility.Redactor(&v1alpha1.Diagnosis{}, in.visibility.Owns)
 	for _, sentence := range report.NotKnowable {
 		answer.add(Note(redactor.Text(sentence).String()))
 	}

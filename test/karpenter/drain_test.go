@@ -32,6 +32,10 @@ func TestDrainsAgreeWithKarpenter(t *testing.T) {
 	for i := range wanted * 2 {
 		s := drawScenario(seed, i)
 		s.replicas += pick(s, 0, 1, 2, 4)
+		if i%3 == 0 {
+			// The drained nodes still count, so a limit that the pods only just fit under leaves no room for another.
+			s.pool.Spec.Limits = karpv1.Limits{corev1.ResourceCPU: quantity(pick(s, "4", "6", "8"))}
+		}
 		scenarios = append(scenarios, s)
 	}
 	counts := tally{}
@@ -74,7 +78,8 @@ func (c *cluster) compareDrains(scenarios []*scenario, counts tally) {
 		if figures.NewNodes == figures.NewNodesAtMost {
 			counts["drains with one figure for the nodes to add"]++
 		}
-		wrongVerdict := verdict == check.Incomplete || verdict == check.Fine && stuck || verdict == check.Stuck && !stuck
+		// The stand-in has no quotas here, which leaves a gap.
+		wrongVerdict := verdict != check.Uncertain && stuck != (verdict == check.Stuck)
 		if wrongVerdict || added < figures.NewNodes || added > figures.NewNodesAtMost {
 			var said []string
 			for _, finding := range d.report.Findings {

@@ -27,7 +27,7 @@ var karpenterOperations = map[string]operation{
 	"ec2:DescribeInstances":             {handle: (*Server).describeInstances},
 	"ec2:DescribeInstanceStatus":        {handle: (*Server).acknowledge},
 	"ec2:CreateLaunchTemplate":          {handle: (*Server).createTemplate, write: true},
-	"ec2:DeleteLaunchTemplate":          {handle: (*Server).deleteTemplate, write: true, required: "LaunchTemplateName"},
+	"ec2:DeleteLaunchTemplate":          {handle: (*Server).deleteTemplate, write: true, optional: "LaunchTemplateName LaunchTemplateId"},
 	"ec2:CreateFleet":                   {handle: (*Server).createFleet, write: true},
 	"ec2:CreateTags":                    {handle: (*Server).acknowledge, write: true},
 	"ec2:RunInstances":                  {handle: (*Server).acknowledge, write: true, required: "DryRun"},
@@ -116,7 +116,11 @@ func (*Server) describeImages(*request) (reply, *apiError) {
 
 type templateXML struct {
 	Name string `xml:"launchTemplateName"`
+	ID   string `xml:"launchTemplateId"`
 }
+
+// templateNamed gives the id by which Karpenter deletes a template that it has not used for a minute.
+func templateNamed(name string) templateXML { return templateXML{name, "lt-" + name} }
 
 // describeTemplates finds templates by name. A search by tag, for those of an earlier run, finds none.
 func (s *Server) describeTemplates(r *request) (reply, *apiError) {
@@ -127,7 +131,7 @@ func (s *Server) describeTemplates(r *request) (reply, *apiError) {
 		if !slices.Contains(s.templates, name) {
 			return nil, badRequest("InvalidLaunchTemplateName.NotFoundException", "The launch template %s does not exist.", name)
 		}
-		body.Records = append(body.Records, templateXML{name})
+		body.Records = append(body.Records, templateNamed(name))
 	}
 	return body, nil
 }
@@ -137,10 +141,12 @@ func (s *Server) createTemplate(r *request) (reply, *apiError) {
 	s.templates = append(s.templates, name)
 	return struct {
 		Template templateXML `xml:"launchTemplate"`
-	}{templateXML{name}}, nil
+	}{templateNamed(name)}, nil
 }
 
 func (s *Server) deleteTemplate(r *request) (reply, *apiError) {
-	s.templates = slices.DeleteFunc(s.templates, func(name string) bool { return name == r.params["LaunchTemplateName"] })
+	s.templates = slices.DeleteFunc(s.templates, func(name string) bool {
+		return name == r.params["LaunchTemplateName"] || templateNamed(name).ID == r.params["LaunchTemplateId"]
+	})
 	return struct{}{}, nil
 }
