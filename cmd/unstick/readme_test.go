@@ -36,7 +36,7 @@ func TestTheDocsShowRealOutput(t *testing.T) {
 
 func TestRecordTheExample(t *testing.T) {
 	if !*recordExample {
-		return
+		t.Skip("it runs only with -record")
 	}
 	read := func(path string) []byte {
 		content, err := os.ReadFile(path)
