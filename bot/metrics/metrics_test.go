@@ -153,7 +153,7 @@ func TestTheDashboardAndDocsUseOnlyMetricsThatExist(t *testing.T) {
 		defer s.ledBy(t, m)()
 		s.edit("a", func(*v1alpha1.Progress) {})
 		s.headroom = []*headroom.Report{{Pools: []headroom.Pool{
-			{Room: new(int64), Complete: true, Constraints: []headroom.Constraint{{Room: new(int64)}}},
+			{Room: new(int64), Complete: true, Constraints: []headroom.Constraint{{ID: "max", Room: new(int64)}}},
 		}}}
 		scraped := scrape(m)
 		if problems, err := testutil.GatherAndLint(m.registry); err != nil || len(problems) > 0 {
