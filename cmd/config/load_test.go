@@ -140,8 +140,8 @@ func TestTheExamplesInTheDocsLoad(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, example := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(text), -1) {
-			// Those with these keys are for Kubernetes or Alertmanager.
-			if !regexp.MustCompile("apiVersion:|apiGroups:|inhibit_rules:").MatchString(example[1]) {
+			// Those with these keys are for Kubernetes, Alertmanager or GitHub Actions.
+			if !regexp.MustCompile("apiVersion:|apiGroups:|inhibit_rules:|shell:").MatchString(example[1]) {
 				mustLoad(t, example[1])
 				examples++
 			}
