@@ -38,10 +38,14 @@ func (s *nodeSource) usualNode() *corev1.Node {
 	}
 	kindOf := func(node *corev1.Node) kind { return kind{scheduling.MachineTypeOf(node), aws.IsSpot(node)} }
 	counts := map[kind]int{}
+	var firsts []*corev1.Node
 	for _, node := range s.members {
-		counts[kindOf(node)]++
+		its := kindOf(node)
+		if counts[its]++; counts[its] == 1 {
+			firsts = append(firsts, node)
+		}
 	}
-	return slices.MaxFunc(s.members, func(a, b *corev1.Node) int {
+	return slices.MaxFunc(firsts, func(a, b *corev1.Node) int {
 		return cmp.Or(cmp.Compare(counts[kindOf(a)], counts[kindOf(b)]),
 			a.Status.Capacity.Cpu().Cmp(*b.Status.Capacity.Cpu()), a.Status.Capacity.Memory().Cmp(*b.Status.Capacity.Memory()))
 	})

@@ -56,11 +56,17 @@ func poolByLabels(node *corev1.Node) state.Ref {
 // unless it is an empty zone of a GKE pool.
 func groupsByPool(groups []message.NodeGroup, members map[state.Ref][]*corev1.Node) map[state.Ref][]message.NodeGroup {
 	owners, stems := map[string]state.Ref{}, map[string]state.Ref{}
-	for _, group := range groups {
-		for _, pool := range slices.SortedFunc(maps.Keys(members), state.Ref.Compare) {
+	for _, pool := range slices.SortedFunc(maps.Keys(members), state.Ref.Compare) {
+		// A pool's nodes in one zone are in one group.
+		samples := map[string]*corev1.Node{}
+		for _, node := range members[pool] {
+			samples[state.ZoneOf(node)] = node
+		}
+		nodes := slices.Collect(maps.Values(samples))
+		for _, group := range groups {
 			// Group eks-web-spot-1a2b has both "web" and "web-spot" in its name.
 			closer := !pool.Is(state.NodePools) && len(pool.Name) > len(owners[group.Name].Name)
-			if closer && slices.ContainsFunc(members[pool], autoscaler.MemberOf(group.Name).Has) {
+			if closer && slices.ContainsFunc(nodes, autoscaler.MemberOf(group.Name).Has) {
 				owners[group.Name], stems[stemOf(group.Name)] = pool, pool
 			}
 		}
