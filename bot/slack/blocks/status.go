@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -55,7 +56,7 @@ func (m *Message) statusLine(s statusLine) {
 }
 
 func (m *Message) incidentStatus(status layout.Status, severity v1alpha1.Severity) {
-	s := statusLine{emoji: emojis[status.Tone], bold: status.Word, at: status.At}
+	s := statusLine{emoji: emojis[status.Tone], bold: cmp.Or(status.Word, string(status.Phase)), at: status.At}
 	if status.Temporary {
 		s.rest = " for now"
 	}
