@@ -80,18 +80,12 @@ func (c *checker) doubtUnseenChanges(findings []diagnose.Finding) []diagnose.Fin
 
 func summarize(report *check.Report, objects int) string {
 	checked := "Checked " + text.Count(objects, "object")
-	stuck, uncertain := report.Count(diagnose.Stuck), report.Count(check.MayGetStuck)
 	if objects == 0 {
 		return "Nothing was checked: every object was skipped."
 	}
 	switch report.Verdict() {
-	case check.Stuck:
-		if uncertain > 0 {
-			return fmt.Sprintf("%s: this would get stuck, on %s and maybe %d more.", checked, text.Count(stuck, "problem"), uncertain)
-		}
-		return fmt.Sprintf("%s: this would get stuck, on %s.", checked, text.Count(stuck, "problem"))
-	case check.Uncertain:
-		return fmt.Sprintf("%s: this may get stuck, on %s.", checked, text.Count(uncertain, "problem"))
+	case check.Stuck, check.Uncertain:
+		return fmt.Sprintf("%s: this %s.", checked, report.Problems())
 	case check.Incomplete:
 		return checked + ": no problem found, but not everything could be seen."
 	}

@@ -5,6 +5,7 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -15,6 +16,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/admission"
 	"github.com/unstick-bot/unstick/diagnose/control"
+	"github.com/unstick-bot/unstick/diagnose/loadbalancer"
 	"github.com/unstick-bot/unstick/diagnose/typo"
 	"github.com/unstick-bot/unstick/diagnose/volume"
 	"github.com/unstick-bot/unstick/internal/text"
@@ -26,10 +28,11 @@ func symptomOf(object state.Ref) diagnose.Symptom {
 	return diagnose.Symptom{Object: object, Workload: object}
 }
 
-// checkObjects finds the manifests that the API server would not take.
+// checkObjects finds the manifests that the API server would not take, or that no controller would.
 func (c *checker) checkObjects() {
 	for _, object := range c.Objects {
-		c.found.Add(symptomOf(object.Ref()), slices.Concat(c.namespaceRefuses(object), c.webhookRefuses(object), c.pvcChangeRefused(object))...)
+		c.found.Add(symptomOf(object.Ref()),
+			slices.Concat(c.namespaceRefuses(object), c.webhookRefuses(object), c.pvcChangeRefused(object), c.ingressClassMissing(object))...)
 	}
 	for _, w := range c.Workloads {
 		c.found.Add(w.Symptom(), c.selectorChanged(w)...)
@@ -134,6 +137,16 @@ func (c *checker) pvcChangeRefused(object unapplied.Object) []diagnose.Finding {
 		}
 	}
 	return nil
+}
+
+// ingressClassMissing leaves alone an Ingress that keeps the class that it has.
+func (c *checker) ingressClassMissing(object unapplied.Object) []diagnose.Finding {
+	ingress, isIngress := object.Object.(*networkingv1.Ingress)
+	live := c.Facts.Actual().Cluster.Ingresses.Get(object.GetNamespace(), object.GetName())
+	if !isIngress || live != nil && ptr.Equal(live.Spec.IngressClassName, ingress.Spec.IngressClassName) {
+		return nil
+	}
+	return uncertain(loadbalancer.WouldLackClass(c.Facts, ingress), "Some controllers serve a class that has no IngressClass.")
 }
 
 func (c *checker) immutable(object state.Ref, field string, advice text.Text) []diagnose.Finding {

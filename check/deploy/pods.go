@@ -32,7 +32,7 @@ func (c *checker) checkPods(w *release.Workload) bool {
 	}
 	pod := recordOf(w, w.Pod)
 	blocking := slices.Concat(c.refusals(w), c.volumeFindings(w, pod))
-	findings := slices.Concat(blocking, c.configFindings(pod), c.hookOrder(w))
+	findings := slices.Concat(blocking, c.configFindings(pod), c.hookOrder(w), c.schedulerAbsent(w))
 	switch {
 	case w.AddsPods(), w.ReplacesPods():
 	case w.Revision == release.MaybeChanged:
@@ -104,6 +104,14 @@ func (c *checker) configFindings(pod *state.Pod) (findings []diagnose.Finding) {
 		findings = append(findings, finding)
 	}
 	return findings
+}
+
+// schedulerAbsent is never sure, since a profile of the default scheduler leaves no trace before its first pod.
+func (c *checker) schedulerAbsent(w *release.Workload) []diagnose.Finding {
+	if w.Pod.Spec.SchedulerName == corev1.DefaultSchedulerName || w.Pod.Spec.NodeName != "" {
+		return nil
+	}
+	return uncertain(control.WouldLackScheduler(c.Facts, w.Ref, w.Pod.Spec.SchedulerName), "A profile of the default scheduler may have that name.")
 }
 
 // hookOrder finds a hook that needs what Helm creates only once the hook has ended.

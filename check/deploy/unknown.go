@@ -3,6 +3,7 @@ package deploy
 import (
 	"slices"
 
+	"github.com/unstick-bot/unstick/check"
 	"github.com/unstick-bot/unstick/check/release"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/control"
@@ -14,7 +15,8 @@ import (
 type unknowns struct {
 	mutators, validators, images, provisioners []string
 	// config holds Secrets that may not exist, and ConfigMaps that may lack a key.
-	config []state.Ref
+	config    []state.Ref
+	placement check.Unsimulated
 }
 
 func (u *unknowns) addWrite(facts *diagnose.Facts, write control.Write) {
@@ -24,6 +26,7 @@ func (u *unknowns) addWrite(facts *diagnose.Facts, write control.Write) {
 
 func (u *unknowns) addPod(facts *diagnose.Facts, w *release.Workload) {
 	u.addWrite(facts, control.CreatePod(w.Namespace, w.Pod.Labels))
+	u.placement.Add(w.Ref, &w.Pod.Spec)
 	for _, container := range slices.Concat(w.Pod.Spec.InitContainers, w.Pod.Spec.Containers) {
 		u.images = append(u.images, container.Image)
 	}
@@ -59,6 +62,7 @@ func (c *checker) sayWhatIsUnknown() {
 			jobs = append(jobs, w.Path())
 		}
 	}
+	c.notKnowable = c.unknown.placement.Say(c.Facts)
 	say("What %s will add or change, such as a sidecar and its requests.", "mutating webhook", c.unknown.mutators)
 	say("Whether %s will agree.", "validating webhook", c.unknown.validators)
 	say("Whether the pods will find %s: Unstick reads no Secret.", "Secret", secrets)

@@ -114,10 +114,20 @@ func (c *checker) pvcFindings(facts *diagnose.Facts, claim *corev1.PersistentVol
 		return nil
 	}
 	findings := slices.DeleteFunc(facts.Explain(state.PVCs.RefTo(claim)), func(finding diagnose.Finding) bool { return !isStuck(finding) })
+	if len(findings) == 0 && !hasFreeVolume(facts, claim) {
+		// A PVC that waits for its first pod has not been put to its provisioner yet.
+		findings = slices.DeleteFunc(volume.ProvisionerRefused(facts, claim), func(finding diagnose.Finding) bool { return !isStuck(finding) })
+	}
 	if len(findings) == 0 {
 		return c.provisionerAbsent(claim)
 	}
 	return findings
+}
+
+func hasFreeVolume(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) bool {
+	return len(facts.Cluster.PVs.Where(func(pv *corev1.PersistentVolume) bool {
+		return pv.Status.Phase == corev1.VolumeAvailable && pv.Spec.StorageClassName == volumehelper.GetPersistentVolumeClaimClass(claim)
+	})) > 0
 }
 
 // provisionerAbsent finds a class whose CSI driver no node has. Other provisioners leave no such trace.

@@ -1,7 +1,6 @@
 package drain
 
 import (
-	"cmp"
 	"slices"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -125,7 +124,8 @@ func (c *checker) checkAnnotations() {
 
 // noteLimits says what the play takes on trust.
 func (c *checker) noteLimits() {
-	var jobs, operated, otherScheduler, withClaims []state.Ref
+	var jobs, operated []state.Ref
+	var unsimulated check.Unsimulated
 	for _, pod := range c.all {
 		workload, spec := c.facts.WorkloadOf(pod), &c.replacementOf(pod).pod.Spec
 		switch {
@@ -136,35 +136,18 @@ func (c *checker) noteLimits() {
 		case pod.Owner.Group != "":
 			operated = append(operated, workload)
 		}
-		if cmp.Or(spec.SchedulerName, corev1.DefaultSchedulerName) != corev1.DefaultSchedulerName {
-			otherScheduler = append(otherScheduler, workload)
-		}
-		if len(spec.ResourceClaims) > 0 {
-			withClaims = append(withClaims, workload)
-		}
+		unsimulated.Add(workload, spec)
 	}
 	note := func(format string, workloads []state.Ref) {
 		if len(workloads) > 0 {
-			c.notKnowable = append(c.notKnowable, text.Sprintf(format, listOf(workloads)))
+			c.notKnowable = append(c.notKnowable, text.Sprintf(format, check.ListOf(workloads)))
 		}
 	}
 	note("Whether %s would run again: an evicted pod loses its work, and counts towards the Job's backoffLimit.", jobs)
 	note("What the operator of %s would do. It is taken to make the same pod again.", operated)
-	note("What another scheduler would do with %s. It is taken to obey the default scheduler's rules.", otherScheduler)
-	if len(withClaims) > 0 {
-		c.facts.AddGap("drain-devices", text.Sprintf("whether another node has the devices of %s", listOf(withClaims)),
-			"Unstick does not simulate ResourceClaims")
-	}
+	c.notKnowable = append(c.notKnowable, unsimulated.Say(c.facts)...)
 	if slices.ContainsFunc(c.all, func(pod *state.Pod) bool { return pod.Owner != (state.Ref{}) }) {
 		c.notKnowable = append(c.notKnowable,
 			"Whether a new pod can pull its image, find its Secrets and pass its probes. It is taken to start as the old one did.")
 	}
-}
-
-func listOf(refs []state.Ref) text.Text {
-	var names []text.Text
-	for _, ref := range diagnose.Distinct(refs) {
-		names = append(names, ref.Text())
-	}
-	return text.List(names)
 }

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	resourcehelper "k8s.io/component-helpers/resource"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -16,6 +17,7 @@ func Admit(facts *diagnose.Facts, namespace string, template *corev1.PodTemplate
 	pod := WithResourceDefaults(facts, namespace, template)
 	setPriority(facts, &pod.Spec)
 	addRuntime(facts, &pod.Spec)
+	addTolerations(facts, pod)
 	return pod
 }
 
@@ -38,7 +40,22 @@ func WithResourceDefaults(facts *diagnose.Facts, namespace string, template *cor
 			}
 		}
 	}
+	setPodLevelRequests(pod)
 	return pod
+}
+
+// setPodLevelRequests lets a limit of the whole pod stand for a request that neither the pod nor a container states.
+func setPodLevelRequests(pod *corev1.Pod) {
+	if stated := pod.Spec.Resources; stated != nil {
+		ofContainers := resourcehelper.AggregateContainerRequests(pod, resourcehelper.PodResourcesOptions{})
+		limits := maps.Clone(stated.Limits)
+		for name := range limits {
+			if request, requested := ofContainers[name]; requested {
+				limits[name] = request
+			}
+		}
+		stated.Requests = withDefaults(stated.Requests, limits)
+	}
 }
 
 func withDefaults(stated, defaults corev1.ResourceList) corev1.ResourceList {

@@ -13,6 +13,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/typo"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/podspec"
 )
 
 // leaseTime is how old the scheduler's Lease may look. It is renewed every few seconds, and kept to the minute.
@@ -68,6 +69,31 @@ func (c SchedulerCheck) unanswered(facts *diagnose.Facts, pod *state.Pod) []diag
 		return findings
 	}
 	return []diagnose.Finding{s.explain(facts, pod)}
+}
+
+// WouldLackScheduler explains a workload whose pods would name a scheduler that has placed no pod, and that no workload evidently runs.
+func WouldLackScheduler(facts *diagnose.Facts, workload state.Ref, name string) []diagnose.Finding {
+	s := schedulerNamed(facts, name)
+	if s.isDefault() || s.workload != nil || !facts.HasAll(state.Pods) || s.hasAnswered(facts, time.Time{}) || s.hasPlaced(facts) {
+		return nil
+	}
+	finding := diagnose.Finding{Cause: SchedulerDown, Subject: state.Ref{Kind: "Scheduler", Name: name}, Details: &SchedulerDetails{SchedulerName: name}}
+	finding.Summary, finding.Advice = s.unserved(facts, workload, text.Sprintf("%s names scheduler %s, which has placed none of the cluster's pods", workload, name))
+	return []diagnose.Finding{finding}
+}
+
+func (s scheduler) hasPlaced(facts *diagnose.Facts) bool {
+	type key struct{}
+	return diagnose.Memo(facts, key{}, func() map[string]bool {
+		names, seen := map[string]bool{}, map[podspec.Constraints]bool{}
+		for _, pod := range facts.Cluster.Pods {
+			if pod.Node != "" && !seen[pod.Constraints] {
+				spec, _ := pod.Constraints.Unpack()
+				names[spec.SchedulerName], seen[pod.Constraints] = true, true
+			}
+		}
+		return names
+	})[s.name]
 }
 
 func schedulerOf(pod *state.Pod) string {

@@ -71,6 +71,16 @@ type servedClass struct {
 	served bool
 }
 
+// WouldLackClass explains an Ingress that has yet to be applied, and names a class that leads to no controller.
+func WouldLackClass(facts *diagnose.Facts, ingress *networkingv1.Ingress) []diagnose.Finding {
+	if classOf(ingress) == "" {
+		return nil
+	}
+	p := pendingIngress(facts, ingress)
+	p.planned = true
+	return p.classFault()
+}
+
 // classFault explains an Ingress whose class leads to no controller. It returns nil for any other.
 func (p pending) classFault() []diagnose.Finding {
 	if p.ingress == nil || p.takenOn() {

@@ -34,6 +34,8 @@ type pending struct {
 	class      string
 	controller controller
 	events     diagnose.Events
+	// planned is set for an object that has yet to be applied.
+	planned bool
 }
 
 // failure is a controller's error. It is zero if there is none.
@@ -162,10 +164,14 @@ func (p pending) step() text.Text { return text.Sprintf("%s has no address", p.r
 
 // finding has the object as its subject. why is a clause.
 func (p pending) finding(fault message.LoadBalancerFault, why text.Text, advice ...diagnose.Advice) []diagnose.Finding {
+	summary := text.Sprintf("%s has had no address for %s: %s.", p.ref, p.waited(), why)
+	if p.planned {
+		summary = text.Sprintf("%s would get no address: %s.", p.ref, why)
+	}
 	return []diagnose.Finding{{
 		Cause: Pending, Subject: p.ref, Since: p.since(), Advice: advice,
 		Details: &Details{Fault: fault, Class: p.class, Controller: p.controller.name},
-		Summary: text.Sprintf("%s has had no address for %s: %s.", p.ref, p.waited(), why),
+		Summary: summary,
 	}}
 }
 
