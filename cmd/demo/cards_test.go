@@ -155,6 +155,8 @@ func TestAnswersLeadToAllThatTheCardsName(t *testing.T) {
 			}
 		}
 	}
+	v.card("Incident " + v.low[0].ID)
+	v.says(v.ask("incident "+v.low[0].ID), "Low headroom", " · low", "!stuck")
 	for typed, want := range map[string]string{
 		"i-0b7e5c41d29a8f360": "1 problem for instance i-0b7e5c41d29a8f360", "NodePool metrics": "1 problem for NodePool metrics",
 		"cart-7": "1 problem for StatefulSet shop/cart-7", "prometheus": "1 problem for StatefulSet monitoring/prometheus",

@@ -51,6 +51,8 @@ type demo struct {
 	repository *gitrepo.Repository
 	// stuck holds what was wrong before the bot started.
 	stuck []remediate.Assessment
+	// low holds the limits that get a card for low headroom.
+	low []remediate.Assessment
 	// storms names the clusters that have too many problems for each to get a card.
 	storms []string
 }

@@ -53,7 +53,7 @@ func (d *demo) printHeadroom() error {
 			d.print.Say("$ unstick headroom --cluster " + configured.Name)
 			d.print.Headroom(room)
 			d.print.Say("")
-			d.stuck = append(d.stuck, low.Findings...)
+			d.low = append(d.low, low.Findings...)
 		}
 	}
 	return nil

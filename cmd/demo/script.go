@@ -23,8 +23,8 @@ func (d *demo) playScript() error {
 		return err
 	}
 	var failures []error
-	for i := range d.stuck {
-		failures = append(failures, d.playFinding(ctx, &d.stuck[i]))
+	for _, finding := range slices.Concat(d.stuck, d.low) {
+		failures = append(failures, d.playFinding(ctx, &finding))
 	}
 	for _, cluster := range d.storms {
 		failures = append(failures, d.playStorm(ctx, cluster))

@@ -15,6 +15,7 @@ import (
 	"github.com/unstick-bot/unstick/bot/slack/blocks"
 	"github.com/unstick-bot/unstick/bot/ticket"
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/headroom"
 	"github.com/unstick-bot/unstick/gather"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -42,6 +43,7 @@ func outputs(t *testing.T, incident *v1alpha1.Incident, finding *remediate.Asses
 	handler := command.New(command.Config{
 		Router: router, Clusters: []command.Cluster{b}, Incidents: b, Approvals: noApprovers{}, Offers: incidents.Offers,
 		Presenter: func() incidents.Presenter { return present }, KeepClosed: time.Hour, Log: zap.NewNop(), Now: now,
+		Headroom: func(context.Context, string, *state.Cluster) headroom.Report { return headroom.Report{} },
 	})
 	caller := command.Caller{Channel: ownChannel}
 	details := handler.Press(t.Context(), caller, grammar.IncidentDetails{Incident: incident.Name})
