@@ -74,6 +74,19 @@ func volumeAt(key, value string) string {
   spec: {nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: %s, operator: In, values: [%s]}]}]}}}}`, key, value)
 }
 
+var ephemeralVolume = strings.NewReplacer(
+	"name: data,", "name: web-0-tmp, ownerReferences: [{apiVersion: v1, kind: Pod, name: web-0, uid: web-0, controller: true}],",
+	"volumeName: disk", "volumeName: disk, storageClassName: fast",
+).Replace(volumeAt("topology.kubernetes.io/zone", "east")) + `
+---
+{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}, provisioner: disk.example.com, volumeBindingMode: WaitForFirstConsumer}`
+
+func deadWebhook(resource string) string {
+	return fmt.Sprintf(`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: guard},
+  webhooks: [{name: guard.example.com, failurePolicy: Fail, clientConfig: {service: {namespace: guard, name: gone}},
+  rules: [{operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [%q]}]}]}`, resource)
+}
+
 func autoscalerUpTo(nodes int) string {
 	return fmt.Sprintf(`apiVersion: v1
 kind: ConfigMap
@@ -225,6 +238,24 @@ func TestTheDrainOfNodeA(t *testing.T) {
 		},
 		"the kubelet has stopped reporting": {
 			objects: []string{strings.Replace(nodeA, `"True"`, "Unknown", 1), nodeB, web.on("a")}, want: check.Stuck, says: []string{"would never end"},
+		},
+		"a webhook that is down would refuse the eviction": {
+			objects: []string{nodeA, nodeB, web.on("a"), deadWebhook("pods/eviction")}, want: check.Stuck, says: []string{"webhook-down", "cannot be evicted"},
+		},
+		"it would refuse an operator's new pod": {
+			objects: []string{nodeA, nodeB, app{name: "db", kind: "Cluster"}.on("a"), deadWebhook("pods")}, want: check.Stuck, says: []string{"webhook-down"},
+		},
+		"a finalizer holds a pod already": {
+			objects: []string{nodeA, nodeB, app{name: "web", meta: "finalizers: [example.com/hold], deletionTimestamp: " + scenario.MinutesAgo(90)}.on("a")},
+			want:    check.Stuck, says: []string{"deletion-stuck"},
+		},
+		"an ephemeral volume does not tie the pod to its zone": {
+			objects: []string{nodeA, nodeB, webWith("volumes: [{name: tmp, ephemeral: {}}]", "a"), ephemeralVolume}, want: check.Fine,
+		},
+		"a StatefulSet would make the pod from a template that has grown": {
+			objects: []string{nodeA, nodeB, strings.NewReplacer("cpu: 1}}}], }}", "cpu: 9}}}]}}", "labels: {app: db},\n", "labels: {controller-revision-hash: db-1},",
+				"readyReplicas: 1", "observedGeneration: 1, updateRevision: db-2").Replace(app{name: "db", kind: "StatefulSet", cpu: 1}.on("a"))},
+			want: check.Stuck, says: []string{"9 CPU"},
 		},
 		"devices are not simulated": {
 			objects: []string{nodeA, nodeB, webWith("resourceClaims: [{name: gpu, resourceClaimTemplateName: gpu}]", "a")}, want: check.Incomplete,

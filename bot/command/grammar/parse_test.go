@@ -16,6 +16,7 @@ var understood = map[string]Query{
 	"":                                 {},
 	"-A":                               {},
 	"pods":                             {},
+	"drain Node-1, node/node-2 —force": {Subcommand: DrainCommand, Drain: Drain{Nodes: "node-1 node-2", Force: true}},
 	"web":                              about("", "", "web"),
 	"Web?":                             about("", "", "web"),
 	"pod foo":                          about("Pod", "", "foo"),
@@ -54,6 +55,7 @@ var understood = map[string]Query{
 
 var refused = map[string]string{
 	"cm/web":                 "cannot diagnose",
+	"drain --cluster prod":   "names of nodes",
 	"widget web -n shop":     "cannot diagnose",
 	"pod a/web -n b":         "not the name of one object",
 	"why is my pod stuck":    "not the name of one object",
