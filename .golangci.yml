@@ -109,7 +109,7 @@ linters:
             - "!$test"
           allow:
             - github.com/unstick-bot/unstick/internal/text$
-            - github.com/unstick-bot/unstick/k8s/state/
+            - github.com/unstick-bot/unstick/k8s/state
           deny:
             - pkg: github.com/unstick-bot/unstick
               desc: the state packages are plain data, below the clients

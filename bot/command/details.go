@@ -38,7 +38,8 @@ func (h *Handler) incidentDetails(ctx context.Context, visibility notify.Visibil
 	stored, status := &view.Incident.Spec, &view.Incident.Status
 	details := layout.DetailsOf(stored, nil, view.Offers, status.Receipts)
 	if status.ClearedAt == nil && status.Frozen == "" {
-		fresh, figures, err := h.rediagnose(ctx, visibility, grammar.FindingDetails{grammar.Question{Cluster: stored.Cluster}, stored.FindingID})
+		request := grammar.FindingDetails{Question: grammar.Question{Cluster: stored.Cluster}, ID: stored.FindingID}
+		fresh, figures, err := h.rediagnose(ctx, visibility, request)
 		if err == nil {
 			details = layout.DetailsOf(fresh, figures, view.Offers, status.Receipts)
 		}

@@ -114,11 +114,11 @@ func TestIncidentsAreListedByDeadlineAndThenSeverity(t *testing.T) {
 	first := func() grammar.Request { return buttons(f.ask(approver, "incidents").Blocks)[0].Request }
 	shop, bank := &f.bot.stored[0].Spec, &f.bot.stored[1].Spec
 	shop.Severity, bank.Severity, bank.AffectedCount = v1alpha1.SeverityCritical, v1alpha1.SeverityInfo, 50
-	if got := first(); got != (grammar.IncidentDetails{"in-shop"}) {
+	if got := first(); got != (grammar.IncidentDetails{Incident: "in-shop"}) {
 		t.Errorf("got %v before the critical incident", got)
 	}
 	bank.Deadline = &v1alpha1.Deadline{At: *incidents.Stamp(f.now.Add(time.Minute))}
-	if got := first(); got != (grammar.IncidentDetails{"in-bank"}) {
+	if got := first(); got != (grammar.IncidentDetails{Incident: "in-bank"}) {
 		t.Errorf("got %v before the incident with a deadline", got)
 	}
 }
@@ -187,7 +187,7 @@ func TestARejectedCallerGetsOnlyHelp(t *testing.T) {
 		t.Errorf("the form got %+v", errs)
 	}
 	f.called()
-	for _, request := range []grammar.Request{grammar.Approve{Incident: "in-shop"}, grammar.IncidentDetails{"in-shop"}, grammar.Query{}} {
+	for _, request := range []grammar.Request{grammar.Approve{Incident: "in-shop"}, grammar.IncidentDetails{Incident: "in-shop"}, grammar.Query{}} {
 		f.says(f.press(guest, request).Answer, "Nothing was changed", errGuest.Error())
 		f.called("audit approver")
 	}

@@ -131,9 +131,9 @@ func (h *Handler) cardButton(visibility notify.Visibility, channel v1alpha1.Dest
 		return Button{"Show card", grammar.ShowCard{Incident: incident.Name, FromList: true}}
 	}
 	if link := h.cardLink(visibility, channel, incident); link != "" {
-		return Button{"Open card", grammar.OpenLink{link}}
+		return Button{"Open card", grammar.OpenLink{URL: link}}
 	}
-	return Button{"Details", grammar.IncidentDetails{incident.Name}}
+	return Button{"Details", grammar.IncidentDetails{Incident: incident.Name}}
 }
 
 // cardLink prefers the card in the caller's channel, and never links to one in another team's. It returns "" if there is none.

@@ -153,5 +153,5 @@ func (h *Handler) awaitCard(ctx context.Context, visibility notify.Visibility, c
 	if err != nil {
 		return Response{Answer: notice("Its card is on its way to the channel that it is routed to. For a link, type: /diagnose " + name)}
 	}
-	return Response{Answer: &Answer{Title: posted, Blocks: []Block{Row{posted, Button{"Open card", grammar.OpenLink{link}}}}}}
+	return Response{Answer: &Answer{Title: posted, Blocks: []Block{Row{posted, Button{"Open card", grammar.OpenLink{URL: link}}}}}}
 }

@@ -15,9 +15,9 @@ import (
 func TestACardsControlsWorkOnlyWhereTheIncidentIsRouted(t *testing.T) {
 	f := newFixture(t)
 	for call, request := range map[string]grammar.Request{
-		"acknowledge in-shop shopper":   grammar.Acknowledge{"in-shop"},
-		"snooze in-shop shopper 2h0m0s": grammar.Snooze{"in-shop", 2 * time.Hour},
-		"ticket in-shop shopper shop":   grammar.OpenTicket{"in-shop"},
+		"acknowledge in-shop shopper":   grammar.Acknowledge{Incident: "in-shop"},
+		"snooze in-shop shopper 2h0m0s": grammar.Snooze{Incident: "in-shop", Duration: 2 * time.Hour},
+		"ticket in-shop shopper shop":   grammar.OpenTicket{Incident: "in-shop"},
 	} {
 		f.says(f.press(banker, request).Answer, "no longer routed to this channel")
 		f.called()
@@ -66,13 +66,13 @@ func TestAnUnknownButtonChangesNothing(t *testing.T) {
 func TestDetailsAreOnlyForThoseWhoMaySeeThem(t *testing.T) {
 	f := newFixture(t)
 	ofFinding := buttons(f.ask(shopper, "cart").Blocks)[0].Request
-	for _, request := range []grammar.Request{ofFinding, grammar.IncidentDetails{"in-shop"}} {
+	for _, request := range []grammar.Request{ofFinding, grammar.IncidentDetails{Incident: "in-shop"}} {
 		if details := f.press(shopper, request).Details; details == nil || !strings.Contains(details.Affects.Text, "shop/") {
 			t.Errorf("%+v: got %+v", request, details)
 		}
 		f.says(f.press(banker, request).Answer, errNotVisible.Error())
 	}
-	f.says(f.press(shopper, grammar.IncidentDetails{"deleted"}).Answer, errNotVisible.Error())
+	f.says(f.press(shopper, grammar.IncidentDetails{Incident: "deleted"}).Answer, errNotVisible.Error())
 }
 
 func TestAnAnswerIsSharedOnceByItsAskerAndOnlyIfTheChannelMaySeeIt(t *testing.T) {
@@ -100,7 +100,7 @@ func TestAnAnswerIsSharedOnceByItsAskerAndOnlyIfTheChannelMaySeeIt(t *testing.T)
 
 func TestAFormIsSavedOnlyWithValidValues(t *testing.T) {
 	f := newFixture(t)
-	if form := f.press(approver, grammar.Edit{"in-shop"}).Form; form == nil || form.Incident != "in-shop" || form.Size != "10Gi" {
+	if form := f.press(approver, grammar.Edit{Incident: "in-shop"}).Form; form == nil || form.Incident != "in-shop" || form.Size != "10Gi" {
 		t.Errorf("got the form %+v", form)
 	}
 	if errs := f.Submit(t.Context(), approver, "in-shop", v1alpha1.Choice{Size: "huge"}); errs.Size == "" || errs.Path != "" {

@@ -57,7 +57,7 @@ func (h *Handler) pullRequestOf(visibility notify.Visibility, diagnoses []cluste
 		if request := layout.OfPullRequest(incident); request != nil {
 			blocks = append(blocks, Paragraph(request.Status))
 			if request.URL != "" {
-				blocks = append(blocks, Row{request.Name, Button{"Show pull request", grammar.OpenLink{request.URL}}})
+				blocks = append(blocks, Row{request.Name, Button{"Show pull request", grammar.OpenLink{URL: request.URL}}})
 			}
 		}
 	}

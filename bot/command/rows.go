@@ -120,7 +120,7 @@ func (f listedFinding) headline(doc *layout.Finding, now time.Time) Headline {
 }
 
 func (f listedFinding) detailsButton() Button {
-	return Button{"Details", grammar.FindingDetails{f.question, f.finding.ID}}
+	return Button{"Details", grammar.FindingDetails{Question: f.question, ID: f.finding.ID}}
 }
 
 // withAge gives "stuck 14 min".

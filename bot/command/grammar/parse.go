@@ -228,7 +228,7 @@ func (q *Query) readTarget(parts []string) error {
 			namespaces = append(namespaces, part)
 		}
 	}
-	if len(namespaces) > 1 || slices.ContainsFunc(namespaces, q.contradicts) {
+	if len(namespaces) > 1 || q.Kind == state.Namespaces.Name || slices.ContainsFunc(namespaces, q.contradicts) {
 		return fmt.Errorf("%q is not the name of one object", strings.Join(parts, " "))
 	}
 	if q.Name = name; namespaces != nil {

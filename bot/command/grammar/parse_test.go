@@ -58,6 +58,7 @@ var refused = map[string]string{
 	"drain --cluster prod":   "names of nodes",
 	"widget web -n shop":     "cannot diagnose",
 	"pod a/web -n b":         "not the name of one object",
+	"ns shop web":            "not the name of one object",
 	"why is my pod stuck":    "not the name of one object",
 	"--frobnicate":           "unknown flag",
 	"-n":                     "needs an argument",
