@@ -7,6 +7,7 @@ import (
 	"embed"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -21,6 +22,11 @@ const (
 	// Doctor is AWS's, and lets CheckAWS judge the writes.
 	Doctor = "doctor"
 )
+
+// ForHeadroom reports whether the permission is one of Read's that no diagnosis needs.
+func ForHeadroom(permission string) bool {
+	return slices.Contains([]string{"cloudwatch:GetMetricData", "compute.subnetworks.get", "monitoring.timeSeries.list"}, permission)
+}
 
 // Report is what a check found.
 type Report struct {

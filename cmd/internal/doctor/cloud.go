@@ -57,7 +57,7 @@ func (c *clusterCheck) checkGCP(ctx context.Context, project string, nodes *stat
 		report, err = iam.CheckGCP(ctx, client, place, c.actions())
 	}
 	results := c.describeReport("gcp", report, err)
-	if err != nil || len(report.Missing) > 0 {
+	if err != nil || slices.ContainsFunc(report.Missing, func(missing iam.Missing) bool { return !onlyForHeadroom(missing) }) {
 		return results
 	}
 	return append(results, c.findGKECluster(ctx, nodes))
@@ -86,8 +86,7 @@ func (c *clusterCheck) describeReport(provider string, report iam.Report, err er
 	}
 	results := []Result{resultOf(c.subject("cloud identity"), report.Identity, nil)}
 	for _, missing := range report.Missing {
-		detail := fmt.Sprintf("lacks %s on %s; %s", strings.Join(missing.Permissions, ", "), missing.On, missing.Advice)
-		results = append(results, c.cloudFailure(provider, "cloud permissions for "+missing.Policy, detail))
+		results = append(results, c.describeMissing(provider, missing))
 	}
 	if len(report.Missing) == 0 {
 		results = append(results, resultOf(c.subject("cloud permissions"), "none was found missing", nil))
@@ -96,6 +95,24 @@ func (c *clusterCheck) describeReport(provider string, report iam.Report, err er
 		results = append(results, Result{Verdict: Warning, Subject: c.subject("cloud permissions"), Detail: unchecked})
 	}
 	return results
+}
+
+func (c *clusterCheck) describeMissing(provider string, missing iam.Missing) Result {
+	what := "cloud permissions for " + missing.Policy
+	detail := fmt.Sprintf("lacks %s on %s; %s", strings.Join(missing.Permissions, ", "), missing.On, missing.Advice)
+	if !onlyForHeadroom(missing) {
+		return c.cloudFailure(provider, what, detail)
+	}
+	for _, route := range c.Config.AllRoutes() {
+		if route.WatchesHeadroom(c.configured.Name) {
+			return Result{Verdict: Failed, Subject: c.subject(what), Detail: detail + ". The headroom cards of route " + route.Name + " need that"}
+		}
+	}
+	return Result{Verdict: Warning, Subject: c.subject(what), Detail: detail + ". Until then, headroom and check have gaps; diagnoses do not"}
+}
+
+func onlyForHeadroom(missing iam.Missing) bool {
+	return !slices.ContainsFunc(missing.Permissions, func(permission string) bool { return !iam.ForHeadroom(permission) })
 }
 
 // cloudFailure is only a warning where nothing in the configuration calls for the cloud, since the diagnosis stands without it.

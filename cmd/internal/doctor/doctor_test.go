@@ -128,10 +128,12 @@ func TestCloud(t *testing.T) {
 		return fmt.Sprintf("gke: {project: %s, location: %s, name: %s}", id.Project, id.Location, name)
 	}
 	const raising = "policy: {actions: {raise-node-group-max: {approvers: [U012]}}}"
+	const cards = "routes: [{name: platform, channel: C012, headroom: {below: {nodes: 3}}}]"
+	figures := []string{"compute.subnetworks.get", "monitoring.timeSeries.list", "cloudwatch:GetMetricData"}
 	eks := "eks: {name: main, region: " + aws.Region + "}"
 	for name, test := range map[string]struct {
 		site, more, providerID, as string
-		want                       []string
+		denied, want               []string
 	}{
 		"a cluster in no cloud":        {want: []string{"skip lab: cloud"}},
 		"someone else's rights":        {site: eks, as: "bot", want: []string{"skip lab: cloud", "in its pod"}},
@@ -141,6 +143,11 @@ func TestCloud(t *testing.T) {
 		"reading on EKS":               {site: eks, want: []string{"ok lab: cloud identity: arn:", "ok lab: cloud permissions"}},
 		"an action that AWS denies":    {site: eks, more: raising, want: []string{"FAIL lab: cloud permissions for raise-node-group-max", "deploy/iam/aws/"}},
 		"a cloud that only nodes show": {providerID: "aws:///us-west-2a/i-01", want: []string{"WARN lab: cloud identity", "eks.name", "cloud.disabled"}},
+
+		"no headroom on GKE":          {site: gkeNamed("main"), denied: figures, want: []string{"WARN lab: cloud permissions for read", "ok lab: GKE cluster"}},
+		"no headroom on EKS":          {site: eks, denied: figures, want: []string{"WARN lab: cloud permissions for read", "GetMetricData"}},
+		"no headroom for cards":       {site: eks, more: cards, denied: figures, want: []string{"FAIL lab: cloud permissions for read", "route platform"}},
+		"no headroom, and no volumes": {site: eks, denied: append(figures, "ec2:DescribeVolumes"), want: []string{"FAIL lab: cloud permissions for read"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			google, err := gcp.Start()
@@ -152,6 +159,13 @@ func TestCloud(t *testing.T) {
 			google.AddCluster(cloud.GKECluster{ID: id})
 			iamtest.Grant(t, google, "", iam.Read)
 			iamtest.Attach(t, amazon, iam.Read, iam.Doctor)
+			for _, permission := range test.denied {
+				if strings.Contains(permission, ":") {
+					amazon.Fail(permission, aws.Denied)
+				} else {
+					google.Deny(permission)
+				}
+			}
 
 			d := doctorFor(t, fmt.Sprintf("clusters: [{name: lab, %s}]\ncloud: {gcpEndpoint: %q, awsEndpoint: %q}\n%s", test.site, google.URL, amazon.URL(), test.more))
 			d.As = test.as
