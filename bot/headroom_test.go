@@ -182,6 +182,22 @@ func TestAHeadroomCardIsFrozenWhileItsFigureCannotBeRead(t *testing.T) {
 	r.cards(v1alpha1.PhaseResolved)
 }
 
+func TestASubnetsCardIsFrozenWhileItsGroupCannotBeRead(t *testing.T) {
+	r := newRoomBot(t)
+	r.routes[0].Headroom.Below = v1alpha1.Room{Addresses: 20}
+	r.restart()
+	r.AWS.AddGroup(aws.Group{Name: "workers", Cluster: eks.Name, Max: 9, InService: []string{"i-01"}, Subnets: []string{"subnet-0a"}})
+	r.AWS.SetSubnet(aws.Subnet{ID: "subnet-0a", Zone: "us-west-2a", CIDR: "10.0.0.0/24", FreeAddresses: 3})
+	r.AWS.SetSubnet(aws.Subnet{ID: "subnet-0b", Zone: "us-west-2b", CIDR: "10.0.1.0/24", FreeAddresses: 200})
+	r.AddPool(world.NodePool{Types: "m5.large"})
+	r.Apply(`{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: default}, status: {subnets: [{id: subnet-0b, zone: us-west-2b}]}}`)
+	r.runFor(lowFor)
+	r.cards(v1alpha1.PhaseStuck)
+	r.AWS.Fail("autoscaling:DescribeAutoScalingGroups", aws.Denied)
+	r.runFor(2 * backFor)
+	r.MustSay(r.cards(v1alpha1.PhaseStuck)[0].Status.Frozen.String(), "Cannot see")
+}
+
 func TestAHeadroomCardFollowsItsRoute(t *testing.T) {
 	for name, test := range map[string]struct {
 		change func(*notify.Route)
@@ -240,6 +256,21 @@ func TestEachRaiseForHeadroomIsVerifiedByTheRoom(t *testing.T) {
 		r.MustSay(r.cards(v1alpha1.PhaseFixed)[0].Status.LastReceipt().Detail.String(), "the quota is now 16", "room for 7 more nodes")
 		r.mustHaveWritten(1)
 	})
+}
+
+func TestAGrantThatTheClusterHasOutgrownBlocksNoFurtherRequest(t *testing.T) {
+	r := newRoomBot(t).withGroup(20)
+	r.Policy.Actions["request-quota"] = remediate.ActionPolicy{Ceilings: map[string]int64{"on-demand-standard-vcpus": 100}}
+	r.AWS.AddQuota(aws.Quota{Code: world.StandardVCPUs, Value: 8, Used: 2})
+	r.runFor(lowFor)
+	r.approve("from 8 to 18 vCPU")
+	r.runFor(backFor)
+	r.AWS.ApproveQuota(world.StandardVCPUs)
+	r.AWS.AddQuota(aws.Quota{Code: world.StandardVCPUs, Value: 18, Used: 16})
+	r.runFor(2 * capacity.DefaultInterval)
+	r.mustHaveWritten(1)
+	r.approve("from 18 to 32 vCPU")
+	r.mustHaveWritten(2)
 }
 
 func TestARaiseForHeadroomIsRefusedOnceTheRoomIsBack(t *testing.T) {

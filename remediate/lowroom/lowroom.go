@@ -172,8 +172,10 @@ func Judge(report *headroom.Report, findingID string, pools []state.Ref, wanted 
 func judgePool(report *headroom.Report, findingID string, subject state.Ref, wanted v1alpha1.Room) Standing {
 	i := slices.IndexFunc(report.Pools, func(pool headroom.Pool) bool { return pool.Subject == subject })
 	if i < 0 {
-		// Another pool of its kind that was read in full shows that the list was.
-		listed := slices.ContainsFunc(report.Pools, func(pool headroom.Pool) bool { return pool.Subject.Kind == subject.Kind && pool.Complete })
+		// Another pool of its kind that was read in full shows that the list was. Subnets have no list: each is found through a pool.
+		listed := slices.ContainsFunc(report.Pools, func(pool headroom.Pool) bool {
+			return pool.Subject.Kind == subject.Kind && pool.Complete && pool.Unit != headroom.Addresses
+		})
 		if listed || len(report.Gaps) == 0 {
 			return Standing{Level: Gone}
 		}

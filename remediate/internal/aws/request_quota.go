@@ -253,11 +253,16 @@ func (RequestQuota) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (ac
 	if err != nil {
 		return result, err
 	}
-	// An error that states the new limit was written after the raise.
-	result.Final = !result.Fixed && slices.ContainsFunc(diagnose.Diagnose(facts), func(finding diagnose.Finding) bool {
-		short, known := shortageOf(facts, &finding)
-		return known && short.id == info.ID && short.statedLimit != nil && *short.statedLimit == info.Value
-	})
+	if receipt.Offer.MakesRoom() {
+		// The cluster may have outgrown the request. To wait on would keep anyone from asking for more.
+		result.Final = !result.Fixed && quotaValue(info.Value) != receipt.Offer.Plan.Changes[0].Before
+	} else {
+		// An error that states the new limit was written after the raise.
+		result.Final = !result.Fixed && slices.ContainsFunc(diagnose.Diagnose(facts), func(finding diagnose.Finding) bool {
+			short, known := shortageOf(facts, &finding)
+			return known && short.id == info.ID && short.statedLimit != nil && *short.statedLimit == info.Value
+		})
+	}
 	result.Detail = text.Sprintf("the quota is now %s; %s", quotaValue(info.Value), result.Detail)
 	return result, nil
 }
