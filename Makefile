@@ -4,9 +4,9 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 LAB := etcd kube-apiserver kube-scheduler kube-controller-manager
 
 # Nearly every test in these packages starts a control plane of its own.
-SLOW := ./test/e2e ./test/faults ./test/agree ./test/evictions ./test/drains
+SLOW := ./test/e2e ./test/faults ./test/agree ./test/evictions ./test/drains ./test/deploys
 
-.PHONY: build test test-e2e test-advice race lint demo generate agree agree-karpenter agree-headroom agree-pod-security agree-evictions agree-drains layouts test-node test-image storm faults guards bench dist release-files
+.PHONY: build test test-e2e test-advice race lint demo generate agree agree-karpenter agree-headroom agree-pod-security agree-evictions agree-drains agree-deploys layouts test-node test-image storm faults guards bench dist release-files
 
 build:
 	go build -o bin/unstick ./cmd/unstick
@@ -80,6 +80,10 @@ agree-evictions:
 agree-drains:
 	@scripts/tools.sh $(LAB) kubectl
 	go test ./test/drains -count=1 -timeout 60m -v -drains $(or $(DRAINS),210) -seed $(or $(SEED),1) $(if $(CROWDED),-crowded)
+
+agree-deploys:
+	@scripts/tools.sh $(LAB)
+	UNSTICK_DEPLOYS=$(or $(DEPLOYS),500) UNSTICK_DEPLOY_SEED=$(or $(SEED),1) go test ./test/deploys -count=1 -timeout 90m -v
 
 layouts:
 	@scripts/tools.sh kustomize helm

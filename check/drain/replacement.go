@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/unstick-bot/unstick/check/sim"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/admission"
 	"github.com/unstick-bot/unstick/diagnose/control"
@@ -28,8 +29,9 @@ type replacement struct {
 // replacementOf goes by the running pod, which has what admission adds. Replicas get the same one.
 func (c *checker) replacementOf(old *state.Pod) *replacement {
 	return c.replacements.Get(old.Footprint, func(*state.Footprint) *replacement {
-		spec, emptyDir := old.Constraints.Unpack()
-		addFootprint(&spec, old.Footprint)
+		_, emptyDir := old.Constraints.Unpack()
+		pod := sim.Like(old)
+		spec := pod.Spec
 		owner := c.facts.Cluster.Workload(old.Owner)
 		if owner != nil && owner.Is(state.StatefulSets) && rollout.IsOutdated(c.facts, old) && ordinalOf(old, owner) >= owner.Rollout.Partition {
 			priority := spec.Priority
@@ -40,29 +42,9 @@ func (c *checker) replacementOf(old *state.Pod) *replacement {
 			spec.NodeName = owner.Settings.Value(podspec.NodeNameField)
 		}
 		spec.Volumes = c.volumesOf(old)
-		apiVersion := "v1"
-		if old.Owner.Group != "" {
-			apiVersion = old.Owner.Group + "/v1"
-		}
-		return &replacement{emptyDir: emptyDir, pod: &corev1.Pod{Spec: spec, ObjectMeta: metav1.ObjectMeta{
-			Namespace: old.Namespace, Labels: old.Labels,
-			OwnerReferences: []metav1.OwnerReference{{APIVersion: apiVersion, Kind: old.Owner.Kind, Name: old.Owner.Name, Controller: new(true)}},
-		}}}
+		pod.Spec = spec
+		return &replacement{emptyDir: emptyDir, pod: pod}
 	})
-}
-
-// addFootprint gives the spec one container that takes all that the old pod did.
-func addFootprint(spec *corev1.PodSpec, footprint *state.Footprint) {
-	container := corev1.Container{Name: "main", Resources: corev1.ResourceRequirements{Requests: footprint.Requests.List()}}
-	delete(container.Resources.Requests, corev1.ResourcePods)
-	for _, port := range footprint.HostPorts {
-		container.Ports = append(container.Ports,
-			corev1.ContainerPort{ContainerPort: port.Port, HostPort: port.Port, HostIP: port.IP, Protocol: port.Protocol})
-	}
-	spec.Containers = []corev1.Container{container}
-	if len(footprint.AntiAffinity) > 0 {
-		spec.Affinity.PodAntiAffinity = &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: footprint.AntiAffinity}
-	}
 }
 
 // volumesOf returns the pod's PVCs. An ephemeral one goes with the pod, so the replacement gets another like it.

@@ -65,7 +65,7 @@ func (c *Cluster) nodeFor(pod *Pod) *corev1.Node {
 	info := c.infoOf(pod.class.spec)
 	for _, option := range c.byPreference(pod, options) {
 		limits := option.Limits()
-		if c.firstReached(limits) != nil {
+		if option.Failing != "" || c.firstReached(limits) != nil {
 			continue
 		}
 		if models := modelsFor(info, option); len(models) > 0 {

@@ -34,6 +34,10 @@ type Cluster struct {
 	changes  int
 	freed    []string
 	failures map[*podClass]*failure
+	// changedIn holds the namespaces in which some pod has changed.
+	changedIn map[string]bool
+	// passedOver counts the freed nodes that are of no use to a class which was stuck at the start.
+	passedOver map[*podClass]int
 
 	added []AddedNode
 	// used is what the added nodes take of each limit.
@@ -52,6 +56,7 @@ func (s *start) newCluster(play int) *Cluster {
 	c := &Cluster{
 		start: s, objects: &objects, model: s.facts.Model().Clone(&objects),
 		pods: map[*state.Pod]*Pod{}, failures: map[*podClass]*failure{}, used: map[string]int64{},
+		changedIn: map[string]bool{}, passedOver: map[*podClass]int{},
 		play: play, random: rand.New(rand.NewPCG(uint64(play), 0)),
 	}
 	for _, record := range s.pending {

@@ -53,7 +53,7 @@ func (c *Cluster) explain(facts *diagnose.Facts, pod *Pod) (explanation Explanat
 	if pod.Node == "" && pod.class != nil {
 		atLimit := func(facts *diagnose.Facts, u *scheduling.Unschedulable) []diagnose.Finding {
 			if u.NeedsNewNode() && len(u.Blockers) > 0 {
-				explanation.Doubt = c.offerFor(pod.class).Unknown
+				explanation.Doubt = c.doubtOn(u, pod)
 				explanation.Findings = c.limitReached(facts, u, pod)
 			}
 			return nil
@@ -72,6 +72,16 @@ func (c *Cluster) explain(facts *diagnose.Facts, pod *Pod) (explanation Explanat
 		finding.State, finding.Since = diagnose.Stuck, time.Time{}
 	}
 	return explanation
+}
+
+func (c *Cluster) doubtOn(u *scheduling.Unschedulable, pod *Pod) text.Text {
+	offer := c.offerFor(pod.class)
+	for _, option := range offer.Options {
+		if option.Failing != "" && c.firstReached(option.Limits()) == nil && len(modelsFor(u.Info, option)) > 0 {
+			return option.Failing
+		}
+	}
+	return offer.Unknown
 }
 
 // limitReached explains the limit on the most preferred node that would take the pod, or returns nil.

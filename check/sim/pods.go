@@ -146,6 +146,7 @@ func (c *Cluster) update(pod *Pod, edit func(*state.Pod)) {
 		c.model.Add(&next)
 	}
 	c.changes++
+	c.changedIn[pod.Namespace] = true
 }
 
 // Delete has the pod begin to terminate. It takes room until Reap, but counts in no topology spread.
@@ -179,6 +180,7 @@ func (c *Cluster) Remove(pod *Pod) {
 		c.model.Remove(pod.Pod)
 		c.freed = append(c.freed, pod.Node)
 		c.changes++
+		c.changedIn[pod.Namespace] = true
 	}
 }
 

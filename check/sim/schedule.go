@@ -51,7 +51,7 @@ func (c *Cluster) isWorthTrying(pod *Pod) bool {
 	last := c.failures[pod.class]
 	switch {
 	case last == nil:
-		return true
+		return c.isDisturbed(pod)
 	case last.changes == c.changes:
 		return false
 	case !last.needsRoom:
@@ -63,6 +63,20 @@ func (c *Cluster) isWorthTrying(pod *Pod) bool {
 		}
 	}
 	last.changes, last.freed = c.changes, len(c.freed)
+	return false
+}
+
+// isDisturbed is false for a pod that was stuck at the start, until the play comes near it.
+func (c *Cluster) isDisturbed(pod *Pod) bool {
+	info := c.unplaced[pod.class]
+	if info == nil || c.changedIn[pod.Namespace] {
+		return true
+	}
+	for ; c.passedOver[pod.class] < len(c.freed); c.passedOver[pod.class]++ {
+		if node := c.objects.Nodes.Named(c.freed[c.passedOver[pod.class]]); node != nil && !info.Obstacles(node).Has(lasting) {
+			return true
+		}
+	}
 	return false
 }
 

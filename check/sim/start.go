@@ -12,6 +12,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/lazy"
+	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/diagnose/supply"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/k8s/state/podspec"
@@ -22,6 +23,8 @@ type start struct {
 	facts *diagnose.Facts
 	// pending pods wait for a node already, and take room that becomes free. leaving ones are about to free some.
 	pending, leaving []*state.Pod
+	// unplaced holds the classes of the pending pods that fit no node at the start.
+	unplaced map[*podClass]*fit.PodInfo
 	// idleAttachments leaves out those that a pod accounts for, so that they go with the pod.
 	idleAttachments state.Table[*storagev1.VolumeAttachment]
 	// attached names the volumes that are seen to need attaching.
@@ -36,9 +39,10 @@ type start struct {
 
 func newStart(facts *diagnose.Facts) *start {
 	s := &start{facts: facts, idleAttachments: state.Table[*storagev1.VolumeAttachment]{}, attached: map[string]bool{}, lowest: math.MaxInt32}
+	s.unplaced = map[*podClass]*fit.PodInfo{}
 	for _, pod := range facts.Suspects() {
 		if pod.Node == "" && isForTheScheduler(&pod.Suspect.Spec) {
-			s.pending = append(s.pending, pod)
+			s.addPending(pod)
 		}
 	}
 	for _, pod := range facts.TerminatingPods() {
@@ -65,6 +69,15 @@ func newStart(facts *diagnose.Facts) *start {
 	// Every play takes over the index of the nodes that this builds.
 	facts.Model().PodInfo(&corev1.Pod{}).Filter()
 	return s
+}
+
+func (s *start) addPending(pod *state.Pod) {
+	s.pending = append(s.pending, pod)
+	if first := scheduling.ClassOf(s.facts, pod).Pod; first == pod {
+		if info := scheduling.PodInfoOf(s.facts, pod); len(info.Unready) == 0 && len(info.Filter().Exactly(0)) == 0 {
+			s.unplaced[s.classOf(pod.Suspect)] = info
+		}
+	}
 }
 
 func isForTheScheduler(spec *corev1.PodSpec) bool {

@@ -17,22 +17,24 @@ import (
 // Supply returns the nodes that the cluster autoscaler could add for the pod from the Auto Scaling groups that it manages.
 func Supply(facts *diagnose.Facts, info *fit.PodInfo) (offer supply.Offer, known bool) {
 	report := &autoscaler.Report{Groups: autoscaler.ReportedGroups(facts)}
-	if len(report.Groups) == 0 {
+	if len(report.Groups) == 0 && !autoscaler.HasSpoken(facts) {
 		return offer, false
 	}
 	u := &scheduling.Unschedulable{Info: info}
 	groups, known := groupsFor(facts, u)
 	for _, g := range groups {
+		status := message.NodeGroup{}
 		at := slices.IndexFunc(report.Groups, func(status message.NodeGroup) bool { return status.Name == g.Name })
-		switch {
-		case at < 0 || g.LaunchSuspended || !g.mayTake(u):
-		case report.Groups[at].BackingOff:
-			offer.Unknown = autoscaler.BackingOff(g.ref().Name)
+		if at >= 0 {
+			status = report.Groups[at]
+		}
+		switch unmanaged := at < 0 && len(report.Groups) > 0; {
+		case unmanaged || g.LaunchSuspended || !g.mayTake(u):
 		case len(g.members) == 0 && g.node.VCPUs == 0:
 			offer.Unknown = text.Sprintf("the size of a node of %s is not known", g.ref())
 		default:
 			offer.Options = append(offer.Options, supply.Option{
-				Group: g.ref(), MachineType: g.node.Type, Models: supply.Known(g.node.Models...),
+				Group: g.ref(), MachineType: g.node.Type, Models: supply.Known(g.node.Models...), Failing: autoscaler.Failing(status),
 				Limits: func() []supply.Limit { return g.limits(facts, report) },
 			})
 		}
@@ -50,19 +52,23 @@ func (g *scalingGroup) limits(facts *diagnose.Facts, report *autoscaler.Report) 
 	return append([]supply.Limit{maximum}, VCPULimit(facts, g.ref(), g.node, IsSpot(g.node.Models[0]))...)
 }
 
-// VCPULimit returns the vCPU quota that the node counts against, if it can be read. Only the cluster's own nodes are seen to use it.
+// VCPULimit returns the vCPU quota that the node counts against, if it can be read. The cluster's own use is the least, since AWS's figure lags.
 func VCPULimit(facts *diagnose.Facts, by state.Ref, node NewNode, spot bool) []supply.Limit {
 	id, onAWS := Cluster(facts)
 	bucket := cloud.AWSVCPUQuotaOf(node.Type, spot)
 	if !onAWS || bucket.ID.Code == "" {
 		return nil
 	}
-	quota, known := diagnose.Ask(facts, cloud.AskAWSQuota{EKSClusterID: id, ID: bucket.ID})
+	question := cloud.AskAWSQuotaUse{EKSClusterID: id, ID: bucket.ID}
+	quota, known := diagnose.Ask(facts, question)
+	if quota.Unread != "" {
+		facts.AddQuestionGap(question, quota.Unread)
+	}
 	if !known {
 		return nil
 	}
 	return []supply.Limit{{
-		Key: bucket.ID.Code, Left: int64(quota.Value) - VCPUsIn(facts, bucket), Each: node.VCPUs,
+		Key: bucket.ID.Code, Left: quota.Limit - max(quota.Used, VCPUsIn(facts, bucket)), Each: node.VCPUs,
 		Reached: func(facts *diagnose.Facts, u *scheduling.Unschedulable, _ int64) diagnose.Finding {
 			return RefusedLaunch{By: by, Node: &node}.overQuota(facts, u, message.EC2Refusal{OnDemandQuota: !spot, SpotQuota: spot})
 		},

@@ -71,10 +71,14 @@ func (m *Model) change(pod *state.Pod, sign int64, edit func([]*state.Pod) []*st
 	}
 	if len(pod.PVCs) > 0 {
 		maps.DeleteFunc(m.disks, func(held nodeDriver, _ heldDisks) bool { return held.node == pod.Node })
-		m.nearlyFull = nil
 	}
 	if place, known := m.places[pod.Node]; known && m.hosts != nil {
 		m.hosts[place].load = *after
+		for claims, nodes := range m.nearlyFull {
+			if len(pod.PVCs) > 0 {
+				nodes.SetTo(place, m.lacksSlots(pod.Node, claims))
+			}
+		}
 		for r, partitions := range m.shortOf {
 			partitions[0].SetTo(place, r.exceedsRoomOn(&m.hosts[place]))
 		}

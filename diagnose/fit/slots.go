@@ -41,16 +41,18 @@ func (d *PodInfo) slotPartitions() []nodeSet {
 	}
 	m := d.model
 	nearlyFull := m.nearlyFull.Get(len(d.PVCs), func(claims int) nodeSet {
-		return m.where(m.allNodes(), func(node *corev1.Node) bool {
-			for driver, limit := range m.limitsOn(node.Name) {
-				if m.disksOn(node.Name, driver).count+claims > limit {
-					return true
-				}
-			}
-			return false
-		})
+		return m.where(m.allNodes(), func(node *corev1.Node) bool { return m.lacksSlots(node.Name, claims) })
 	})
 	return []nodeSet{m.where(nearlyFull, func(node *corev1.Node) bool { return d.FullSlots(node) != nil })}
+}
+
+func (m *Model) lacksSlots(node string, claims int) bool {
+	for driver, limit := range m.limitsOn(node) {
+		if m.disksOn(node, driver).count+claims > limit {
+			return true
+		}
+	}
+	return false
 }
 
 // limitsOn gives each of the node's drivers that has a limit on attachments.

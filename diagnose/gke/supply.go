@@ -30,12 +30,6 @@ func Supply(facts *diagnose.Facts, info *fit.PodInfo) (offer supply.Offer, onGKE
 	}
 	o := scaleUpOptions{cluster: cluster, creation: poolCreationFor(facts, cluster, info.Pod), report: &autoscaler.Report{}}
 	nodes := poolNodesFor(facts, cluster, info).where(func(node Node) bool { return node.Pool.Autoscaling.Enabled })
-	for _, group := range autoscaler.ReportedGroups(facts) {
-		if failing := o.ofGroups(nodes, group.Name); group.BackingOff && len(failing) > 0 {
-			offer.Unknown = autoscaler.BackingOff(failing[0].Pool.Name)
-			nodes = nodes.where(func(node Node) bool { return node.Node != failing[0].Node })
-		}
-	}
 	if o.mayCreatePools() {
 		nodes = append(nodes, o.creation.nodesFor(cluster, info)...)
 	}
@@ -43,6 +37,11 @@ func Supply(facts *diagnose.Facts, info *fit.PodInfo) (offer supply.Offer, onGKE
 		option := supply.Option{Group: autoscaler.NodeGroupRef(""), MachineType: node.Shape.Machine.Type, Rank: 1}
 		if node.Pool != nil {
 			option.Group.Name, option.Rank = node.Pool.Name, 0
+		}
+		for _, group := range autoscaler.ReportedGroups(facts) {
+			if len(o.ofGroups(nodeList{node}, group.Name)) > 0 {
+				option.Failing = autoscaler.Failing(group)
+			}
 		}
 		option.Models, option.Limits = supply.Known(withCapacity(node)), func() []supply.Limit { return o.limitsOf(facts, node) }
 		offer.Options = append(offer.Options, option)
@@ -94,14 +93,13 @@ func (o scaleUpOptions) limitsOf(facts *diagnose.Facts, node Node) (limits []sup
 		})
 	}
 	for _, use := range nodeQuotas(facts, node, "") {
-		if oftenUnlisted(use.Key) {
-			measureUnlisted(facts, use)
+		if use.Used == nil && oftenUnlisted(use.Key) {
+			if read, known := diagnose.Ask(facts, cloud.AskGCPQuotaUse{Key: use.Key}); known {
+				use.Measured(cloud.GCEQuota{Limit: read.Limit, Usage: max(read.Used, QuotaUsedByNodes(facts, use.Key))})
+			}
 		}
-		if use.Limit == nil || *use.Limit == cloud.GCPUnlimited {
+		if use.Used == nil || *use.Limit == cloud.GCPUnlimited {
 			continue
-		}
-		if use.Used == nil {
-			use.Used = new(QuotaUsedByNodes(facts, use.Key))
 		}
 		add(fmt.Sprint(use.Key), int64(*use.Limit)-*use.Used, use.Needed, func(_ *diagnose.Facts, o *scaleUpOptions, added int64) diagnose.Finding {
 			after, tried := *use, autoscaler.ScaleUpDetails{MachineType: node.Shape.Machine.Type}

@@ -32,6 +32,8 @@ type Option struct {
 	Models func() []*corev1.Node
 	// Limits is called only for an option that is considered, since it may ask a cloud.
 	Limits func() []Limit
+	// Failing is set where the autoscaler has tried and failed to add such a node. It is a clause that says so.
+	Failing text.Text
 	// View, if set, gives the pod as the autoscaler sees it, where that is not as the scheduler does.
 	View func(*fit.PodInfo) *fit.PodInfo
 }

@@ -112,6 +112,17 @@ func list[L client.ObjectList](c *cluster, into L, options ...client.ListOption)
 
 // deploy creates the workloads only once their pools are ready, so that Karpenter's first answer is its real one.
 func (c *cluster) deploy(scenarios []*scenario) {
+	c.surround(scenarios)
+	for _, s := range scenarios {
+		c.create(s.workload())
+	}
+	for _, s := range scenarios {
+		c.waitFor("the pods of "+s.name, func() bool { return len(c.podsOf(s)) == s.replicas })
+	}
+}
+
+// surround creates all but the workloads.
+func (c *cluster) surround(scenarios []*scenario) {
 	for _, s := range scenarios {
 		c.lab.Namespace(c.t, s.name)
 		for _, object := range s.surroundings() {
@@ -125,12 +136,6 @@ func (c *cluster) deploy(scenarios []*scenario) {
 			!slices.ContainsFunc(list(c, &corev1.PersistentVolumeClaimList{}).Items, unbound)
 	})
 	c.awaitProvisioningPass()
-	for _, s := range scenarios {
-		c.create(s.workload())
-	}
-	for _, s := range scenarios {
-		c.waitFor("the pods of "+s.name, func() bool { return len(c.podsOf(s)) == s.replicas })
-	}
 }
 
 func (c *cluster) podsOf(s *scenario) []corev1.Pod {

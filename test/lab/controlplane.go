@@ -232,6 +232,7 @@ func (c *controlPlane) controllerManagerArgs(port string) []string {
 		"--leader-elect=false",
 		"--kube-api-qps=2000",
 		"--kube-api-burst=4000",
+		"--flex-volume-plugin-dir=flexvolume",
 		"--pvclaimbinder-sync-period=2s",
 		"--horizontal-pod-autoscaler-sync-period=1s",
 	)

@@ -32,18 +32,29 @@ const (
 // RunPods plays every node's kubelet until the test ends: a bound pod that is
 // Pending becomes Running and Ready, and a deleted one goes away. No container runs.
 func (l *Lab) RunPods(t testing.TB) {
-	l.runPods(t, fields.OneTermNotEqualSelector("spec.nodeName", ""))
+	l.runPods(t, fields.OneTermNotEqualSelector("spec.nodeName", ""), nil)
+}
+
+// RunPodsIf is RunPods, but leaves a pod Pending while canStart returns false for it.
+func (l *Lab) RunPodsIf(t testing.TB, canStart func(*corev1.Pod) bool) {
+	l.runPods(t, fields.OneTermNotEqualSelector("spec.nodeName", ""), canStart)
 }
 
 // RunPodsOn is RunPods for one node, as beside a real one.
 func (l *Lab) RunPodsOn(t testing.TB, node string) {
-	l.runPods(t, fields.OneTermEqualSelector("spec.nodeName", node))
+	l.runPods(t, fields.OneTermEqualSelector("spec.nodeName", node), nil)
 }
 
-func (l *Lab) runPods(t testing.TB, bound fields.Selector) {
-	ctx := t.Context()
+func (l *Lab) runPods(t testing.TB, bound fields.Selector, canStart func(*corev1.Pod) bool) {
+	ctx, retry := t.Context(), 5*time.Second
+	if canStart != nil {
+		retry = time.Second
+	}
 	handle := func(object any) {
 		pod := object.(*corev1.Pod)
+		if canStart != nil && pod.Status.Phase == corev1.PodPending && pod.DeletionTimestamp == nil && !canStart(pod) {
+			return
+		}
 		err := l.syncPod(ctx, pod)
 		// After a conflict the watch delivers the newer pod.
 		if err != nil && ctx.Err() == nil && !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) {
@@ -53,7 +64,7 @@ func (l *Lab) runPods(t testing.TB, bound fields.Selector) {
 	_, informer := cache.NewInformerWithOptions(cache.InformerOptions{
 		ListerWatcher: cache.NewListWatchFromClient(l.Client.CoreV1().RESTClient(), "pods", metav1.NamespaceAll, bound),
 		ObjectType:    &corev1.Pod{},
-		ResyncPeriod:  5 * time.Second,
+		ResyncPeriod:  retry,
 		Handler: cache.ResourceEventHandlerFuncs{
 			AddFunc:    handle,
 			UpdateFunc: func(_, object any) { handle(object) },

@@ -1,4 +1,4 @@
-// Package manifest reads the YAML with which tests and the demo fill a cluster.
+// Package manifest reads and writes the YAML with which tests and the demo fill a cluster.
 package manifest
 
 import (
@@ -8,7 +8,10 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/yaml"
+	"k8s.io/client-go/kubernetes/scheme"
+	encoder "sigs.k8s.io/yaml"
 )
 
 // Parse returns the objects of a multi-document text, in order.
@@ -32,4 +35,27 @@ func Parse(text string) ([]*unstructured.Unstructured, error) {
 		}
 		objects = append(objects, object)
 	}
+}
+
+// Render writes built-in objects as a chart would, with their kinds and without a status.
+func Render(objects ...runtime.Object) (string, error) {
+	var documents []string
+	for _, object := range objects {
+		kinds, _, err := scheme.Scheme.ObjectKinds(object)
+		if err != nil {
+			return "", err
+		}
+		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
+		if err != nil {
+			return "", err
+		}
+		delete(fields, "status")
+		fields["apiVersion"], fields["kind"] = kinds[0].ToAPIVersionAndKind()
+		document, err := encoder.Marshal(fields)
+		if err != nil {
+			return "", err
+		}
+		documents = append(documents, string(document))
+	}
+	return strings.Join(documents, "---\n"), nil
 }
