@@ -53,7 +53,7 @@ func (m *Manifests) redirect(steps []Advice) []Advice {
 		case !replaced:
 			redirected = append(redirected, step)
 		case instead != "":
-			redirected = append(redirected, Advice{Text: text.Text(strings.TrimSuffix(string(step.Text), ":")) + instead})
+			redirected = append(redirected, Advice{Text: step.Text.TrimSuffix(":") + instead})
 		}
 	}
 	return redirected

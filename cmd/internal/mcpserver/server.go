@@ -68,7 +68,7 @@ func addTool[In, Out any](server *mcp.Server, name, title string, answer func(co
 		}()
 		build, err := answer(ctx, input)
 		if err != nil {
-			return nil, nil, errors.New(string(markUntrusted(text.Shorten(text.OfError(err), fullLimits.characters))))
+			return nil, nil, errors.New(markUntrusted(text.Shorten(text.OfError(err), fullLimits.characters)).String())
 		}
 		return nil, fit(build), nil
 	})
