@@ -92,3 +92,39 @@ func TestACloudQuotaCountsTheNodesThatTheReleaseAdds(t *testing.T) {
 		}
 	}
 }
+
+// withQuotas follows a scenario's first line with the figures that a snapshot saves.
+func withQuotas(quotas string) []string {
+	return []string{"# want:", "kind: unstick#quotas\nquotas: {" + quotas + "}\n---\n# want:"}
+}
+
+// Each pod needs a node of 8 vCPU, and the cluster's own node has 2.
+func TestAVCPUQuotaCountsTheWholeAccount(t *testing.T) {
+	const onDemand, spot = "aws-quota-use/us-west-2/L-1216C47A: ", ", aws-quota-use/us-west-2/L-34B43A08: "
+	for name, test := range map[string]struct {
+		markets, quotas string
+		want            check.Verdict
+	}{
+		"others leave enough":      {"on-demand", onDemand + "{limit: 100, used: 84}", check.Fine},
+		"others leave too little":  {"on-demand", onDemand + "{limit: 100, used: 85}", check.Stuck},
+		"their use is not known":   {"on-demand", onDemand + "{limit: 100, unread: denied}", check.Incomplete},
+		"one node from each quota": {"spot, on-demand", onDemand + "{limit: 100, used: 92}" + spot + "{limit: 32, used: 24}", check.Fine},
+		"both are too small":       {"spot, on-demand", onDemand + "{limit: 100, used: 88}" + spot + "{limit: 32, used: 28}", check.Stuck},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, _ := beforeItStuck(t, "nodepool-is-blocked-below-its-limit", append(withQuotas(test.quotas), "cpu: '20'", "cpu: '200'",
+				"requirements: [", "requirements: [{key: karpenter.sh/capacity-type, operator: In, values: ["+test.markets+"]}, ")...)
+			if report := w.check(t, app{replicas: 2, cpu: 5}.manifest()); report.Verdict() != test.want {
+				t.Errorf("want %s, got %s:\n%s", test.want, report.Verdict(), wordsOf(report))
+			}
+		})
+	}
+}
+
+func TestAFamilysQuotaWhoseUseIsUnreadIsAGap(t *testing.T) {
+	quotas := withQuotas("gcp-quota-use/acme/us-central1/CPUS_PER_VM_FAMILY/C4: {limit: 100, unread: Monitoring is off}")
+	w, _ := beforeItStuck(t, "gke-quota-is-too-small-for-a-boot-disk", append(quotas, "n2-standard-8", "c4-standard-8", "limit: 500", "limit: 1000")...)
+	if said := wordsOf(w.check(t, app{replicas: 1, cpu: 5}.manifest())); !strings.Contains(said, "Monitoring is off") {
+		t.Errorf("want the gap, got:\n%s", said)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/autoscaler"
+	"github.com/unstick-bot/unstick/diagnose/cloudlimit"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
@@ -59,11 +60,7 @@ func VCPULimit(facts *diagnose.Facts, by state.Ref, node NewNode, spot bool) []s
 	if !onAWS || bucket.ID.Code == "" {
 		return nil
 	}
-	question := cloud.AskAWSQuotaUse{EKSClusterID: id, ID: bucket.ID}
-	quota, known := diagnose.Ask(facts, question)
-	if quota.Unread != "" {
-		facts.AddQuestionGap(question, quota.Unread)
-	}
+	quota, known := cloudlimit.AskUse(facts, cloud.AskAWSQuotaUse{EKSClusterID: id, ID: bucket.ID})
 	if !known {
 		return nil
 	}
@@ -73,4 +70,17 @@ func VCPULimit(facts *diagnose.Facts, by state.Ref, node NewNode, spot bool) []s
 			return RefusedLaunch{By: by, Node: &node}.overQuota(facts, u, message.EC2Refusal{OnDemandQuota: !spot, SpotQuota: spot})
 		},
 	}}
+}
+
+// EitherVCPULimit is VCPULimit for a node that is Spot while that quota lasts, and On-Demand after that.
+func EitherVCPULimit(facts *diagnose.Facts, by state.Ref, node NewNode) []supply.Limit {
+	spot, onDemand := VCPULimit(facts, by, node, true), VCPULimit(facts, by, node, false)
+	if spot == nil || onDemand == nil {
+		return nil
+	}
+	either := onDemand[0]
+	either.Key += " " + spot[0].Key
+	// A node takes all its vCPUs from one quota.
+	either.Left = max(0, either.Left) + max(0, spot[0].Left-spot[0].Left%max(1, node.VCPUs))
+	return []supply.Limit{either}
 }

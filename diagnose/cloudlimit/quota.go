@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -38,6 +39,14 @@ func (q QuotaDetails) FigureUnit() string {
 		return "GPU"
 	}
 	return ""
+}
+
+// AskUse asks for a quota with its use, and records a gap where only the limit is known.
+func AskUse(facts *diagnose.Facts, question cloud.QuestionOf[cloud.QuotaUse]) (use cloud.QuotaUse, limitKnown bool) {
+	if use, limitKnown = diagnose.Ask(facts, question); use.Unread != "" {
+		facts.AddQuestionGap(question, use.Unread)
+	}
+	return use, limitKnown
 }
 
 // ReportedQuota takes the figures from an error. If the error names no region, it uses the nodes' region.

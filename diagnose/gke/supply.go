@@ -10,6 +10,7 @@ import (
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/autoscaler"
+	"github.com/unstick-bot/unstick/diagnose/cloudlimit"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
@@ -94,7 +95,7 @@ func (o scaleUpOptions) limitsOf(facts *diagnose.Facts, node Node) (limits []sup
 	}
 	for _, use := range nodeQuotas(facts, node, "") {
 		if use.Used == nil && oftenUnlisted(use.Key) {
-			if read, known := diagnose.Ask(facts, cloud.AskGCPQuotaUse{Key: use.Key}); known {
+			if read, known := cloudlimit.AskUse(facts, cloud.AskGCPQuotaUse{Key: use.Key}); known {
 				use.Measured(cloud.GCEQuota{Limit: read.Limit, Usage: max(read.Used, QuotaUsedByNodes(facts, use.Key))})
 			}
 		}

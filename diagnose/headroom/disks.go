@@ -75,7 +75,7 @@ func ebsQuota(facts *diagnose.Facts, ebsType string, id cloud.AWSQuotaID, gib in
 		Text:    "Ask for a higher quota, which can take days, or delete volumes that are not needed. See it:",
 		Command: aws.Command(facts, "service-quotas", "get-service-quota", "--service-code", id.Service, "--quota-code", id.Code),
 	}}
-	if use, known := askUse(facts, cloud.AskAWSQuotaUse{EKSClusterID: cluster, ID: id}); known {
+	if use, known := cloudlimit.AskUse(facts, cloud.AskAWSQuotaUse{EKSClusterID: cluster, ID: id}); known {
 		quota.measureUse(use, 0)
 		details.Limit = new(float64(use.Limit) / cloud.GiBPerTiB)
 	}

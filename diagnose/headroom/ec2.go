@@ -85,7 +85,7 @@ func vCPUQuota(facts *diagnose.Facts, node *ec2Node, spot bool) Constraint {
 	}
 	quota := quotaConstraint(&details.QuotaDetails, details.Metric, node.vCPUs)
 	quota.Details, quota.Advice = details, []diagnose.Advice{aws.VCPUQuotaAdvice(facts, details.Code)}
-	if use, known := askUse(facts, cloud.AskAWSQuotaUse{EKSClusterID: id, ID: bucket.ID}); known {
+	if use, known := cloudlimit.AskUse(facts, cloud.AskAWSQuotaUse{EKSClusterID: id, ID: bucket.ID}); known {
 		quota.measureUse(use, details.ClusterUses)
 		details.Limit, details.FromAWS = new(float64(use.Limit)), true
 	}

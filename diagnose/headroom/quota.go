@@ -24,14 +24,6 @@ func quotaConstraint(details *cloudlimit.QuotaDetails, name string, each int64) 
 	return quota
 }
 
-// askUse records a gap where only the limit is known.
-func askUse(facts *diagnose.Facts, question cloud.QuestionOf[cloud.QuotaUse]) (use cloud.QuotaUse, limitKnown bool) {
-	if use, limitKnown = diagnose.Ask(facts, question); use.Unread != "" {
-		facts.AddQuestionGap(question, use.Unread)
-	}
-	return use, limitKnown
-}
-
 // measureUse takes the cluster's own use as the least, since the clouds' figures lag.
 func (c *Constraint) measureUse(use cloud.QuotaUse, own int64) {
 	if use.Unread != "" {
@@ -53,7 +45,7 @@ func gceQuotas(facts *diagnose.Facts, uses []*gke.QuotaDetails) (quotas []Constr
 			// Most projects have no project-wide quota on CPUs or GPUs.
 			continue
 		default:
-			if read, known := askUse(facts, cloud.AskGCPQuotaUse{Key: use.Key}); known {
+			if read, known := cloudlimit.AskUse(facts, cloud.AskGCPQuotaUse{Key: use.Key}); known {
 				quota.measureUse(read, gke.QuotaUsedByNodes(facts, use.Key))
 			}
 		}

@@ -66,10 +66,13 @@ func (t *poolTrial) limitsOf(facts *diagnose.Facts, launch *nodepool.Launch, hea
 			},
 		})
 	}
-	// Where a pool may launch both, Karpenter falls back from one kind of capacity to the other.
-	if kinds := t.Allows(nodepool.CapacityTypeLabel, t.needs); t.described && len(kinds) == 1 {
-		node := aws.NewNode{Type: launch.Type.Name, VCPUs: int64(launch.Type.VCPUs)}
+	node := aws.NewNode{Type: launch.Type.Name, VCPUs: int64(launch.Type.VCPUs)}
+	switch kinds := t.Allows(nodepool.CapacityTypeLabel, t.needs); {
+	case !t.described:
+	case len(kinds) == 1:
 		limits = append(limits, aws.VCPULimit(facts, t.Ref(), node, kinds[0] == "spot")...)
+	case slices.Equal(kinds, []string{"on-demand", "spot"}):
+		limits = append(limits, aws.EitherVCPULimit(facts, t.Ref(), node)...)
 	}
 	return limits
 }
