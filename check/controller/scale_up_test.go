@@ -109,6 +109,7 @@ func TestAVCPUQuotaCountsTheWholeAccount(t *testing.T) {
 		"others leave too little":  {"on-demand", onDemand + "{limit: 100, used: 85}", check.Stuck},
 		"their use is not known":   {"on-demand", onDemand + "{limit: 100, unread: denied}", check.Incomplete},
 		"one node from each quota": {"spot, on-demand", onDemand + "{limit: 100, used: 92}" + spot + "{limit: 32, used: 24}", check.Fine},
+		"nothing is reserved":      {"reserved, on-demand", onDemand + "{limit: 100, used: 85}", check.Stuck},
 		"both are too small":       {"spot, on-demand", onDemand + "{limit: 100, used: 88}" + spot + "{limit: 32, used: 28}", check.Stuck},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/supply"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
 // Supply returns the nodes that the NodePools could launch for the pod, each pool's smallest first.
@@ -67,7 +68,12 @@ func (t *poolTrial) limitsOf(facts *diagnose.Facts, launch *nodepool.Launch, hea
 		})
 	}
 	node := aws.NewNode{Type: launch.Type.Name, VCPUs: int64(launch.Type.VCPUs)}
-	switch kinds := t.Allows(nodepool.CapacityTypeLabel, t.needs); {
+	kinds := t.Allows(nodepool.CapacityTypeLabel, t.needs)
+	reservations, _ := t.Reservations()
+	if !slices.ContainsFunc(reservations, func(r custom.CapacityReservation) bool { return r.InstanceType == node.Type }) {
+		kinds = slices.DeleteFunc(kinds, func(kind string) bool { return kind == "reserved" })
+	}
+	switch {
 	case !t.described:
 	case len(kinds) == 1:
 		limits = append(limits, aws.VCPULimit(facts, t.Ref(), node, kinds[0] == "spot")...)
