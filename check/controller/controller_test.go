@@ -142,6 +142,7 @@ func TestRollouts(t *testing.T) {
 		return manifests
 	}
 	spread, stateful := app{cpu: 1, podSpec: apart}.runningOn("a", "b"), app{cpu: 1, podSpec: mounts}.runningOn("a")
+	stateless := app{cpu: 1}.runningOn("a")
 	cases := map[string]verdictCase{
 		"a surge meets its own anti-affinity": {on(spread), release(app{replicas: 2, cpu: 1, podSpec: apart}), check.Stuck, "Let one old pod stop first"},
 		"without a surge it does not":         {on(spread), release(app{replicas: 2, cpu: 1, podSpec: apart, spec: noSurge}), check.Fine, ""},
@@ -149,6 +150,16 @@ func TestRollouts(t *testing.T) {
 		"nor while it is paused":              {on(spread), release(app{replicas: 2, cpu: 1, podSpec: apart, spec: "paused: true"}), check.Fine, ""},
 		"a template that may be the same": {
 			on(spread), release(app{replicas: 2, cpu: 1, podSpec: apart, image: "app:1"}), check.Uncertain, "only if the pod template changes",
+		},
+		"it may be the same, and more replicas fit only then": {
+			on(app{cpu: 1, podSpec: apart}.runningOn("a")), release(app{replicas: 2, cpu: 1, podSpec: apart, image: "app:1"}),
+			check.Uncertain, "only if the pod template changes",
+		},
+		"it may be the same, and more replicas never fit": {
+			on(spread), release(app{replicas: 3, cpu: 1, podSpec: apart, image: "app:1"}), check.Stuck, "Only 2 of its 3 pods would run",
+		},
+		"a quota has no room for the next ReplicaSet": {
+			on(strings.ReplaceAll(quota, "pods: 2", "count/replicasets.apps: 1"), stateless), release(app{replicas: 1, cpu: 1}), check.Stuck, "count/replicasets.apps",
 		},
 		"a surge meets the quota": {
 			on(quota, app{cpu: 1}.runningOn("a", "b")), release(app{replicas: 2, cpu: 1}), check.Stuck, "stop an old pod before it starts a new one",

@@ -33,10 +33,14 @@ func newDeployment(p *play, w *plan, object *appsv1.Deployment, pods []*sim.Pod)
 	live := slices.SortedStableFunc(slices.Values(rollout.ReplicaSetsOf(p.facts.Actual(), w.Ref)), func(a, b *state.Workload) int {
 		return a.Created.Compare(b.Created)
 	})
-	// Where the ReplicaSets were not saved, the pods show them.
+	// Where the ReplicaSets were not saved, the pods show them. The first stands for the present revision.
 	for _, pod := range pods {
 		if !slices.ContainsFunc(live, func(set *state.Workload) bool { return set.Ref == pod.Owner }) {
-			live = append(live, &state.Workload{Ref: pod.Owner, Desired: int32(len(ownedBy(pods, pod.Owner)))})
+			set := &state.Workload{Ref: pod.Owner, Desired: int32(len(ownedBy(pods, pod.Owner)))}
+			if len(live) == 0 && w.Live != nil {
+				set.Revision = w.Live.Revision
+			}
+			live = append(live, set)
 		}
 	}
 	for _, record := range live {
@@ -173,8 +177,11 @@ func (d *deployment) status() status {
 }
 
 func progressOf(updated, wanted, old int) string {
-	if old == 0 {
-		return ""
+	switch {
+	case old > 0:
+		return fmt.Sprintf("The rollout would stop with %d of %d new pods ready, and %d old.", updated, wanted, old)
+	case updated > 0:
+		return fmt.Sprintf("Only %d of its %d pods would run.", updated, wanted)
 	}
-	return fmt.Sprintf("The rollout would stop with %d of %d new pods ready, and %d old.", updated, wanted, old)
+	return ""
 }

@@ -27,7 +27,7 @@ type status struct {
 	// pods are those that the controller waits for, and refused is set where it cannot create one.
 	pods    []*sim.Pod
 	refused *refusal
-	// progress says how far a rollout has got. It is "" where no old pod is left.
+	// progress says how far it has got. It is "" where no pod runs.
 	progress string
 }
 

@@ -83,7 +83,7 @@ func (r *replicaSet) status() status {
 	if r.countAvailable(r.pods) == r.replicas && len(r.pods) == r.replicas {
 		return status{done: true}
 	}
-	now := status{pods: r.unavailable(r.pods)}
+	now := status{pods: r.unavailable(r.pods), progress: progressOf(r.countAvailable(r.pods), r.replicas, 0)}
 	if missing := r.replicas - len(r.pods); missing > 0 && r.like != nil {
 		now.refused = &refusal{pod: r.like, missing: missing}
 	}

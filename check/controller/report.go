@@ -20,44 +20,91 @@ func Play(applied *release.Applied, workloads []*release.Workload, found *diagno
 		return
 	}
 	facts.Has(state.ReplicaSets, state.ResourceQuotas)
-	s, plays := newSetup(applied, workloads), map[*sim.Cluster]*play{}
-	if len(facts.Needs()) > 0 {
-		return
+	predictions := predict(applied, workloads)
+	doubtUnseenChanges(applied, workloads, predictions)
+	for _, w := range workloads {
+		predicted := predictions[w.Ref]
+		for _, finding := range predicted.findings {
+			finding.State, finding.Evidence = predicted.state, slices.Concat([]text.Text{predicted.caveat}, finding.Evidence)
+			found.Add(w.Symptom(), finding)
+		}
 	}
-	outcome := sim.Explore(facts, func(cluster *sim.Cluster) []*plan {
+}
+
+// prediction is what the plays say of one workload. Its state is Waiting where it finishes in each.
+type prediction struct {
+	state diagnose.State
+	// caveat says why it is not sure, or why it is.
+	caveat   text.Text
+	findings []diagnose.Finding
+}
+
+func predict(applied *release.Applied, workloads []*release.Workload) map[state.Ref]prediction {
+	s, plays := newSetup(applied, workloads), map[*sim.Cluster]*play{}
+	if len(applied.Facts.Needs()) > 0 {
+		return nil
+	}
+	outcome := sim.Explore(applied.Facts, func(cluster *sim.Cluster) []*plan {
 		plays[cluster] = s.newPlay(cluster)
 		return plays[cluster].run()
 	})
 	if outcome.First == nil {
-		return
+		return nil
 	}
-	explained := explain(outcome, plays)
+	predictions, explained := map[state.Ref]prediction{}, explain(outcome, plays)
+	for ref, w := range s.plans {
+		predictions[ref] = prediction{state: diagnose.Waiting, findings: plays[outcome.First].sideEffects(w)}
+	}
 	isCertain := func(failure sim.Failure[*plan]) bool { return failure.Always }
 	// Where workloads compete for the last room, one of them is sure to lose, though none is sure to be the one.
 	competing := outcome.AlwaysFails && !slices.ContainsFunc(outcome.Failures, isCertain)
 	for _, failure := range outcome.Failures {
-		w, why := failure.Key, explained[failure.Key]
-		verdict, caveat := diagnose.Stuck, text.Text("")
+		why, predicted := explained[failure.Key], prediction{state: diagnose.Stuck}
 		switch {
 		case why.doubt != "":
-			verdict, caveat = check.MayGetStuck, text.Sprintf("A node may come, but %s.", why.doubt)
-		case w.Revision == release.MaybeChanged && w.Replicas <= w.Live.Desired && why.rolling:
-			verdict, caveat = check.MayGetStuck, "That is only if the pod template changes. It is the same in all that can be compared."
+			predicted.state, predicted.caveat = check.MayGetStuck, text.Sprintf("A node may come, but %s.", why.doubt)
+		case !slices.ContainsFunc(why.findings, hasKnownCause):
+			predicted.state = check.MayGetStuck
 		case failure.Always:
 		case competing && failure.In == outcome.First:
-			caveat = "Some workload of the release gets stuck in any case. The order in which their pods are scheduled decides which."
+			predicted.caveat = "Some workload of the release gets stuck in any case. The order in which their pods are scheduled decides which."
 		default:
-			verdict, caveat = check.MayGetStuck, text.Sprintf(
+			predicted.state, predicted.caveat = check.MayGetStuck, text.Sprintf(
 				"It got stuck in %d of %d simulated runs: the scheduler's choices and the order of events decide.", failure.Plays, outcome.Plays)
 		}
 		for _, finding := range why.findings {
-			finding.State, finding.Evidence = verdict, slices.Concat([]text.Text{caveat, text.Plain(why.progress)}, finding.Evidence)
-			found.Add(w.Symptom(), finding)
+			finding.Evidence = slices.Concat([]text.Text{text.Plain(why.progress)}, finding.Evidence)
+			predicted.findings = append(predicted.findings, finding)
+		}
+		predictions[failure.Key.Ref] = predicted
+	}
+	return predictions
+}
+
+func hasKnownCause(finding diagnose.Finding) bool { return finding.Cause != diagnose.Unknown }
+
+// doubtUnseenChanges allows for the templates that were played as new ones, though they may be the same.
+// It plays the release again with those unchanged. A workload is sure to get stuck only if it does both times.
+func doubtUnseenChanges(applied *release.Applied, workloads []*release.Workload, predictions map[state.Ref]prediction) {
+	unchanged := slices.Clone(workloads)
+	for i, w := range workloads {
+		if w.Revision == release.MaybeChanged {
+			same := *w
+			same.Revision, unchanged[i] = release.Unchanged, &same
 		}
 	}
-	for _, w := range workloads {
-		if _, failed := explained[s.plans[w.Ref]]; !failed {
-			found.Add(w.Symptom(), plays[outcome.First].sideEffects(s.plans[w.Ref])...)
+	fails := func(w *release.Workload) bool { return predictions[w.Ref].state != diagnose.Waiting }
+	if slices.Equal(unchanged, workloads) || len(predictions) == 0 || !slices.ContainsFunc(workloads, fails) {
+		return
+	}
+	for ref, ifSame := range predict(applied, unchanged) {
+		switch ifNew := predictions[ref]; {
+		case ifNew.state == diagnose.Waiting:
+		case ifSame.state == diagnose.Waiting:
+			predictions[ref] = prediction{check.MayGetStuck, release.OnlyIfChanged, ifNew.findings}
+		case ifNew.state == diagnose.Stuck:
+			// What holds it with no rollout has to be fixed in any case.
+			predictions[ref] = ifSame
 		}
 	}
 }
@@ -67,8 +114,6 @@ type explanation struct {
 	findings []diagnose.Finding
 	doubt    text.Text
 	progress string
-	// rolling is set where it has replaced, or is to replace, pods that ran.
-	rolling bool
 }
 
 // maxExplained bounds the pods that are explained for one workload.
@@ -81,7 +126,7 @@ func explain(outcome sim.Outcome[*plan], plays map[*sim.Cluster]*play) map[*plan
 	for _, failure := range outcome.Failures {
 		p := plays[failure.In]
 		now := p.controllers[failure.Key].status()
-		why := &explanation{progress: now.progress, rolling: len(failure.Key.pods) > 0}
+		why := &explanation{progress: now.progress}
 		if explained[failure.Key] = why; now.refused != nil {
 			ledger := cmp.Or(now.refused.ledger, p.ledgerOf(failure.Key.Namespace))
 			why.findings = ledger.Refusal(failure.Key.Ref, now.refused.pod, now.refused.missing, now.refused.surge)
@@ -115,7 +160,7 @@ func explain(outcome sim.Outcome[*plan], plays map[*sim.Cluster]*play) map[*plan
 func (p *play) sideEffects(w *plan) (findings []diagnose.Finding) {
 	add := func(key, title string, summary text.Text) {
 		findings = append(findings, diagnose.Finding{
-			Cause: scheduling.InsufficientResources, State: diagnose.Waiting, Subject: w.Ref, Key: key, Title: title, Summary: summary,
+			Cause: scheduling.InsufficientResources, Subject: w.Ref, Key: key, Title: title, Summary: summary,
 		})
 	}
 	nodes := slices.DeleteFunc(slices.Clone(p.cluster.Added()), func(node sim.AddedNode) bool { return p.planOf(node.For.Pod) != w })

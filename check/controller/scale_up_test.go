@@ -129,3 +129,22 @@ func TestAFamilysQuotaWhoseUseIsUnreadIsAGap(t *testing.T) {
 		t.Errorf("want the gap, got:\n%s", said)
 	}
 }
+
+func TestANodeThatFailsToComeForOthersIsNotCountedOn(t *testing.T) {
+	for _, name := range []string{"nodepool-meets-a-stockout", "nodepool-may-not-launch"} {
+		objects, err := os.ReadFile(filepath.Join(scenario.Folder(t, name), "objects.yaml"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, pod := beforeItStuck(t, name)
+		pod.ObjectMeta = metaOf("shop", "another")
+		rendered, err := manifest.Render(pod)
+		if err != nil {
+			t.Fatal(err)
+		}
+		report := load(t, string(objects), shop).check(t, rendered)
+		if said := wordsOf(report); report.Verdict() != check.Uncertain || !strings.Contains(said, "wait for such a node are stuck now") {
+			t.Errorf("%s: got %s:\n%s", name, report.Verdict(), said)
+		}
+	}
+}

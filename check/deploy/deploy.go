@@ -4,14 +4,10 @@ package deploy
 import (
 	"fmt"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	"github.com/unstick-bot/unstick/check"
 	"github.com/unstick-bot/unstick/check/controller"
 	"github.com/unstick-bot/unstick/check/release"
 	"github.com/unstick-bot/unstick/diagnose"
-	"github.com/unstick-bot/unstick/diagnose/drain"
-	"github.com/unstick-bot/unstick/diagnose/startup"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -27,10 +23,10 @@ func Check(facts *diagnose.Facts, r *release.Release) *check.Report {
 	report := &check.Report{Skipped: r.Skipped}
 	facts.Recover(func() {
 		r.Apply(facts, func(applied *release.Applied) {
-			c := &checker{Applied: applied, found: diagnose.NewMerger(applied.Facts), maybeRolled: sets.New[state.Ref]()}
+			c := &checker{Applied: applied, found: diagnose.NewMerger(applied.Facts)}
 			c.run()
 			c.sayWhatIsUnknown()
-			report.Findings, report.NotKnowable = c.doubtUnseenChanges(c.found.Findings()), diagnose.Distinct(c.notKnowable)
+			report.Findings, report.NotKnowable = c.found.Findings(), diagnose.Distinct(c.notKnowable)
 		})
 	})
 	check.Sort(report.Findings)
@@ -45,8 +41,6 @@ type checker struct {
 	found       *diagnose.Merger
 	notKnowable []text.Text
 	unknown     unknowns
-	// maybeRolled holds the workloads that were played as a rollout, though they may only be scaled.
-	maybeRolled sets.Set[state.Ref]
 }
 
 func (c *checker) run() {
@@ -59,23 +53,9 @@ func (c *checker) run() {
 	for _, w := range c.Workloads {
 		if c.checkPods(w) && !overQuota[w.Ref] {
 			placeable = append(placeable, w)
-			if w.Revision == release.MaybeChanged && w.Live.Existing > 0 {
-				c.maybeRolled.Insert(w.Ref)
-			}
 		}
 	}
 	controller.Play(c.Applied, placeable, c.found)
-}
-
-// doubtUnseenChanges allows for a play that got stuck on a surge which would not happen.
-func (c *checker) doubtUnseenChanges(findings []diagnose.Finding) []diagnose.Finding {
-	for i, finding := range findings {
-		fromPlay := finding.Cause != startup.ConfigMissing && finding.Cause != drain.Blocked
-		if fromPlay && c.maybeRolled.HasAll(finding.Workloads...) {
-			findings[i] = uncertain(findings[i:i+1], sameTemplate)[0]
-		}
-	}
-	return findings
 }
 
 func summarize(report *check.Report, objects int) string {

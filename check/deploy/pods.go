@@ -17,8 +17,6 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state/unapplied"
 )
 
-const sameTemplate = "Its template looks like the present one. If it is the same in what Unstick cannot compare, no pod is replaced."
-
 // checkPods reports whether the workload's new pods would reach the choice of a node.
 func (c *checker) checkPods(w *release.Workload) bool {
 	if w.Replicas == 0 && !w.Is(state.DaemonSets) {
@@ -32,11 +30,11 @@ func (c *checker) checkPods(w *release.Workload) bool {
 	}
 	pod := recordOf(w, w.Pod)
 	blocking := slices.Concat(c.refusals(w), c.volumeFindings(w, pod))
-	findings := slices.Concat(blocking, c.configFindings(pod), c.hookOrder(w), c.schedulerAbsent(w))
+	findings := slices.Concat(blocking, c.configFindings(pod), c.hookOrder(w), c.schedulerAbsent(w), c.criticalOnGKE(w))
 	switch {
 	case w.AddsPods(), w.ReplacesPods():
 	case w.Revision == release.MaybeChanged:
-		findings = uncertain(findings, sameTemplate)
+		findings = uncertain(findings, release.OnlyIfChanged)
 	default:
 		findings = uncertain(findings, "Its update is paused, partitioned or OnDelete, so this may show only once a pod is replaced.")
 	}

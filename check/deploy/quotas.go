@@ -3,9 +3,13 @@ package deploy
 import (
 	"cmp"
 	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/unstick-bot/unstick/check/release"
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/gke"
 	"github.com/unstick-bot/unstick/diagnose/workload"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -22,6 +26,16 @@ func (c *checker) checkQuotas() (refused map[state.Ref]bool) {
 		}
 	}
 	return refused
+}
+
+// criticalOnGKE finds a pod of a system PriorityClass, which GKE admits only under a quota for that class.
+func (c *checker) criticalOnGKE(w *release.Workload) []diagnose.Finding {
+	isOfGKE := func(node *corev1.Node) bool { return gke.PoolOf(node) != "" }
+	if !strings.HasPrefix(w.Pod.Spec.PriorityClassName, "system-") || !slices.ContainsFunc(c.Facts.Model().Nodes(), isOfGKE) {
+		return nil
+	}
+	return uncertain(workload.NewQuotaLedger(c.Facts, w.Namespace).LacksQuotaForClass(w.Ref, w.Pod),
+		"That is how GKE sets up its API servers. Unstick cannot read the setting.")
 }
 
 // quotaCheck adds a release's objects in one namespace to the use of its quotas.
@@ -45,6 +59,12 @@ func (q quotaCheck) addObjects() {
 		countedElsewhere := object.Kind == state.Pods || object.Kind == state.PVCs
 		if object.GetNamespace() == q.namespace && !countedElsewhere && q.isNew(object) {
 			q.report(object.Ref(), q.ledger.AddObject(object.Ref(), resourceOf(object).String(), object.Object))
+		}
+	}
+	for _, w := range q.Workloads {
+		// Old ReplicaSets are removed only once the rollout has finished.
+		if w.Namespace == q.namespace && w.Is(state.Deployments) && (w.Live == nil || w.ReplacesPods()) {
+			q.report(w.Ref, q.ledger.AddObject(state.ReplicaSets.Ref(w.Namespace, w.Name+"-new"), "replicasets.apps", nil))
 		}
 	}
 	for _, claim := range q.NewPVCs {

@@ -48,6 +48,9 @@ const (
 	MaybeChanged
 )
 
+// OnlyIfChanged is the evidence for a finding that needs a MaybeChanged template to have changed.
+const OnlyIfChanged = "That is only if the pod template changes. It is the same in all that can be compared."
+
 // Symptom is what a finding blocks when it blocks the workload.
 func (w *Workload) Symptom() diagnose.Symptom {
 	return diagnose.Symptom{Object: w.Ref, Workload: w.Ref}

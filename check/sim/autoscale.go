@@ -8,13 +8,18 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/autoscaler"
 	"github.com/unstick-bot/unstick/diagnose/aws"
+	"github.com/unstick-bot/unstick/diagnose/cloudlimit"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/gke"
 	"github.com/unstick-bot/unstick/diagnose/karpenter"
+	"github.com/unstick-bot/unstick/diagnose/lifecycle"
+	"github.com/unstick-bot/unstick/diagnose/nodehealth"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/diagnose/supply"
+	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
@@ -162,7 +167,7 @@ func (c *Cluster) batchFor(first *Pod, group state.Ref) []state.Amounts {
 	return totals
 }
 
-// offerFor asks the autoscalers about the pod without the rules that depend on other pods and on volumes, which change in a play.
+// offerFor returns what the autoscalers could add for the class, and marks what they are failing to add for other pods.
 func (s *start) offerFor(class *podClass) *supply.Offer {
 	if class.offer != nil {
 		return class.offer
@@ -170,15 +175,58 @@ func (s *start) offerFor(class *podClass) *supply.Offer {
 	if class.offer = new(supply.Offer); class.ignored || pinnedNode(class.spec) != "" {
 		return class.offer
 	}
-	alone := &corev1.Pod{Spec: class.spec.Spec}
+	*class.offer = s.offerForSpec(class.spec.Spec)
+	class.offer.Options = slices.Clone(class.offer.Options)
+	for i := range class.offer.Options {
+		option := &class.offer.Options[i]
+		option.Failing = cmp.Or(option.Failing, s.failingNodes()[nodeKind{option.Group, option.MachineType}])
+	}
+	return class.offer
+}
+
+// offerForSpec asks the autoscalers without the rules that depend on other pods and on volumes, which change in a play.
+func (s *start) offerForSpec(spec corev1.PodSpec) supply.Offer {
+	alone := &corev1.Pod{Spec: spec}
 	alone.Spec.Volumes, alone.Spec.TopologySpreadConstraints = nil, nil
 	if affinity := alone.Spec.Affinity; affinity != nil {
 		alone.Spec.Affinity = &corev1.Affinity{NodeAffinity: affinity.NodeAffinity}
 	}
 	// Marshalling generated types cannot fail, and sorts their maps.
 	key, _ := alone.Marshal()
-	*class.offer = s.offers.Get(string(key), func(string) supply.Offer { return s.ask(s.facts.Model().PodInfo(alone)) })
-	return class.offer
+	return s.offers.Get(string(key), func(string) supply.Offer { return s.ask(s.facts.Model().PodInfo(alone)) })
+}
+
+type nodeKind struct {
+	group       state.Ref
+	machineType string
+}
+
+// launchFailures are the causes that may show only once an autoscaler has tried to add a node.
+var launchFailures = []diagnose.Cause{
+	cloudlimit.Stockout, cloudlimit.Quota, cloudlimit.IPExhausted, autoscaler.ScaleUpFailed, autoscaler.AutoprovisioningLimit,
+	nodehealth.NotJoining, lifecycle.LaunchHookStuck,
+}
+
+// failingNodes returns the kinds of node that would suit a pod which is stuck on such a cause now, each with a clause that says so.
+func (s *start) failingNodes() map[nodeKind]text.Text {
+	if s.failing != nil {
+		return s.failing
+	}
+	s.failing = map[nodeKind]text.Text{}
+	for _, pod := range s.pending {
+		if scheduling.ClassOf(s.facts, pod).Pod != pod {
+			continue
+		}
+		for _, finding := range s.facts.Actual().Explain(pod.Ref()) {
+			if finding.State == diagnose.Waiting || !slices.Contains(launchFailures, finding.Cause) {
+				continue
+			}
+			for _, option := range s.offerForSpec(pod.Suspect.Spec).Options {
+				s.failing[nodeKind{option.Group, option.MachineType}] = text.Sprintf("pods that wait for such a node are stuck now (%s)", string(finding.Cause))
+			}
+		}
+	}
+	return s.failing
 }
 
 func (s *start) ask(info *fit.PodInfo) supply.Offer {

@@ -8,12 +8,10 @@ package sim
 import (
 	"maps"
 	"math/rand/v2"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -93,26 +91,6 @@ func (c *Cluster) Cordon(names ...string) {
 	c.model.NodesChanged()
 }
 
-// RemoveNodes takes the nodes away, with the pods that are still on them. Their groups get no room for others from that.
-func (c *Cluster) RemoveNodes(names ...string) {
-	for _, name := range names {
-		for _, record := range slices.Clone(c.model.PodsOn(name)) {
-			c.Remove(c.Pod(record))
-		}
-		delete(c.objects.Nodes, state.Key{Name: name})
-	}
-	c.model.NodesChanged()
-	c.changes++
-}
-
-// Settle lets the cluster do all that it can without the caller's controllers, and reports whether it did anything.
-func (c *Cluster) Settle() (changed bool) {
-	for !c.IsTooLarge() && (c.Reap() || c.Schedule() || c.ScaleUp()) {
-		changed = true
-	}
-	return changed
-}
-
 // IsTooLarge reports whether the play has taken so much work that it should stop. Explore then records a gap.
 func (c *Cluster) IsTooLarge() bool { return c.work > maxWork }
 
@@ -137,6 +115,3 @@ func Shuffle[T any](c *Cluster, items []T) {
 		items[i], items[j] = items[j], items[i]
 	}
 }
-
-// Facts are those that the play started from.
-func (c *Cluster) Facts() *diagnose.Facts { return c.facts }

@@ -16,8 +16,6 @@ type Outcome[K comparable] struct {
 	Plays    int
 	// AlwaysFails is set where each play had some failure, even if not the same one.
 	AlwaysFails bool
-	// FewestNodes and MostNodes count those that were added in one play.
-	FewestNodes, MostNodes int
 }
 
 // Failure is something that did not finish.
@@ -67,10 +65,9 @@ func Explore[K comparable](facts *diagnose.Facts, play func(*Cluster) []K) (outc
 
 func (o *Outcome[K]) add(c *Cluster, failed []K) {
 	if o.Plays++; o.First == nil {
-		o.First, o.AlwaysFails, o.FewestNodes = c, true, len(c.added)
+		o.First, o.AlwaysFails = c, true
 	}
 	o.AlwaysFails = o.AlwaysFails && len(failed) > 0
-	o.FewestNodes, o.MostNodes = min(o.FewestNodes, len(c.added)), max(o.MostNodes, len(c.added))
 	for _, key := range diagnose.Distinct(failed) {
 		if at := slices.IndexFunc(o.Failures, func(known Failure[K]) bool { return known.Key == key }); at >= 0 {
 			o.Failures[at].Plays++

@@ -14,6 +14,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/lazy"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/diagnose/supply"
+	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/k8s/state/podspec"
 )
@@ -33,6 +34,8 @@ type start struct {
 	classes    lazy.Map[*corev1.Pod, *podClass]
 	offers     lazy.Map[string, supply.Offer]
 	priorities lazy.Map[podspec.Constraints, int32]
+	// failing is nil until failingNodes has filled it.
+	failing map[nodeKind]text.Text
 	// lowest is the lowest priority of any pod.
 	lowest int32
 }

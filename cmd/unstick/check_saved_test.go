@@ -14,6 +14,7 @@ func TestCheckOnASnapshot(t *testing.T) {
 	const (
 		gke, eks = "cloud.google.com/gke-nodepool: a", "eks.amazonaws.com/nodegroup: a"
 		gpu      = "resources: {limits: {nvidia.com/gpu: 1}}"
+		critical = "priorityClassName: system-node-critical"
 		onArm    = "nodeSelector: {kubernetes.io/arch: arm64}"
 	)
 	tainted := func(labels, key, value string) []string {
@@ -37,6 +38,13 @@ func TestCheckOnASnapshot(t *testing.T) {
 		"EKS does not":                {live: tainted(eks, "kubernetes.io/arch", "arm64"), release: []string{app(onArm, "")}, says: []string{"does not tolerate"}},
 		"GKE tolerates a compute class's taint": {live: tainted(gke, "cloud.google.com/compute-class", "fast"),
 			release: []string{app("nodeSelector: {cloud.google.com/compute-class: fast}", "")}, never: []string{"STUCK"}},
+
+		"GKE wants a quota for a critical pod": {live: tainted(gke, "a", "b"), release: []string{app(critical, "")},
+			says: []string{"MAY GET STUCK", "admits PriorityClass system-node-critical only under a ResourceQuota"}},
+		"the release brings that quota": {live: tainted(gke, "a", "b"), says: []string{"no problem found."}, release: []string{app(critical, ""),
+			object("v1", "ResourceQuota", "critical", `spec: {hard: {pods: 9},
+  scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: In, values: [system-node-critical]}]}}`)}},
+		"other clusters want none": {release: []string{app(critical, "")}, says: []string{"no problem found."}},
 
 		"a pod's limit is its request": {release: []string{app("resources: {limits: {cpu: 50}}", "")}, says: []string{"needs 50 CPU"}},
 		"unless a container has one":   {release: []string{app("resources: {limits: {cpu: 50}}", cpu("1"))}, says: []string{"no problem found."}},

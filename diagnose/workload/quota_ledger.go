@@ -60,6 +60,22 @@ func (l *QuotaLedger) Unstated(owner state.Ref, pod *corev1.Pod) []diagnose.Find
 	return nil
 }
 
+// LacksQuotaForClass explains the refusal of a pod whose PriorityClass the cluster admits only under a quota for it.
+func (l *QuotaLedger) LacksQuotaForClass(owner state.Ref, pod *corev1.Pod) []diagnose.Finding {
+	isForClass := func(scope quotaScope) bool { return scope.ScopeName == corev1.ResourceQuotaScopePriorityClass }
+	covers := func(quota *corev1.ResourceQuota) bool {
+		return slices.ContainsFunc(scopesOf(quota), isForClass) && coversPod(quota, pod)
+	}
+	if !l.facts.HasAll(state.ResourceQuotas) || slices.ContainsFunc(l.quotas, covers) {
+		return nil
+	}
+	a := plannedAttempt(owner, 1)
+	a.Template = &corev1.PodTemplateSpec{Spec: pod.Spec}
+	return []diagnose.Finding{scopeNeedsQuota(l.facts, a, quotaScope{
+		ScopeName: corev1.ResourceQuotaScopePriorityClass, Operator: corev1.ScopeSelectorOpIn, Values: []string{pod.Spec.PriorityClassName},
+	})}
+}
+
 // AddPods adds as many of the pods as fit, and explains the refusal of the next.
 func (l *QuotaLedger) AddPods(owner state.Ref, pod *corev1.Pod, count int) []diagnose.Finding {
 	usage, fitting := podUsage(pod), count
