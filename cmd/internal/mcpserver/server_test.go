@@ -218,7 +218,7 @@ func TestBadArgumentsGetAShortErrorAndEndNothing(t *testing.T) {
 		"a path for manifests":   {"check", `{"manifests": "server_test.go"}`, ":1: this is no Kubernetes object"},
 		"an unrendered template": {"check", `{"manifests": "kind: Pod\nmetadata:\n  name: {{ .Values.name }}\n"}`, ":3: this is a template"},
 		"too many manifests":     {"check", `{"manifests": "` + strings.Repeat(long, 5) + `"}`, "over the limit of 4 MiB"},
-		"an unknown node":        {"check", `{"drain": {"nodes": ["onlu"]}}`, "onlu"},
+		"an unknown node":        {"check", `{"drain": {"nodes": ["only-2"]}}`, "only-2"},
 		"incidents with no bot":  {"incidents", `{}`, "saved files"},
 	} {
 		if words, failed := c.call(test.tool, test.arguments); !failed || !strings.Contains(words, test.want) {
