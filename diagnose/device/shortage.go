@@ -320,6 +320,7 @@ func (p *podClaims) inUse(facts *diagnose.Facts, nodes fit.FilterResults) diagno
 // replaces reports whether the holder is a pod of another revision of the same Deployment, whose rollout waits for a new pod first.
 func (p *podClaims) replaces(facts *diagnose.Facts, holder state.Ref) bool {
 	old := facts.Cluster.Pods.Get(holder.Namespace, holder.Name)
-	return holder.Is(state.Pods) && old != nil && !old.Terminating && old.Owner != p.pod.Owner && old.Created.Before(p.pod.Created) &&
+	// Creation times are cut to the second, so they may be equal.
+	return holder.Is(state.Pods) && old != nil && !old.Terminating && old.Owner != p.pod.Owner && !old.Created.After(p.pod.Created) &&
 		facts.WorkloadOf(old) == p.workload
 }
