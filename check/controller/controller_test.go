@@ -180,3 +180,18 @@ func TestRollouts(t *testing.T) {
 		t.Run(name, c.run)
 	}
 }
+
+func TestADiskMayBeMadeInAnAllowedZoneThatHasNoNode(t *testing.T) {
+	const volume = `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data, namespace: shop},
+  spec: {storageClassName: disks, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}`
+	web := app{replicas: 1, cpu: 1, podSpec: "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]"}
+	for zones, want := range map[string]check.Verdict{"east": check.Fine, "east, west": check.Uncertain} {
+		report := load(t, shop, scenario.ReadyNode("a", "topology.kubernetes.io/zone: east", ""),
+			`{apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: a}, spec: {drivers: [{name: ebs.csi.aws.com, nodeID: a}]}}`,
+			`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: disks}, provisioner: ebs.csi.aws.com, volumeBindingMode: Immediate,
+  allowedTopologies: [{matchLabelExpressions: [{key: topology.kubernetes.io/zone, values: [`+zones+`]}]}]}`).check(t, volume, web.manifest())
+		if report.Verdict() != want {
+			t.Errorf("with zones %s, want %s, got %s:\n%s", zones, want, report.Verdict(), wordsOf(report))
+		}
+	}
+}

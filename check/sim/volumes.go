@@ -3,6 +3,7 @@ package sim
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
@@ -55,16 +56,49 @@ func (c *Cluster) bindAtOnce(claim *corev1.PersistentVolumeClaim) {
 	if class == nil || claim.Spec.VolumeName != "" {
 		return
 	}
-	// The provisioner picks one of the zones that have a node.
+	if sites := c.sitesFor(class); len(sites) > 0 {
+		c.bindPVC(claim, nil, sites[c.Choose(len(sites))])
+	}
+}
+
+// sitesFor returns a node for each zone that the provisioner may pick. Those are the zones that have one, unless the class
+// lists its own: it then picks any of those, and an empty one gets a stand-in.
+func (c *Cluster) sitesFor(class *storagev1.StorageClass) (sites []*corev1.Node) {
 	byZone := map[string]*corev1.Node{}
 	for _, node := range c.Nodes() {
 		if fit.Provisions(class, node) {
 			byZone[state.ZoneOf(node)] = node
 		}
 	}
-	if zones := slices.Sorted(maps.Keys(byZone)); len(zones) > 0 {
-		c.bindPVC(claim, nil, byZone[zones[c.Choose(len(zones))]])
+	for _, zone := range slices.Sorted(maps.Keys(byZone)) {
+		sites = append(sites, byZone[zone])
 	}
+	if len(sites) == 0 {
+		return nil
+	}
+	for _, term := range class.AllowedTopologies {
+		for _, allowed := range term.MatchLabelExpressions {
+			for _, zone := range allowed.Values {
+				if isZoneLabel(allowed.Key) && byZone[zone] == nil {
+					sites = append(sites, standIn(sites[0], zone))
+				}
+			}
+		}
+	}
+	return sites
+}
+
+func isZoneLabel(key string) bool { return strings.HasSuffix(key, "/zone") }
+
+// standIn has the model's zone labels, which include the CSI driver's own, with another zone.
+func standIn(model *corev1.Node, zone string) *corev1.Node {
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{}}}
+	for key := range model.Labels {
+		if isZoneLabel(key) {
+			node.Labels[key] = zone
+		}
+	}
+	return node
 }
 
 // bindPVC binds the PVC to the volume or, where that is nil, to one that is provisioned near the node.
