@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -46,24 +47,28 @@ type cluster struct {
 	created    metav1.Time
 	namespaces []string
 	// used holds the millicores that the healthy pods request on each node.
-	used           []int64
-	healthy, stuck []*workload
+	used []int64
+	// podsIn counts each namespace's bound pods that have not finished.
+	podsIn map[string]int
+	// batch holds the Jobs and CronJobs, which are healthy too.
+	healthy, batch, stuck []*workload
 }
 
 func newCluster(seed uint64, s size) *cluster {
-	c := &cluster{size: s, random: rand.New(rand.NewPCG(seed, 0)), used: make([]int64, s.nodes)}
+	c := &cluster{size: s, random: rand.New(rand.NewPCG(seed, 0)), used: make([]int64, s.nodes), podsIn: map[string]int{}}
 	c.created = metav1.NewTime(time.Now().Add(-time.Hour).Truncate(time.Second))
 	for i := range s.nodes/20 + 1 + c.random.IntN(s.nodes/10+1) {
 		c.namespaces = append(c.namespaces, fmt.Sprintf("team-%d", i))
 	}
 	c.addDaemons("logs")
 	c.addDaemons("metrics")
-	for left := s.pods - 2*s.nodes; left > 0; {
+	for left := s.pods - 2*s.nodes - c.addBatch() - c.inFlux(); left > 0; {
 		// Most workloads are small, and a few run on up to half of the nodes.
 		replicas := min(left, s.nodes/2, 1+int(math.Exp(2.5+1.2*c.random.NormFloat64())))
 		c.addService(replicas)
 		left -= replicas
 	}
+	c.addTerminating()
 	for i := range s.shapes {
 		c.addStuck(problems[i%len(problems)], (s.stuckPods+i)/s.shapes)
 	}
@@ -71,6 +76,25 @@ func newCluster(seed uint64, s size) *cluster {
 }
 
 func pick[T any](c *cluster, choices ...T) T { return choices[c.random.IntN(len(choices))] }
+
+func (c *cluster) oneIn(n int) bool { return c.random.IntN(n) == 0 }
+
+func (c *cluster) createdText() string { return c.created.UTC().Format(time.RFC3339) }
+
+// inFlux is how many healthy pods are terminating, and how many more are not ready.
+func (c *cluster) inFlux() int { return 1 + c.pods/1000 }
+
+// addTerminating gives some Deployments a replaced pod, on the node after their last replica's.
+func (c *cluster) addTerminating() {
+	for left := c.inFlux(); left > 0; {
+		if w := pick(c, c.healthy...); w.kind == state.Deployments {
+			last := slices.Concat(w.nodes, w.terminating)[len(w.nodes)+len(w.terminating)-1]
+			node := c.untaintedFrom(last + 1)
+			w.terminating, left = append(w.terminating, node), left-1
+			c.reserve(w, node)
+		}
+	}
+}
 
 func (c *cluster) addDaemons(name string) {
 	w := c.newWorkload(state.DaemonSets, metav1.NamespaceSystem, name)
@@ -103,15 +127,27 @@ func (c *cluster) addService(replicas int) {
 
 // bindReplicas puts each replica on an untainted node of its own.
 func (c *cluster) bindReplicas(w *workload, replicas int) {
-	for node := c.random.IntN(c.nodes); len(w.nodes) < replicas; node = (node + 1) % c.nodes {
-		if node%gpuEvery != 0 {
-			c.bind(w, node)
-		}
+	for node := c.untaintedFrom(c.random.IntN(c.nodes)); len(w.nodes) < replicas; node = c.untaintedFrom(node + 1) {
+		c.bind(w, node)
 	}
+}
+
+func (c *cluster) untaintedFrom(node int) int {
+	if node %= c.nodes; node%gpuEvery == 0 {
+		return c.untaintedFrom(node + 1)
+	}
+	return node
 }
 
 func (c *cluster) bind(w *workload, node int) {
 	w.nodes = append(w.nodes, node)
+	if !w.finished {
+		c.reserve(w, node)
+	}
+}
+
+func (c *cluster) reserve(w *workload, node int) {
+	c.podsIn[w.namespace]++
 	for _, container := range w.spec.Containers {
 		c.used[node] += container.Resources.Requests.Cpu().MilliValue()
 	}
@@ -217,6 +253,8 @@ func (c *cluster) sendHealthy(to sink) {
 		driver := storagev1.CSINodeDriver{Name: diskDriver, NodeID: nodeName(i), Allocatable: &storagev1.VolumeNodeResources{Count: new(int32(25))}}
 		to(state.CSINodes, &storagev1.CSINode{ObjectMeta: c.meta("", nodeName(i)), Spec: storagev1.CSINodeSpec{Drivers: []storagev1.CSINodeDriver{driver}}})
 	}
+	c.sendShared(to)
+	c.sendBatch(to)
 	for _, w := range c.healthy {
 		c.sendWorkload(w, to)
 	}

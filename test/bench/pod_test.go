@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -69,7 +70,7 @@ func (c *cluster) pod(w *workload, owner metav1.OwnerReference, labels map[strin
 		pod.Spec.Containers[i].VolumeMounts = []corev1.VolumeMount{token}
 	}
 	pod.Status = corev1.PodStatus{Phase: corev1.PodPending, QOSClass: corev1.PodQOSBurstable}
-	if node := w.nodes[replica]; node != unbound {
+	if node := w.nodeOf(replica); node != unbound {
 		pod.Spec.NodeName = nodeName(node)
 		c.start(pod)
 	}
@@ -94,6 +95,32 @@ func (c *cluster) start(pod *corev1.Pod) {
 			Resources: &container.Resources, AllocatedResources: container.Resources.Requests,
 			VolumeMounts: []corev1.VolumeMountStatus{{Name: mount.Name, MountPath: mount.MountPath, ReadOnly: true}},
 		})
+	}
+}
+
+func makeUnready(pod *corev1.Pod) {
+	for i := range pod.Status.Conditions {
+		if condition := &pod.Status.Conditions[i]; condition.Type == corev1.PodReady || condition.Type == corev1.ContainersReady {
+			condition.Status = corev1.ConditionFalse
+		}
+	}
+	pod.Status.ContainerStatuses[0].Ready = false
+}
+
+// terminate gives the pod a day to shut down, so that it is not stuck however long a run takes.
+func (c *cluster) terminate(pod *corev1.Pod) {
+	const grace = 24 * time.Hour
+	pod.DeletionTimestamp, pod.DeletionGracePeriodSeconds = &metav1.Time{Time: c.created.Add(grace)}, new(int64(grace.Seconds()))
+	makeUnready(pod)
+}
+
+func (c *cluster) complete(pod *corev1.Pod) {
+	makeUnready(pod)
+	pod.Status.Phase = corev1.PodSucceeded
+	for i := range pod.Status.ContainerStatuses {
+		status := &pod.Status.ContainerStatuses[i]
+		status.Ready, status.Started = false, new(false)
+		status.State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Reason: "Completed", StartedAt: c.created, FinishedAt: c.created}}
 	}
 }
 

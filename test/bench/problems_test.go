@@ -83,11 +83,7 @@ func (c *cluster) addStuck(p *problem, replicas int) {
 
 // afflict gives the pod the problem's status, and returns the event that goes with it.
 func (c *cluster) afflict(pod *corev1.Pod, p *problem) *corev1.Event {
-	event := &corev1.Event{
-		ObjectMeta:     c.meta(pod.Namespace, pod.Name+".1"),
-		InvolvedObject: corev1.ObjectReference{Kind: state.Pods.Name, Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID},
-		Type:           corev1.EventTypeWarning, FirstTimestamp: c.created, LastTimestamp: c.created, Count: 1,
-	}
+	event := c.event(state.Pods, pod, corev1.EventTypeWarning, "", "")
 	if p.refusal == "" {
 		pod.Status.Phase, pod.Status.Conditions[0].Status = corev1.PodPending, corev1.ConditionFalse
 		main := &pod.Status.ContainerStatuses[0]

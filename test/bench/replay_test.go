@@ -2,6 +2,7 @@ package bench
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -27,7 +28,7 @@ import (
 )
 
 // replay serves a generated cluster from bytes that it has encoded beforehand, so that it costs far less than an API server.
-// Every other request, as for Incidents and the Lease, goes to the in-memory stand-in.
+// Every other request, as for custom kinds, ConfigMaps and Leases, goes to the in-memory stand-in.
 type replay struct {
 	kubeconfig string
 	byPath     map[string]*collection
@@ -45,8 +46,10 @@ type collection struct {
 }
 
 type item struct {
-	name, phase string
-	encoded     []byte
+	name, phase, reason string
+	// ready and status are a pod's cells in the table that kubectl prints.
+	ready, status string
+	encoded       []byte
 }
 
 type marshaler interface{ Marshal() ([]byte, error) }
@@ -59,17 +62,24 @@ func startReplay(t *testing.T, all objects) *replay {
 		changes: make(chan struct{}, 1000), expired: make(chan struct{}),
 	}
 	for kind, object := range all {
-		route := "/apis/" + kind.GroupVersion.String() + "/" + kind.Resource
-		if kind.Group == "" {
-			route = "/api/v1/" + kind.Resource
+		if kind.Custom || kind.MetadataOnly || kind.Namespace != "" {
+			if err := others.Apply(string(must(json.Marshal(object))(t))); err != nil {
+				t.Fatal(err)
+			}
+			continue
 		}
+		route := routeOf(kind)
 		if r.byPath[route] == nil {
 			r.byPath[route] = &collection{kind: kind}
 		}
 		object.SetResourceVersion("1")
 		next := item{name: object.GetName(), encoded: must(object.(marshaler).Marshal())(t)}
-		if pod, isPod := object.(*corev1.Pod); isPod {
-			next.phase = string(pod.Status.Phase)
+		switch object := object.(type) {
+		case *corev1.Pod:
+			next.phase = string(object.Status.Phase)
+			next.ready, next.status = cellsOf(object)
+		case *corev1.Event:
+			next.reason = object.Reason
 		}
 		r.byPath[route].items = append(r.byPath[route].items, next)
 	}
@@ -77,6 +87,13 @@ func startReplay(t *testing.T, all objects) *replay {
 	t.Cleanup(server.Close)
 	r.kubeconfig = writeFile(t, []byte(strings.Replace(string(others.Kubeconfig()), others.URL, server.URL, 1)))
 	return r
+}
+
+func routeOf(kind *state.Kind) string {
+	if kind.Group == "" {
+		return "/api/v1/" + kind.Resource
+	}
+	return "/apis/" + kind.GroupVersion.String() + "/" + kind.Resource
 }
 
 func (r *replay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
@@ -89,6 +106,8 @@ func (r *replay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		r.watch(w, request, c)
 	case strings.Contains(request.Header.Get("Accept"), "as=Table"):
 		c.table(w, request.URL.Query())
+	case strings.Contains(request.Header.Get("Accept"), "as=PartialObjectMetadataList"):
+		c.listMetadata(w, request.URL.Query())
 	default:
 		c.list(w, request.URL.Query())
 	}
@@ -103,7 +122,7 @@ func (c *collection) page(query url.Values) (items []item, next string) {
 		if len(items) == limit && limit > 0 && query.Get("resourceVersion") != "0" {
 			return items, strconv.Itoa(from + i)
 		}
-		if selector.Matches(fields.Set{"metadata.name": candidate.name, "status.phase": candidate.phase}) {
+		if selector.Matches(fields.Set{"metadata.name": candidate.name, "status.phase": candidate.phase, "reason": candidate.reason}) {
 			items = append(items, candidate)
 		}
 	}
@@ -112,13 +131,27 @@ func (c *collection) page(query url.Values) (items []item, next string) {
 
 func (c *collection) list(w http.ResponseWriter, query url.Values) {
 	items, next := c.page(query)
+	writeList(w, c.kind.GroupVersion.String(), c.kind.Name, items, next)
+}
+
+// listMetadata cuts each item after its first field.
+func (c *collection) listMetadata(w http.ResponseWriter, query url.Values) {
+	items, next := c.page(query)
+	for i := range items {
+		_, _, length := protowire.ConsumeField(items[i].encoded)
+		items[i].encoded = items[i].encoded[:length]
+	}
+	writeList(w, metav1.SchemeGroupVersion.String(), "PartialObjectMetadata", items, next)
+}
+
+func writeList(w http.ResponseWriter, apiVersion, kind string, items []item, next string) {
 	position, _ := (&metav1.ListMeta{ResourceVersion: "1", Continue: next}).Marshal() // Generated types always marshal.
 	pieces := [][]byte{fieldHead(1, len(position)), position}
 	for _, item := range items {
 		pieces = append(pieces, fieldHead(2, len(item.encoded)), item.encoded)
 	}
 	w.Header().Set("Content-Type", runtime.ContentTypeProtobuf)
-	for batch := range slices.Chunk(envelope(c.kind.GroupVersion.String(), c.kind.Name+"List", pieces...), 100) {
+	for batch := range slices.Chunk(envelope(apiVersion, kind+"List", pieces...), 100) {
 		_, _ = w.Write(slices.Concat(batch...)) // It fails only when the client has gone.
 	}
 }
@@ -143,7 +176,20 @@ func envelope(apiVersion, kind string, pieces ...[]byte) [][]byte {
 	return append([][]byte{[]byte("k8s\x00"), fieldHead(1, len(name)), name, fieldHead(2, length)}, pieces...)
 }
 
-// table is asked only for running pods, and the generated ones are all ready.
+func cellsOf(pod *corev1.Pod) (ready, status string) {
+	count := 0
+	for _, container := range pod.Status.ContainerStatuses {
+		if container.Ready {
+			count++
+		}
+	}
+	if status = string(pod.Status.Phase); pod.DeletionTimestamp != nil {
+		status = "Terminating"
+	}
+	return fmt.Sprintf("%d/%d", count, len(pod.Spec.Containers)), status
+}
+
+// table is asked only for pods.
 func (c *collection) table(w http.ResponseWriter, query url.Values) {
 	table := metav1.Table{TypeMeta: metav1.TypeMeta{Kind: "Table"}}
 	for _, name := range []string{"Name", "Ready", "Status", "Restarts", "Age", "IP", "Node", "Nominated Node", "Readiness Gates"} {
@@ -151,7 +197,7 @@ func (c *collection) table(w http.ResponseWriter, query url.Values) {
 	}
 	items, _ := c.page(query)
 	for _, pod := range items {
-		table.Rows = append(table.Rows, metav1.TableRow{Cells: []any{pod.name, "2/2", pod.phase, "0", "60m", "<none>", nodeName(0), "<none>", "<none>"}})
+		table.Rows = append(table.Rows, metav1.TableRow{Cells: []any{pod.name, pod.ready, pod.status, "0", "60m", "<none>", nodeName(0), "<none>", "<none>"}})
 	}
 	_ = json.NewEncoder(w).Encode(table)
 }

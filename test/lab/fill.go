@@ -21,7 +21,8 @@ import (
 
 const putsAtOnce = 16
 
-// Fill writes objects of built-in kinds straight into etcd, which is many times quicker than through the API server, and checks nothing.
+// Fill writes objects straight into etcd, which is many times quicker than through the API server, and checks nothing.
+// It defines each custom kind, with no schema.
 // It stops the controller manager for good, which would otherwise act on a workload whose pods have yet to arrive.
 // It returns once the scheduler has seen the bound pods.
 func (l *Lab) Fill(t testing.TB, objects iter.Seq2[*state.Kind, state.Object]) {
@@ -36,8 +37,19 @@ func (l *Lab) Fill(t testing.TB, objects iter.Seq2[*state.Kind, state.Object]) {
 	var putting errgroup.Group
 	putting.SetLimit(putsAtOnce)
 	codec := protobuf.NewSerializer(scheme.Scheme, scheme.Scheme)
+	defined := map[*state.Kind]bool{}
+	encode := func(kind *state.Kind, object state.Object) ([]byte, error) {
+		if !kind.Custom {
+			return runtime.Encode(codec, object.(runtime.Object))
+		}
+		if !defined[kind] {
+			defined[kind] = true
+			l.Apply(t, definitionOf(kind))
+		}
+		return json.Marshal(object)
+	}
 	for kind, object := range objects {
-		value, err := runtime.Encode(codec, object.(runtime.Object))
+		value, err := encode(kind, object)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -45,7 +57,7 @@ func (l *Lab) Fill(t testing.TB, objects iter.Seq2[*state.Kind, state.Object]) {
 		putting.Go(func() error {
 			return l.plane.put(client, path.Join("/registry", folderOf(kind), object.GetNamespace(), object.GetName()), value)
 		})
-		if pod, isPod := object.(*corev1.Pod); isPod && pod.Spec.NodeName != "" {
+		if pod, isPod := object.(*corev1.Pod); isPod && pod.Spec.NodeName != "" && pod.Status.Phase != corev1.PodSucceeded {
 			bound++
 		}
 	}
@@ -72,10 +84,28 @@ func (c *controlPlane) put(client *http.Client, key string, value []byte) error 
 	return nil
 }
 
-// folderOf names where etcd keeps a kind. Nodes kept their first name there.
+func definitionOf(kind *state.Kind) string {
+	scope := "Namespaced"
+	if kind.Scope == state.ClusterWide {
+		scope = "Cluster"
+	}
+	return fmt.Sprintf(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %s.%s},
+  spec: {group: %[2]s, scope: %s, names: {kind: %s, plural: %[1]s},
+    versions: [{name: %[5]s, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}`,
+		kind.Resource, kind.Group, scope, kind.Name, kind.Version)
+}
+
+// folderOf names where etcd keeps a kind. Some kept their first name there.
 func folderOf(kind *state.Kind) string {
-	if kind == state.Nodes {
+	switch {
+	case kind == state.Nodes:
 		return "minions"
+	case kind == state.Services:
+		return "services/specs"
+	case kind == state.Ingresses:
+		return "ingress"
+	case kind.Custom:
+		return path.Join(kind.Group, kind.Resource)
 	}
 	return kind.Resource
 }
