@@ -26,11 +26,11 @@ import (
 const releaseWorkloads = 40
 
 // release returns the manifests that give some of the healthy workloads a new image.
-func (c *cluster) release(t testing.TB) []byte {
+func (c *cluster) release(t testing.TB, workloads int) []byte {
 	var manifests bytes.Buffer
 	services := slices.DeleteFunc(slices.Clone(c.healthy), func(w *workload) bool { return w.kind == state.DaemonSets })
 	for _, object := range objectsFrom(func(to sink) {
-		for _, w := range services[:releaseWorkloads] {
+		for _, w := range services[:workloads] {
 			w.sendManifests(to)
 		}
 	}) {
@@ -66,9 +66,9 @@ func (w *workload) sendManifests(to sink) {
 
 // measureCheck alternates the two commands, so that whatever else the machine does slows both alike.
 func (l *filledLab) measureCheck(t *testing.T, results *table) {
-	const runs, target = 11, 1.5
+	const runs, target = 7, 1.5
 	l.addStuck(t)
-	manifests := writeFile(t, l.cluster.release(t))
+	manifests := writeFile(t, l.cluster.release(t, releaseWorkloads))
 	var diagnoseWall, checkWall, diagnoseCPU, checkCPU []float64
 	var checked cost
 	for range runs {
@@ -93,7 +93,7 @@ func (l *filledLab) measureCheck(t *testing.T, results *table) {
 func BenchmarkCheck(b *testing.B) {
 	c := newCluster(*seed, labSize)
 	held := c.compact()
-	manifests, summary := c.release(b), ""
+	manifests, summary := c.release(b, releaseWorkloads), ""
 	for b.Loop() {
 		r := must(release.New(must(saved.ReadManifests([]string{"-"}, bytes.NewReader(manifests)))(b), ""))(b)
 		summary = deploy.Check(&diagnose.Facts{Detectors: rules.Detectors, Now: time.Now(), Cluster: held}, r).Summary

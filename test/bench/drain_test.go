@@ -13,14 +13,16 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/rules"
 )
 
-var drains = []struct{ what, selector string }{
-	{"one node", corev1.LabelHostname + "=" + nodeName(1)},
-	{"one zone", corev1.LabelTopologyZone + "=" + zones[0]},
+var drains = []struct{ what, label, value string }{
+	{"one node", corev1.LabelHostname, nodeName(1)},
+	{"one zone", corev1.LabelTopologyZone, zones[0]},
 }
 
 func (l *filledLab) measureDrain(t *testing.T, results *table) {
 	for _, d := range drains {
-		spent := runOften(t, l.env, *unstickPath, "check", "drain", "--selector", d.selector)
+		spent := threeRuns(func() cost {
+			return runOnce(t, l.env, *unstickPath, "check", "drain", "--selector", d.label+"="+d.value)
+		})
 		lines := bytes.Split(bytes.TrimSpace(spent.output), []byte("\n"))
 		results.note("lab: check drain, "+d.what, "%.2f s, %.2f s of CPU, %.0f MiB. %s", spent.wall, spent.cpu, spent.memory, lines[len(lines)-1])
 	}
@@ -35,7 +37,7 @@ func BenchmarkDrain(b *testing.B) {
 			began := ownCPUTime(b)
 			for b.Loop() {
 				facts := &diagnose.Facts{Detectors: rules.Detectors, Now: time.Now(), Cluster: held}
-				report = must(drain.Check(facts, drain.Request{Selector: d.selector}))(b)
+				report = must(drain.Check(facts, drain.Request{Selector: d.label + "=" + d.value}))(b)
 			}
 			b.ReportMetric(float64((ownCPUTime(b)-began).Milliseconds())/float64(b.N), "cpu-ms/op")
 			b.Log(report.Summary, report.Gaps)

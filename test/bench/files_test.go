@@ -3,7 +3,9 @@ package bench
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,15 +21,22 @@ func measureFiles(t *testing.T, results *table) {
 	c := newCluster(*seed, labSize)
 	asJSON, asYAML, count := dump(t, c)
 	env := environment(t, "")
+	diagnose := func(path string) cost {
+		spent := threeRuns(func() cost { return runOnce(t, env, *unstickPath, "diagnose", "-f", path) })
+		if want := fmt.Sprintf(" %d problems", c.shapes); !strings.Contains(oneLine(spent.output), want) {
+			t.Fatalf("want%s, and got:\n%.2000s", want, spent.output)
+		}
+		return spent
+	}
 
 	path, size := writeFile(t, asJSON), float64(len(asJSON))/mebibyte
-	spent := diagnoseOften(t, env, c.shapes, "-f", path)
+	spent := diagnose(path)
 	skim, decode := timeDecoding(t, path, &struct{}{}), timeDecoding(t, path, &corev1.PodList{})
 	results.judge("files: JSON, time", "1.5x encoding/json", spent.wall <= 1.5*skim,
 		"%.2f s against %.2f s to decode nothing: %s (%.2f s into pods)", spent.wall, skim, times(spent.wall/skim), decode)
 	results.judge("files: JSON, memory", "under the file's size", spent.memory < size, "%.0f MiB for %.0f MiB of %d objects", spent.memory, size, count)
 
-	spent = diagnoseOften(t, env, c.shapes, "-f", writeFile(t, asYAML))
+	spent = diagnose(writeFile(t, asYAML))
 	results.note("files: the same as YAML", "%.1f s, %.0f MiB for %d MiB", spent.wall, spent.memory, len(asYAML)/mebibyte)
 }
 

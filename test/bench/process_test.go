@@ -132,7 +132,7 @@ func (d daemon) peakMemory(t *testing.T) float64 {
 
 // cpuTime adds up the threads, since the process's own count is only in hundredths of a second.
 func (d daemon) cpuTime(t *testing.T) (seconds float64) {
-	for _, thread := range must(procfs.AllThreads(d.PID()))(t) {
+	for _, thread := range must(procfs.AllThreads(d.proc.PID))(t) {
 		seconds += time.Duration(must(thread.Schedstat())(t).RunningNanoseconds).Seconds()
 	}
 	return seconds

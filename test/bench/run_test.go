@@ -13,7 +13,7 @@ func TestTargets(t *testing.T) {
 	if *unstickPath == "" {
 		t.Fatal("name the program with -unstick, as make bench does")
 	}
-	all := []string{"diagnose", "check", "drain", "watch", "bot", "cloud", "scale", "files"}
+	all := []string{"diagnose", "check", "drain", "watch", "bot", "cloud", "scale", "files", "features", "pulls"}
 	wanted := strings.Fields(*sections)
 	for _, name := range wanted {
 		if !slices.Contains(all, name) {
@@ -44,4 +44,6 @@ func TestTargets(t *testing.T) {
 	run(t, "cloud", measureCloud)
 	run(t, "scale", measureScale)
 	run(t, "files", measureFiles)
+	run(t, "features", measureFeatures)
+	run(t, "pulls", measurePullRequests)
 }
