@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/rules"
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
@@ -104,9 +106,11 @@ func (c *cluster) afflict(pod *corev1.Pod, p *problem) *corev1.Event {
 }
 
 // compact returns the cluster as the bot holds it.
-func (c *cluster) compact() *state.Cluster {
+func (c *cluster) compact() *state.Cluster { return compact(c.allObjects()) }
+
+func compact(all objects) *state.Cluster {
 	held := &state.Cluster{}
-	for kind, object := range c.allObjects() {
+	for kind, object := range all {
 		kind.Put(held, object)
 	}
 	for _, kind := range state.Kinds {
@@ -141,13 +145,17 @@ func TestAGeneratedClusterHasItsPodsAndOnlyItsProblems(t *testing.T) {
 // BenchmarkPass is for profiles of what the bot does after a pod changes: a snapshot, a diagnosis and its fixes.
 func BenchmarkPass(b *testing.B) {
 	for name, s := range map[string]size{"lab": labSize, "tenth": tenth, "half": half, "largest": largest} {
-		b.Run(name, func(b *testing.B) {
-			held := newCluster(*seed, s).compact()
-			b.ReportAllocs()
-			for b.Loop() {
-				state.Pods.Put(held, &corev1.Pod{Status: corev1.PodStatus{Phase: corev1.PodSucceeded}})
-				assess(b, held.Clone())
-			}
-		})
+		b.Run(name, func(b *testing.B) { timePasses(b, newCluster(*seed, s).compact(), cloud.Cloud{}) })
 	}
+}
+
+func timePasses(b *testing.B, held *state.Cluster, answers cloud.Cloud) {
+	b.ReportAllocs()
+	runtime.GC()
+	began := ownCPUTime(b)
+	for b.Loop() {
+		state.Pods.Put(held, &corev1.Pod{Status: corev1.PodStatus{Phase: corev1.PodSucceeded}})
+		remediate.AssessAll(&diagnose.Facts{Detectors: rules.Detectors, Now: time.Now(), Cluster: held.Clone(), Cloud: answers}, &remediate.Policy{})
+	}
+	b.ReportMetric(float64((ownCPUTime(b)-began).Microseconds())/1000/float64(b.N), "cpu-ms/op")
 }

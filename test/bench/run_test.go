@@ -13,7 +13,7 @@ func TestTargets(t *testing.T) {
 	if *unstickPath == "" {
 		t.Fatal("name the program with -unstick, as make bench does")
 	}
-	all := []string{"diagnose", "check", "drain", "watch", "bot", "cloud", "scale", "files", "features", "pulls"}
+	all := []string{"diagnose", "check", "drain", "watch", "bot", "cloud", "shapes", "scale", "files", "features", "pulls"}
 	wanted := strings.Fields(*sections)
 	for _, name := range wanted {
 		if !slices.Contains(all, name) {
@@ -42,6 +42,7 @@ func TestTargets(t *testing.T) {
 		})
 	}
 	run(t, "cloud", measureCloud)
+	run(t, "shapes", measureShapes)
 	run(t, "scale", measureScale)
 	run(t, "files", measureFiles)
 	run(t, "features", measureFeatures)

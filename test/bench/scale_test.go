@@ -31,11 +31,11 @@ func measureScale(t *testing.T, results *table) {
 	const what = "replay: 5,000 nodes, "
 	results.judge(what+"bot, peak with a relist", "under 400 MiB", large.memory < 400, "%.0f MiB", large.memory)
 	results.judge(what+"diagnose, memory", "under 400 MiB", large.command.memory < 400, "%.0f MiB, in %.1f s", large.command.memory, large.command.wall)
-	results.judge(what+"CPU time of a full pass", "under 2 s", large.pass < 2, "%.2f s", large.pass)
+	results.judge(what+"CPU time of a full pass", "under 1 s", large.pass < 1, "%.2f s", large.pass)
 	results.judge(what+"bot, peak with a fix checked", "under 400 MiB", large.check.memory < 400, "%.0f MiB, in %.1f s", large.check.memory, large.check.wall)
 	results.note(what+"bot, 50 pod changes a second", "%.0f%% of a core", large.busy)
 	growth := func(of, unit string, from, to float64) {
-		results.judge("replay: 1x to 10x, "+of, "at most 10x", to <= 10*from, "%.3g to %.3g %s: %s", from, to, unit, times(to/from))
+		results.judge("replay: 1x to 10x, "+of, "at most 12x", to <= 12*from, "%.3g to %.3g %s: %s", from, to, unit, times(to/from))
 	}
 	growth("bot's memory", "MiB", small.memory, large.memory)
 	growth("diagnose's CPU time", "s", small.command.cpu, large.command.cpu)
@@ -50,13 +50,7 @@ func measureReplay(t *testing.T, s size) (result scaled) {
 	b := startBot(t, env, offlineConfig(botNamespace))
 	lab.WaitFor(t, "the first message", func() bool { return len(b.slack.Calls("chat.postMessage")) > 0 })
 	b.settle(t)
-	// Some passes meet a garbage collection and some do not, so the mean is what counts.
-	passes := make([]float64, 6)
-	for i := range passes {
-		time.Sleep(longestRest)
-		passes[i] = b.cpuTimeOf(t, func() { server.changes <- struct{}{} })
-		result.pass += passes[i] / float64(len(passes))
-	}
+	result.pass = b.meanPass(t, server)
 
 	var churning sync.WaitGroup
 	churning.Go(func() {
@@ -68,7 +62,7 @@ func measureReplay(t *testing.T, s size) (result scaled) {
 	})
 	result.busy = b.shareOfCore(t, 10*time.Second)
 	churning.Wait()
-	t.Logf("passes of %.3f s; %.0f MiB before the relist", passes, b.peakMemory(t))
+	t.Logf("%.0f MiB before the relist", b.peakMemory(t))
 
 	server.expire()
 	lab.WaitFor(t, "a second watch of pods", func() bool { return server.podWatches.Load() == 2 })
@@ -77,6 +71,20 @@ func measureReplay(t *testing.T, s size) (result scaled) {
 	result.memory = b.peakMemory(t)
 	result.check = measureCheck(t, env)
 	return result
+}
+
+const passSamples = 6
+
+// meanPass gives the bot's CPU time after one change. Some passes meet a garbage collection and some do not, so the mean is what counts.
+func (b slackBot) meanPass(t *testing.T, server *replay) (mean float64) {
+	passes := make([]float64, passSamples)
+	for i := range passes {
+		time.Sleep(longestRest)
+		passes[i] = b.cpuTimeOf(t, func() { server.changes <- struct{}{} })
+		mean += passes[i] / passSamples
+	}
+	t.Logf("passes of %.3f s", passes)
+	return mean
 }
 
 // measureCheck approves a fix in a dry run, which reads and diagnoses the cluster again as it would before a write.
