@@ -20,7 +20,7 @@ var shownRun = regexp.MustCompile("(?ms)^\\$ (?:bin/)?unstick ([^\n]*docs/exampl
 
 func TestTheDocsShowRealOutput(t *testing.T) {
 	t.Chdir("../..")
-	for page, runs := range map[string]int{"README.md": 2, "docs/check.md": 1, "docs/check-drain.md": 1} {
+	for page, runs := range map[string]int{"README.md": 1, "docs/check.md": 2} {
 		content, err := os.ReadFile(page)
 		shown := shownRun.FindAllStringSubmatch(string(content), -1)
 		if err != nil || len(shown) != runs {
