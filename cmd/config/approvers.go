@@ -11,7 +11,7 @@ import (
 	"github.com/unstick-bot/unstick/remediate"
 )
 
-var slackApproverID = regexp.MustCompile(`^[UWS][A-Z0-9]{2,}$`)
+var slackUserOrGroupID = regexp.MustCompile(`^[UWS][A-Z0-9]{2,}$`)
 
 // resolveApprovers checks every approver's id, and marks those that are groups. Its error starts with the name of the field.
 func (c *Config) resolveApprovers() error {
@@ -56,7 +56,7 @@ func resolveEach(approvers []remediate.Approver) error {
 		if approver.Provider == v1alpha1.ProviderKubernetes && approver.ID != "" {
 			continue
 		}
-		if approver.Provider != v1alpha1.ProviderSlack || !slackApproverID.MatchString(approver.ID) {
+		if approver.Provider != v1alpha1.ProviderSlack || !slackUserOrGroupID.MatchString(approver.ID) {
 			return fmt.Errorf("%q is not a Slack user id such as U012AB3CD, or a user group id such as S012AB3CD; copy the ID from the profile. "+
 				"For a Kubernetes user, write Kubernetes:NAME, with the name that kubectl auth whoami gives", approver)
 		}

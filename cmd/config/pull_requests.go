@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -43,11 +42,11 @@ func validateHost(r *pullrequest.Repository) error {
 func RepositorySecret(r *pullrequest.Repository) (string, error) {
 	switch {
 	case r.GitLab != nil:
-		return token{"tokenFile", r.TokenFile, cmp.Or(r.TokenEnv, "GITLAB_TOKEN")}.read()
+		return configuredToken(r.TokenFile, r.TokenEnv, "GITLAB_TOKEN").read()
 	case r.GitHub.AppID == 0:
-		return token{"tokenFile", r.TokenFile, cmp.Or(r.TokenEnv, "GITHUB_TOKEN")}.read()
+		return configuredToken(r.TokenFile, r.TokenEnv, "GITHUB_TOKEN").read()
 	}
-	from := token{"tokenFile", r.TokenFile, cmp.Or(r.TokenEnv, "GITHUB_APP_KEY")}
+	from := configuredToken(r.TokenFile, r.TokenEnv, "GITHUB_APP_KEY")
 	if !from.given() {
 		return "", fmt.Errorf("the App's private key is missing; set %s, which the chart takes from that key of tokenSecret, or tokenFile", from.variable)
 	}

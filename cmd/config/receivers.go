@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -48,7 +47,7 @@ func (r Receiver) Token() (string, error) {
 	if r.PagerDuty != nil {
 		variable = "PAGERDUTY_ROUTING_KEY"
 	}
-	return token{"tokenFile", r.TokenFile, cmp.Or(r.TokenEnv, variable)}.read()
+	return configuredToken(r.TokenFile, r.TokenEnv, variable).read()
 }
 
 // receiverIndex returns the position of the first receiver of that name, or -1.

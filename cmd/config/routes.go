@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -130,8 +129,6 @@ func (c *Config) validateRoutes() error {
 	return nil
 }
 
-var mentionID = regexp.MustCompile(`^[UWS][A-Z0-9]{2,}$`)
-
 func (c *Config) validateRoute(i int) error {
 	route, last := &c.Routes[i], i == len(c.Routes)-1
 	switch {
@@ -159,7 +156,7 @@ func (c *Config) validateRoute(i int) error {
 		return fmt.Errorf("ticket: no destination under tickets is named %q", route.Ticket)
 	}
 	for _, id := range route.Mention {
-		if !mentionID.MatchString(id) {
+		if !slackUserOrGroupID.MatchString(id) {
 			return fmt.Errorf("mention: %q is not the id of a Slack user (U012AB3CD) or user group (S012AB3CD)", id)
 		}
 	}

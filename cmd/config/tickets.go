@@ -137,5 +137,5 @@ func (d TicketDestination) Token() (string, error) {
 	} else if d.ServiceNow != nil {
 		variable = "SERVICENOW_TOKEN"
 	}
-	return token{"tokenFile", d.TokenFile, cmp.Or(d.TokenEnv, variable)}.read()
+	return configuredToken(d.TokenFile, d.TokenEnv, variable).read()
 }

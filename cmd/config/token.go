@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -14,6 +15,11 @@ import (
 
 // token is where one token may come from. The file, which field names, comes before the variable.
 type token struct{ field, file, variable string }
+
+// configuredToken is the token of an entry that has the fields tokenFile and tokenEnv.
+func configuredToken(file, variable, defaultVariable string) token {
+	return token{"tokenFile", file, cmp.Or(variable, defaultVariable)}
+}
 
 func (t token) given() bool { return t.file != "" || os.Getenv(t.variable) != "" }
 

@@ -46,6 +46,8 @@ type Details struct {
 	Node      string      `json:"node,omitempty"`
 }
 
+func (d *Details) setOwner(o owner) { d.Owner, d.WaitsFor = o.name, text.Plain(o.waitsFor) }
+
 // deleted is an object that is being deleted.
 type deleted struct {
 	state.Ref

@@ -123,7 +123,7 @@ func whyDown(facts *diagnose.Facts, controller *state.Workload) []diagnose.Findi
 // report gives one finding to all that the finalizer holds, unless its owner has said what is wrong with this object.
 func (h *hold) report(facts *diagnose.Facts) diagnose.Finding {
 	finding, details := h.finding()
-	details.Owner, details.WaitsFor = h.owner.name, text.Plain(h.owner.waitsFor)
+	details.setOwner(h.owner)
 	finding.Summary = text.Sprintf("%s, %s %s", h.lead(facts), h.what, h.finalizer)
 	if len(h.failures) == 0 {
 		finding.Subject = state.Ref{Kind: finalizerKind, Name: h.finalizer}

@@ -228,7 +228,7 @@ func (e *emptying) webhookFirst(facts *diagnose.Facts, left []Remaining) []diagn
 // firstFinalizer returns one that is left on the content and waits for more than pods, or "".
 func (e *emptying) firstFinalizer() string {
 	for _, finalizer := range e.finalizers {
-		if finalizer != pvcProtection && finalizer != "foregroundDeletion" {
+		if finalizer != PVCProtection && finalizer != "foregroundDeletion" {
 			return finalizer
 		}
 	}

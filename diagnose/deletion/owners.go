@@ -10,7 +10,7 @@ import (
 
 // The finalizers that rules treat by name.
 const (
-	pvcProtection = "kubernetes.io/pvc-protection"
+	PVCProtection = "kubernetes.io/pvc-protection"
 	pvProtection  = "kubernetes.io/pv-protection"
 )
 
@@ -36,7 +36,7 @@ const (
 
 // owners are tried in order, so a particular finalizer comes before its domain.
 var owners = []owner{
-	{marks: []string{pvcProtection}, name: "the PVC protection controller",
+	{marks: []string{PVCProtection}, name: "the PVC protection controller",
 		waitsFor: "every pod that names the PVC to be deleted", leaves: "any pod that still mounts it writing to a volume that may be deleted"},
 	{marks: []string{pvProtection}, name: "the PV protection controller",
 		waitsFor: "the volume's PVC to be deleted", leaves: "its PVC Lost, so that no pod can mount it again"},

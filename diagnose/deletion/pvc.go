@@ -22,7 +22,7 @@ func explainPVC(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) []di
 		return nil
 	}
 	return facts.ExplainOnce(d.Ref, func() []diagnose.Finding {
-		if !slices.Contains(d.Finalizers, pvcProtection) {
+		if !slices.Contains(d.Finalizers, PVCProtection) {
 			return d.firstHold(facts).explain(facts)
 		}
 		staying, leaving := usersOf(facts, claim)
@@ -36,7 +36,7 @@ func explainPVC(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) []di
 			}
 			return d.behind(roots)
 		case len(d.Finalizers) > 1:
-			others := slices.DeleteFunc(slices.Clone(d.Finalizers), func(finalizer string) bool { return finalizer == pvcProtection })
+			others := slices.DeleteFunc(slices.Clone(d.Finalizers), func(finalizer string) bool { return finalizer == PVCProtection })
 			return d.heldBy(facts, slices.Concat(others, d.Finalizers)[0]).explain(facts)
 		case !facts.HasAll(state.Pods):
 			return one(pvcUsersUnseen(facts, d))
@@ -77,7 +77,7 @@ func usersOf(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) (stayin
 func pvcInUse(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim, users []*state.Pod) diagnose.Finding {
 	d, first := deletedObject(state.PVCs, claim), users[0]
 	finding, details := d.finding()
-	details.Owner, details.WaitsFor = ownerOf(pvcProtection).name, text.Plain(ownerOf(pvcProtection).waitsFor)
+	details.setOwner(ownerOf(PVCProtection))
 	remove := []string{"delete", "pod", "-n", d.Namespace}
 	for _, pod := range users[:min(len(users), maxUsersNamed)] {
 		details.UsedBy, remove = append(details.UsedBy, pod.Ref()), append(remove, pod.Name)
@@ -127,8 +127,8 @@ func keepAdvice(facts *diagnose.Facts, name string) []diagnose.Advice {
 
 func pvcUsersUnseen(facts *diagnose.Facts, d deleted) diagnose.Finding {
 	finding, details := d.finding()
-	details.Owner, details.WaitsFor = ownerOf(pvcProtection).name, text.Plain(ownerOf(pvcProtection).waitsFor)
-	finding.Summary = text.Sprintf("%s, held by finalizer %s. Unstick cannot see every pod, so cannot say which one uses it.", d.lead(facts), pvcProtection)
+	details.setOwner(ownerOf(PVCProtection))
+	finding.Summary = text.Sprintf("%s, held by finalizer %s. Unstick cannot see every pod, so cannot say which one uses it.", d.lead(facts), PVCProtection)
 	finding.Advice = []diagnose.Advice{{
 		Text: "The PVC goes once every pod under Used By is deleted, finished ones too:", Command: facts.KubectlOn("describe", d.Ref),
 	}}

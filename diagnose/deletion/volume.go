@@ -87,7 +87,7 @@ func volumeBound(facts *diagnose.Facts, pv *corev1.PersistentVolume, d deleted) 
 		return d.heldBy(facts, pvProtection).explain(facts)
 	}
 	finding, details := d.finding()
-	details.Owner, details.WaitsFor = ownerOf(pvProtection).name, text.Plain(ownerOf(pvProtection).waitsFor)
+	details.setOwner(ownerOf(pvProtection))
 	details.UsedBy, finding.Related = []state.Ref{ref}, []state.Ref{ref}
 	finding.Summary = text.Sprintf("%s: %s is still bound to it. It keeps working until that PVC is deleted.", d.lead(facts), ref)
 	finding.Advice = append(keepAdvice(facts, pv.Name), diagnose.Advice{

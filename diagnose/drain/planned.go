@@ -70,7 +70,7 @@ func WouldBeRefused(facts *diagnose.Facts, pods []*state.Pod) (findings []Planne
 func (r *refusal) explainReplacement(facts *diagnose.Facts) {
 	status, replicas := r.budget.Status, r.replicas(facts)
 	r.details.Reason = ReplacementStuck
-	r.details.Counts = &Counts{Setting: r.budget.Setting(), Replicas: replicas, Healthy: status.CurrentHealthy, Needed: status.DesiredHealthy}
+	r.details.Counts = r.counts(replicas)
 	r.why = text.Sprintf("it needs %s to stay, and the pods that go first would not be replaced", text.Count(int(status.DesiredHealthy), "healthy pod"))
 	r.evidence = []text.Text{r.arithmetic(replicas)}
 	r.advice = []diagnose.Advice{{Text: "Let the replacements start before you drain. Loosening the budget would only take more pods down."}}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
@@ -123,7 +122,7 @@ func (r *refusal) explainUncounted(facts *diagnose.Facts, pod *state.Pod) {
 // explainCounts is for a budget that has no healthy pod to spare.
 func (r *refusal) explainCounts(facts *diagnose.Facts, onlyUnreadyPods bool) {
 	status, replicas := r.budget.Status, r.replicas(facts)
-	r.details.Counts = &Counts{Setting: r.budget.Setting(), Replicas: replicas, Healthy: status.CurrentHealthy, Needed: status.DesiredHealthy}
+	r.details.Counts = r.counts(replicas)
 	needs := text.Count(int(status.DesiredHealthy), "healthy pod")
 	switch {
 	case onlyUnreadyPods:
@@ -147,6 +146,11 @@ func (r *refusal) explainCounts(facts *diagnose.Facts, onlyUnreadyPods bool) {
 		r.advice = slices.Concat(r.addReplicas(facts), r.loosen(facts, r.scalable()))
 	}
 	r.evidence = []text.Text{r.arithmetic(replicas)}
+}
+
+func (r *refusal) counts(replicas int32) *Counts {
+	status := r.budget.Status
+	return &Counts{Setting: r.budget.Setting(), Replicas: replicas, Healthy: status.CurrentHealthy, Needed: status.DesiredHealthy}
 }
 
 // arithmetic is "" for a budget that has no setting.
@@ -212,7 +216,7 @@ func (r *refusal) keeper() (keeper state.Ref) {
 		keeper = r.workloads[i]
 	}
 	if owner := metav1.GetControllerOfNoCopy(r.budget); owner != nil {
-		if group, _, _ := strings.Cut(owner.APIVersion, "/"); strings.Contains(group, ".") {
+		if group := state.CustomGroup(owner.APIVersion); group != "" {
 			keeper = state.Ref{Group: group, Kind: owner.Kind, Namespace: r.budget.Namespace, Name: owner.Name}
 		}
 	}

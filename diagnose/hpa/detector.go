@@ -212,3 +212,7 @@ func about(subject state.Ref, key string, findings []diagnose.Finding) []diagnos
 func (a inactive) describe(words text.Text) diagnose.Advice {
 	return diagnose.Advice{Text: words, Command: a.facts.KubectlOn("describe", a.ref)}
 }
+
+func (a inactive) edit(words text.Text) diagnose.Advice {
+	return diagnose.Advice{Text: words, Command: a.facts.KubectlOn("edit", a.ref)}
+}

@@ -99,7 +99,7 @@ func (a inactive) explainMetric() []diagnose.Finding {
 		return findings
 	case message.ContainerMissing:
 		return a.finding(text.Sprintf("it measures container %s, which the pods of %s do not have", m.container, a.target),
-			diagnose.Advice{Text: "Name one of the pods' containers in the metric:", Command: a.facts.KubectlOn("edit", a.ref)})
+			a.edit("Name one of the pods' containers in the metric:"))
 	case message.MetricDenied:
 		return a.finding(text.Sprintf("reading metric %s is forbidden", m.name), a.describe("Grant the right that the error names:"))
 	case message.NoSamples, message.MetricUnknown:
@@ -215,10 +215,8 @@ func (a inactive) explainRequest(m metric, workload *state.Workload) []diagnose.
 		// The template has been corrected. If its rollout is stuck, that is a finding of its own.
 		return nil
 	case named != "" && !inTemplate:
-		return a.finding(text.Sprintf("%s, which is not in the template of %s, has no %s request", containers, a.target, m.name), diagnose.Advice{
-			Text:    "Give it a request where it is injected. Or use a metric of type ContainerResource, which measures one container:",
-			Command: a.facts.KubectlOn("edit", a.ref),
-		})
+		return a.finding(text.Sprintf("%s, which is not in the template of %s, has no %s request", containers, a.target, m.name),
+			a.edit("Give it a request where it is injected. Or use a metric of type ContainerResource, which measures one container:"))
 	}
 	return a.finding(text.Sprintf("the selector of %s also matches a pod with no %s request", a.target, m.name),
 		a.describe("Give that pod a request, or labels that the selector does not match. The error names it:"))

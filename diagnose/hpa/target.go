@@ -13,6 +13,8 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/typo"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+
+	"k8s.io/utils/ptr"
 )
 
 var scalable = []*state.Kind{state.Deployments, state.StatefulSets, state.ReplicaSets}
@@ -20,13 +22,8 @@ var scalable = []*state.Kind{state.Deployments, state.StatefulSets, state.Replic
 const appsVersion = "apps/v1"
 
 func targetOf(hpa *autoscalingv2.HorizontalPodAutoscaler) state.Ref {
-	written := hpa.Spec.ScaleTargetRef
-	target := state.Ref{Kind: written.Kind, Namespace: hpa.Namespace, Name: written.Name}
-	// A custom resource's group holds a dot.
-	if group, _, found := strings.Cut(written.APIVersion, "/"); found && strings.Contains(group, ".") {
-		target.Group = group
-	}
-	return target
+	target := hpa.Spec.ScaleTargetRef
+	return state.Ref{Group: state.CustomGroup(target.APIVersion), Kind: target.Kind, Namespace: hpa.Namespace, Name: target.Name}
 }
 
 // explainTarget is for an autoscaler that cannot read its target's scale.
@@ -63,7 +60,7 @@ func (a inactive) explainCustomTarget() []diagnose.Finding {
 		return a.explainMissingTarget()
 	case message.TargetKindUnknown:
 		return a.finding(text.Sprintf("the cluster serves no %s in %q", a.target.Kind, a.hpa.Spec.ScaleTargetRef.APIVersion),
-			diagnose.Advice{Text: "Install that resource, or correct scaleTargetRef:", Command: a.facts.KubectlOn("edit", a.ref)})
+			a.edit("Install that resource, or correct scaleTargetRef:"))
 	}
 	return a.finding(text.Sprintf("it cannot read the scale of %s", a.target),
 		a.describe("The target needs a scale subresource that the autoscaler's controller may read. See the error:"))
@@ -76,7 +73,7 @@ func (a inactive) explainMissingTarget() []diagnose.Finding {
 	if meant := a.targetMeant(); meant != nil {
 		return a.finding(why, a.retarget(text.Sprintf("If it is meant for %s, point it there.", meant.Ref), meant), remove)
 	}
-	return a.finding(why, diagnose.Advice{Text: "Set scaleTargetRef to the workload that it is for:", Command: a.facts.KubectlOn("edit", a.ref)}, remove)
+	return a.finding(why, a.edit("Set scaleTargetRef to the workload that it is for:"), remove)
 }
 
 // targetMeant returns the workload of the same or nearly the same name that has no autoscaler, or nil.
@@ -106,14 +103,10 @@ func (a inactive) autoscalersOf(target state.Ref) []*autoscalingv2.HorizontalPod
 
 // retarget warns that the autoscaler acts at once, since its bounds may be far from the workload's size.
 func (a inactive) retarget(lead text.Text, workload *state.Workload) diagnose.Advice {
-	least := int32(1)
-	if a.hpa.Spec.MinReplicas != nil {
-		least = *a.hpa.Spec.MinReplicas
-	}
 	patch := fmt.Sprintf(`{"spec":{"scaleTargetRef":{"apiVersion":%q,"kind":%q,"name":%q}}}`, appsVersion, workload.Kind, workload.Name)
 	advice := diagnose.Advice{
 		Text: text.Sprintf("%s The autoscaler then sets its replicas, now %d, to between %d and %d:",
-			lead, workload.Desired, least, a.hpa.Spec.MaxReplicas),
+			lead, workload.Desired, ptr.Deref(a.hpa.Spec.MinReplicas, 1), a.hpa.Spec.MaxReplicas),
 		Command: a.facts.KubectlOn("patch", a.ref, "-p", patch),
 	}
 	path, written := manifest.Field("spec.scaleTargetRef"), a.hpa.Spec.ScaleTargetRef

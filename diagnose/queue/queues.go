@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -189,7 +190,7 @@ func missingFlavor(facts *diagnose.Facts, queue *custom.ClusterQueue, said strin
 // selects reports whether the queue is open to the namespace. One with no selector is open to none.
 func selects(facts *diagnose.Facts, queue *custom.ClusterQueue, namespace string) bool {
 	selector, err := metav1.LabelSelectorAsSelector(queue.Spec.NamespaceSelector)
-	own := labels.Set{"kubernetes.io/metadata.name": namespace}
+	own := labels.Set{corev1.LabelMetadataName: namespace}
 	if seen := facts.Cluster.Namespaces.Named(namespace); seen != nil {
 		own = labels.Merge(own, seen.Labels)
 	}

@@ -94,8 +94,7 @@ func nextPod(facts *diagnose.Facts, pod *state.Pod, node *corev1.Node) *corev1.P
 		next = &corev1.Pod{Spec: corev1.PodSpec{Containers: []corev1.Container{{}}}}
 		next.Namespace, next.Spec.Containers[0].Resources.Requests = pod.Namespace, pod.Requests.List()
 		for _, claim := range pod.PVCs {
-			source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim}}
-			next.Spec.Volumes = append(next.Spec.Volumes, corev1.Volume{Name: claim, VolumeSource: source})
+			placement.AddPVC(next, claim)
 		}
 	}
 	// The pod runs on the node, so it tolerates its taints, if only by what admission added.

@@ -23,7 +23,10 @@ import (
 // Uncordon makes a cordoned node schedulable. It is opt-in, since whoever cordoned it may have had a reason.
 type Uncordon struct{}
 
-var _ action.Patcher = Uncordon{}
+var (
+	_ action.Patcher        = Uncordon{}
+	_ action.UndoSummarizer = Uncordon{}
+)
 
 // unschedulable is the one field that a cordon or an uncordon changes.
 const unschedulable = "unschedulable"

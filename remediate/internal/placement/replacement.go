@@ -35,8 +35,7 @@ func ReplacementOf(facts *diagnose.Facts, pod *state.Pod) *corev1.Pod {
 	next.Name = pod.Name
 	for _, claim := range pod.PVCs {
 		if pod.Owner.Is(state.StatefulSets) && strings.HasSuffix(claim, "-"+pod.Name) {
-			source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim}}
-			next.Spec.Volumes = append(next.Spec.Volumes, corev1.Volume{Name: claim, VolumeSource: source})
+			AddPVC(next, claim)
 		}
 	}
 	if own != nil {
@@ -47,6 +46,12 @@ func ReplacementOf(facts *diagnose.Facts, pod *state.Pod) *corev1.Pod {
 		next.Spec.Affinity, next.Spec.Tolerations = own.Spec.Affinity, slices.Concat(next.Spec.Tolerations, own.Spec.Tolerations)
 	}
 	return next
+}
+
+// AddPVC gives the pod a volume for the PVC of that name.
+func AddPVC(pod *corev1.Pod, name string) {
+	source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}}
+	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: name, VolumeSource: source})
 }
 
 // PodFrom returns the template's pod, with the requests that admission fills in.

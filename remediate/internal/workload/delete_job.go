@@ -139,8 +139,6 @@ type freeing struct {
 	lastRun int
 }
 
-const pvcProtection = "kubernetes.io/pvc-protection"
-
 func freePVC(facts *diagnose.Facts, job *state.Workload, claim *corev1.PersistentVolumeClaim) freeing {
 	ref := state.PVCs.RefTo(claim)
 	alsoHolds := func(pod *state.Pod) bool {
@@ -149,7 +147,7 @@ func freePVC(facts *diagnose.Facts, job *state.Workload, claim *corev1.Persisten
 	switch {
 	case slices.ContainsFunc(facts.PodsIn(job.Namespace), alsoHolds):
 		return freeing{obstacle: text.Sprintf("other pods hold %s too", ref)}
-	case slices.ContainsFunc(claim.Finalizers, func(finalizer string) bool { return finalizer != pvcProtection }):
+	case slices.ContainsFunc(claim.Finalizers, func(finalizer string) bool { return finalizer != deletion.PVCProtection }):
 		return freeing{obstacle: text.Sprintf("another finalizer holds %s too", ref)}
 	case job.Owner != (state.Ref{}) && !job.Owner.Is(state.CronJobs):
 		return freeing{obstacle: text.Sprintf("%s owns it, and might run it again", job.Owner)}

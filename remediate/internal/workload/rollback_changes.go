@@ -28,7 +28,7 @@ func (r *rollback) hiddenChanges() (names []text.Text) {
 	shown := r.Current.Settings.Differing(r.Previous.Settings)
 	for _, name := range r.Current.Packed.Digests.Differing(r.Previous.Packed.Digests) {
 		// Of a container that only one revision has, the image says enough.
-		inOneOnly := name.Container != "" && (r.containerIn(r.from, name.Container) == nil || r.containerIn(r.to, name.Container) == nil)
+		inOneOnly := name.Container != "" && (!hasContainer(r.from, name.Container) || !hasContainer(r.to, name.Container))
 		if inOneOnly || slices.Contains(shown, name) {
 			continue
 		}
@@ -44,12 +44,8 @@ func (r *rollback) hiddenChanges() (names []text.Text) {
 	return names
 }
 
-func (*rollback) containerIn(template *corev1.PodTemplateSpec, name string) *corev1.Container {
-	containers := containersOf(&template.Spec)
-	if i := slices.IndexFunc(containers, func(container corev1.Container) bool { return container.Name == name }); i >= 0 {
-		return &containers[i]
-	}
-	return nil
+func hasContainer(template *corev1.PodTemplateSpec, name string) bool {
+	return slices.ContainsFunc(containersOf(&template.Spec), func(container corev1.Container) bool { return container.Name == name })
 }
 
 // describeChanges says in sentences what going back changes.

@@ -14,7 +14,6 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/diagnose/startup"
 	"github.com/unstick-bot/unstick/diagnose/volume"
-	health "github.com/unstick-bot/unstick/diagnose/workload"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -102,7 +101,7 @@ func (r *rollback) podsOf(set *state.Workload) []*state.Pod {
 }
 
 func (r *rollback) servingPods(set *state.Workload) []*state.Pod {
-	return slices.DeleteFunc(r.podsOf(set), func(pod *state.Pod) bool { return !health.IsServing(pod) || !pod.RunsSteadily() })
+	return slices.DeleteFunc(r.podsOf(set), func(pod *state.Pod) bool { return !IsUp(pod) })
 }
 
 // serving counts the previous revision's pods that serve.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/rollout"
-	health "github.com/unstick-bot/unstick/diagnose/workload"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate/internal/action"
@@ -55,7 +54,7 @@ func ReadyPods(facts *diagnose.Facts, ref state.Ref) (ready []*state.Pod) {
 	keepsOldPods := workload != nil && workload.Rollout != nil && workload.Rollout.Partition > 0
 	for _, pod := range facts.PodsOf([]state.Ref{ref}) {
 		current := keepsOldPods || !rollout.IsOutdated(facts, pod)
-		if facts.WorkloadOf(pod) == ref && current && health.IsServing(pod) && pod.RunsSteadily() {
+		if facts.WorkloadOf(pod) == ref && current && IsUp(pod) {
 			ready = append(ready, pod)
 		}
 	}
