@@ -16,8 +16,8 @@ import (
 // keepRequests leaves a command time to read its answer.
 const keepRequests = 5 * time.Minute
 
-// watchAfterRequest is how long the policy is checked at every poll after a request, which leaves its command time to repeat it.
-const watchAfterRequest = time.Minute
+// acceptAfterRequest is how long the policy is checked at every poll after a request, which leaves its command time to repeat it.
+const acceptAfterRequest = time.Minute
 
 // Inbox takes the approvals that Kubernetes users ask for, and hands each to the Recorder once, as a click would be.
 //
@@ -31,8 +31,8 @@ type Inbox struct {
 	Recorder     *Recorder
 	Log          *zap.Logger
 
-	// watchful is set while every unanswered request is known to be newer than a check that passed, and not to have been taken yet.
-	watchful bool
+	// accepting is set while every unanswered request is known to be newer than a passed check of the policy, and not yet recorded.
+	accepting bool
 	// lastAsked is when a request last waited.
 	lastAsked time.Time
 	// failure is the last one that was logged.
@@ -46,7 +46,7 @@ func (in *Inbox) Poll(ctx context.Context) {
 		in.failure = ""
 		return
 	}
-	in.watchful = false
+	in.accepting = false
 	if ctx.Err() == nil && err.Error() != in.failure {
 		in.failure = err.Error()
 		in.Log.Warn("cannot take approvals from the command line", zap.Error(err))
@@ -56,14 +56,14 @@ func (in *Inbox) Poll(ctx context.Context) {
 func (in *Inbox) poll(ctx context.Context) error {
 	waiting, err := in.waiting(ctx)
 	if len(waiting) == 0 {
-		return cmp.Or(err, in.stayWatchful(ctx))
+		return cmp.Or(err, in.keepAccepting(ctx))
 	}
 	in.lastAsked = in.Recorder.Now()
 	if err := in.CheckVouched(ctx); err != nil { // guard: vouched for by the API server
-		return errors.Join(err, in.turnAway(ctx, waiting, err))
+		return errors.Join(err, in.refuseAll(ctx, waiting, err))
 	}
-	if !in.watchful { // guard: request newer than the policy
-		return in.becomeWatchful(ctx)
+	if !in.accepting { // guard: request newer than the policy
+		return in.startAccepting(ctx)
 	}
 	for _, request := range waiting {
 		if err := in.Requests.Answer(ctx, request, in.take(ctx, request)); err != nil {
@@ -73,9 +73,9 @@ func (in *Inbox) poll(ctx context.Context) error {
 	return nil
 }
 
-// stayWatchful is for a poll that finds no request. A poll that does not check the policy ends the watch.
-func (in *Inbox) stayWatchful(ctx context.Context) error {
-	if in.watchful = in.watchful && in.Recorder.Now().Sub(in.lastAsked) < watchAfterRequest; !in.watchful {
+// keepAccepting is for a poll that finds no request. Once the checks of the policy stop, so does accepting.
+func (in *Inbox) keepAccepting(ctx context.Context) error {
+	if in.accepting = in.accepting && in.Recorder.Now().Sub(in.lastAsked) < acceptAfterRequest; !in.accepting {
 		return nil
 	}
 	return in.CheckVouched(ctx)
@@ -98,8 +98,8 @@ func (in *Inbox) age(request v1alpha1.ApprovalRequest) time.Duration {
 	return in.Recorder.Now().Sub(request.CreationTimestamp.Time)
 }
 
-// turnAway refuses the requests if the policy is known to be missing. After any other failure they wait for the next check.
-func (in *Inbox) turnAway(ctx context.Context, waiting []v1alpha1.ApprovalRequest, why error) error {
+// refuseAll refuses the requests if the policy is known to be missing. After any other failure they wait for the next check.
+func (in *Inbox) refuseAll(ctx context.Context, waiting []v1alpha1.ApprovalRequest, why error) error {
 	if !errors.Is(why, store.ErrNotVouched) {
 		return nil
 	}
@@ -112,14 +112,14 @@ func (in *Inbox) turnAway(ctx context.Context, waiting []v1alpha1.ApprovalReques
 	return nil
 }
 
-// becomeWatchful follows a check that passed. It lists again, since a request may have been stored just before that check.
-func (in *Inbox) becomeWatchful(ctx context.Context) error {
+// startAccepting follows a check that passed. It lists again, since a request may have been stored just before that check.
+func (in *Inbox) startAccepting(ctx context.Context) error {
 	earlier, err := in.waiting(ctx)
 	for _, request := range earlier {
 		status := v1alpha1.RequestStatus{Answer: v1alpha1.RequestRepeat, Reason: "it was made before the bot had checked the admission policy"}
 		err = errors.Join(err, in.Requests.Answer(ctx, request, status))
 	}
-	in.watchful = err == nil
+	in.accepting = err == nil
 	return err
 }
 

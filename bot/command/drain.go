@@ -25,7 +25,7 @@ func (h *Handler) checkDrain(ctx context.Context, visibility notify.Visibility, 
 	}
 	request := drain.Request{Nodes: strings.Fields(query.Drain.Nodes), Force: query.Drain.Force, DeleteEmptyDirData: query.Drain.DeleteEmptyDirData}
 	inspectors, unavailable := h.inspectAll(ctx, visibility, clusters)
-	in, err := holderOf(request.Nodes, inspectors)
+	in, err := clusterWithNodes(request.Nodes, inspectors)
 	if err != nil {
 		answer := Failure(err)
 		answer.addUnavailable(unavailable)
@@ -42,8 +42,8 @@ func (h *Handler) checkDrain(ctx context.Context, visibility notify.Visibility, 
 	return in.drainAnswer(report, query), nil
 }
 
-// holderOf returns the one cluster that has all the nodes. A node that the caller cannot see looks like one that does not exist.
-func holderOf(nodes []string, inspectors []*inspector) (*inspector, error) {
+// clusterWithNodes returns the one cluster that has all the nodes. A node that the caller cannot see looks like one that does not exist.
+func clusterWithNodes(nodes []string, inspectors []*inspector) (*inspector, error) {
 	var holders []*inspector
 	var visible, clusters []string
 	for _, in := range inspectors {

@@ -27,7 +27,7 @@ func (r lookupResult) answer(query grammar.Query, now time.Time) *Answer {
 	switch {
 	case r.missing != nil:
 		answer.add(Paragraph{Label: noMatch, Text: r.missing.sentence(query.Target())})
-		answer.addMeantSubcommand(query.Question)
+		answer.suggestSubcommand(query.Question)
 		answer.addUnavailable(r.missing.unavailable)
 		answer.addChoices(didYouMean, r.missing.suggestions, query)
 	case len(r.ambiguous) > 0:
@@ -51,7 +51,7 @@ func (r lookupResult) addDiagnoses(answer *Answer, query grammar.Query, now time
 	continues := query.From > 0 || query.Like != grammar.Likeness{}
 	if continues && len(rows) > 0 {
 		answer.addUnavailable(r.unavailable)
-		answer.add(pageOf(rows, query, maxListed, func(row alike) []Block { return row.inBrief(query, now) }))
+		answer.add(pageOf(rows, query, maxListed, func(row findingGroup) []Block { return row.inBrief(query, now) }))
 		return
 	}
 	for _, d := range r.diagnoses {
@@ -70,7 +70,7 @@ func (r lookupResult) addDiagnoses(answer *Answer, query grammar.Query, now time
 	answer.addGaps(gaps)
 	// What a later page was to show may have gone, and this is then the first page again.
 	query.From, query.Like = 0, grammar.Likeness{}
-	answer.add(pageOf(rowsOf(findings, query.Like), query, maxListed, func(row alike) []Block { return row.inBrief(query, now) }))
+	answer.add(pageOf(rowsOf(findings, query.Like), query, maxListed, func(row findingGroup) []Block { return row.inBrief(query, now) }))
 }
 
 func (d clusterDiagnosis) verdict() string {
@@ -83,8 +83,8 @@ func (d clusterDiagnosis) verdict() string {
 	return cmp.Or(d.targetStatus, display.Verdict(len(d.findings)-waiting, waiting, len(d.gaps), d.scope))
 }
 
-// addMeantSubcommand has a button only for a subcommand that changes nothing.
-func (a *Answer) addMeantSubcommand(q grammar.Question) {
+// suggestSubcommand has a button only for a subcommand that changes nothing.
+func (a *Answer) suggestSubcommand(q grammar.Question) {
 	if q.Kind != "" || q.Name == "" {
 		return
 	}

@@ -41,7 +41,7 @@ func (h *Handler) diagnose(ctx context.Context, visibility notify.Visibility, q 
 	matches := inEach(inspectors, func(in *inspector) []grammar.Question { return in.find(ctx, q) })
 	switch {
 	case len(matches) == 0 && len(inspectors) > 0:
-		if named := inEach(inspectors, func(in *inspector) []clusterDiagnosis { return in.naming(ctx, q) }); len(named) > 0 {
+		if named := inEach(inspectors, func(in *inspector) []clusterDiagnosis { return in.findingsNamed(ctx, q) }); len(named) > 0 {
 			return lookupResult{diagnoses: named, unavailable: unavailable}, nil
 		}
 		for _, in := range inspectors {

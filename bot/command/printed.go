@@ -80,8 +80,8 @@ func (h *Handler) incidentsWith(
 	return &Answer{Title: "Incident " + found[0].Name, Blocks: []Block{h.pageOfIncidents(visibility, channel, query, found)}}
 }
 
-// naming returns the visible findings that have the question's name as their id, or that concern something of that name.
-func (in *inspector) naming(ctx context.Context, q grammar.Question) []clusterDiagnosis {
+// findingsNamed returns the visible findings that have the question's name as their id, or that concern something of that name.
+func (in *inspector) findingsNamed(ctx context.Context, q grammar.Question) []clusterDiagnosis {
 	if q.Name == "" {
 		return nil
 	}

@@ -43,43 +43,43 @@ func (f listedFinding) likeness() grammar.Likeness {
 	return grammar.Likeness{Cluster: f.question.Cluster, Cause: f.finding.Cause, Title: f.finding.Title, Waiting: f.waiting()}
 }
 
-// alike is the findings of one row, worst first.
-type alike []listedFinding
+// findingGroup is the similar findings that share one row, worst first.
+type findingGroup []listedFinding
 
-// minFolded is how many like findings it takes to share a row.
-const minFolded = 3
+// minGroupSize is how many similar findings it takes to share a row.
+const minGroupSize = 3
 
-// rowsOf sorts the findings and folds the like ones. Given a likeness, it returns a row for each finding of that fold.
-func rowsOf(findings []listedFinding, only grammar.Likeness) []alike {
+// rowsOf sorts the findings and groups the similar ones. If only is set, it returns a row for each finding of that group instead.
+func rowsOf(findings []listedFinding, only grammar.Likeness) []findingGroup {
 	slices.SortFunc(findings, func(a, b listedFinding) int {
 		return cmp.Or(a.urgency().Compare(b.urgency()), cmp.Compare(a.finding.ID, b.finding.ID))
 	})
-	folds := map[grammar.Likeness]alike{}
+	groups := map[grammar.Likeness]findingGroup{}
 	for _, f := range findings {
 		// A deadline is never hidden behind another finding.
 		if f.finding.Deadline == nil {
-			folds[f.likeness()] = append(folds[f.likeness()], f)
+			groups[f.likeness()] = append(groups[f.likeness()], f)
 		}
 	}
-	var rows []alike
+	var rows []findingGroup
 	if only != (grammar.Likeness{}) {
-		for _, f := range folds[only] {
-			rows = append(rows, alike{f})
+		for _, f := range groups[only] {
+			rows = append(rows, findingGroup{f})
 		}
 		return rows
 	}
 	for _, f := range findings {
-		switch fold := folds[f.likeness()]; {
-		case f.finding.Deadline != nil || len(fold) < minFolded:
-			rows = append(rows, alike{f})
-		case fold[0] == f:
-			rows = append(rows, fold)
+		switch group := groups[f.likeness()]; {
+		case f.finding.Deadline != nil || len(group) < minGroupSize:
+			rows = append(rows, findingGroup{f})
+		case group[0] == f:
+			rows = append(rows, group)
 		}
 	}
 	return rows
 }
 
-func (row alike) inBrief(query grammar.Query, now time.Time) []Block {
+func (row findingGroup) inBrief(query grammar.Query, now time.Time) []Block {
 	worst := row[0].describe()
 	doc := layout.OfDiagnosis(worst)
 	headline, summary := row[0].headline(&doc, now), Row{doc.Summary.Text, row[0].detailsButton()}

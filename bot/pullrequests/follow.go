@@ -52,9 +52,9 @@ func (m *Manager) isFollowed(incident *v1alpha1.Incident, all []*v1alpha1.Incide
 	case request == nil || request.Unfollowed:
 		return false
 	case request.Is(v1alpha1.PullRequestOpen):
-		return !waits(request, all, m.Now())
+		return !isBackingOff(request, all, m.Now())
 	case request.Is(v1alpha1.PullRequestClosed):
-		return m.Now().Sub(request.ChangedAt.Time) < followClosedFor && !waits(request, all, m.Now())
+		return m.Now().Sub(request.ChangedAt.Time) < followClosedFor && !isBackingOff(request, all, m.Now())
 	case request.Is(v1alpha1.PullRequestLive):
 		return m.isResolved(incident, all)
 	default:

@@ -59,7 +59,7 @@ type step struct {
 	change func(*v1alpha1.PullRequest)
 }
 
-var errOvertaken = errors.New("the pull request's record has changed since it was read")
+var errRecordChanged = errors.New("the pull request's record has changed since it was read")
 
 // record stores a step, unless the request has moved on since the incident was read.
 func (m *Manager) record(ctx context.Context, read *v1alpha1.Incident, s step) error {
@@ -70,7 +70,7 @@ func (m *Manager) record(ctx context.Context, read *v1alpha1.Incident, s step) e
 		// "Fixed" rests on the ending, which a reopening takes away.
 		reopened := s.state == v1alpha1.PullRequestFixed && incident.Status.Ending == nil
 		if !sameRequest || !stored.Is(read.Status.PullRequest.State) || stored.Unfollowed || reopened {
-			return errOvertaken
+			return errRecordChanged
 		}
 		stored.Detail, stored.RetryAt = "", nil
 		if s.state != "" && s.state != stored.State {
@@ -92,7 +92,7 @@ func (m *Manager) record(ctx context.Context, read *v1alpha1.Incident, s step) e
 }
 
 func (m *Manager) logFailure(ctx context.Context, incident *v1alpha1.Incident, message string, err error) {
-	if err != nil && ctx.Err() == nil && !errors.Is(err, errOvertaken) {
+	if err != nil && ctx.Err() == nil && !errors.Is(err, errRecordChanged) {
 		m.Log.Warn(message, zap.String("incident", incident.Name), zap.Error(err))
 	}
 }
@@ -100,8 +100,8 @@ func (m *Manager) logFailure(ctx context.Context, incident *v1alpha1.Incident, m
 // maxRetryAfter bounds the wait that a Git host can ask for.
 const maxRetryAfter = time.Hour
 
-// waits reports whether the request, or another in its repository, is to be left alone for now. A rate limit is the token's.
-func waits(request *v1alpha1.PullRequest, all []*v1alpha1.Incident, now time.Time) bool {
+// isBackingOff reports whether the request, or another in its repository, is to be left alone for now. A rate limit is the token's.
+func isBackingOff(request *v1alpha1.PullRequest, all []*v1alpha1.Incident, now time.Time) bool {
 	for _, incident := range all {
 		other := incident.Status.PullRequest
 		if other == nil || other.RetryAt == nil || !now.Before(other.RetryAt.Time) {

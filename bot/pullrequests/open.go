@@ -37,7 +37,7 @@ func (m *Manager) OpenRequested(ctx context.Context) {
 	all := m.Incidents.All()
 	for _, incident := range all {
 		request := incident.Status.PullRequest
-		if !request.Is(v1alpha1.PullRequestRequested) || waits(request, all, m.Now()) {
+		if !request.Is(v1alpha1.PullRequestRequested) || isBackingOff(request, all, m.Now()) {
 			continue
 		}
 		attempts.Go(func() error {
@@ -60,7 +60,7 @@ func (m *Manager) attempt(ctx context.Context, incident *v1alpha1.Incident) erro
 	switch {
 	case err == nil:
 		return m.end(ctx, incident, openedStep(opened))
-	case ctx.Err() != nil || errors.Is(err, errOvertaken):
+	case ctx.Err() != nil || errors.Is(err, errRecordChanged):
 		return err
 	case declined || outcome.IsPermanent(err):
 		return m.decline(ctx, incident, err)

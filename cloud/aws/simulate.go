@@ -29,13 +29,13 @@ func (c *Client) Simulate(ctx context.Context, who Identity, action, resource st
 		"Action": {"SimulatePrincipalPolicy"}, "Version": {"2010-05-08"},
 		"PolicySourceArn": {who.Principal}, "ActionNames.member.1": {action}, "ResourceArns.member.1": {resource},
 	}
-	supposed := [][2]string{{"aws:RequestedRegion", who.Region}}
+	contextKeys := [][2]string{{"aws:RequestedRegion", who.Region}}
 	for _, key := range []string{"autoscaling:ResourceTag/", "aws:ResourceTag/"} {
 		for _, tag := range []string{state.AWSClusterTagPrefix, state.AWSAutoscalerTagPrefix} {
-			supposed = append(supposed, [2]string{key + tag + c.config.Cluster, "owned"})
+			contextKeys = append(contextKeys, [2]string{key + tag + c.config.Cluster, "owned"})
 		}
 	}
-	for i, entry := range supposed {
+	for i, entry := range contextKeys {
 		member := fmt.Sprintf("ContextEntries.member.%d.", i+1)
 		form.Set(member+"ContextKeyName", entry[0])
 		form.Set(member+"ContextKeyValues.member.1", entry[1])

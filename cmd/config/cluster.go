@@ -15,12 +15,12 @@ import (
 
 // Cluster names a cluster and says how to reach it. What it leaves out comes from the flags, then as for kubectl.
 type Cluster struct {
-	Name       string `json:"name"`
-	Kubeconfig string `json:"kubeconfig"`
-	Context    string `json:"context"`
-	Connect    Means  `json:"connect"`
-	GKE        *GKE   `json:"gke"`
-	EKS        *EKS   `json:"eks"`
+	Name       string        `json:"name"`
+	Kubeconfig string        `json:"kubeconfig"`
+	Context    string        `json:"context"`
+	Connect    ConnectMethod `json:"connect"`
+	GKE        *GKE          `json:"gke"`
+	EKS        *EKS          `json:"eks"`
 	// Endpoint picks among a GKE control plane's addresses, for ByCloud.
 	Endpoint gcp.EndpointKind `json:"endpoint"`
 }
@@ -41,14 +41,14 @@ type EKS struct {
 	RoleARN string   `json:"roleARN"`
 }
 
-// Means is how a cluster's API server is found and logged in to.
-type Means string
+// ConnectMethod is how a cluster's API server is found and logged in to.
+type ConnectMethod string
 
-// The means. Leaving it out is ByKubeconfig.
+// The values of connect. The default is ByKubeconfig.
 const (
-	ByKubeconfig Means = "kubeconfig"
+	ByKubeconfig ConnectMethod = "kubeconfig"
 	// ByCloud asks GKE or EKS for the address, and logs in with the cloud identity.
-	ByCloud Means = "cloud"
+	ByCloud ConnectMethod = "cloud"
 )
 
 // ClusterNames lists the clusters.
@@ -65,7 +65,7 @@ func (c *Config) validateClusters() error {
 		return errors.New("clusters: list at least one, or leave the field out")
 	}
 	for i, cluster := range c.Clusters {
-		if err := cmp.Or(cluster.validateSite(), cluster.validateMeans(c.Cloud)); err != nil {
+		if err := cmp.Or(cluster.validateSite(), cluster.validateConnect(c.Cloud)); err != nil {
 			return fmt.Errorf("clusters[%d].%w", i, err)
 		}
 		earlier := c.Clusters[:i]
@@ -117,7 +117,7 @@ func (c Cluster) Site(kubeContext string) cloud.Site {
 	return cloud.Site{}
 }
 
-func (c Cluster) validateMeans(clouds Cloud) error {
+func (c Cluster) validateConnect(clouds Cloud) error {
 	direct := c.Connect == ByCloud
 	switch {
 	case !direct && c.Connect != "" && c.Connect != ByKubeconfig:

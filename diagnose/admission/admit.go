@@ -44,7 +44,7 @@ func WithResourceDefaults(facts *diagnose.Facts, namespace string, template *cor
 	return pod
 }
 
-// setPodLevelRequests lets a limit of the whole pod stand for a request that neither the pod nor a container states.
+// setPodLevelRequests defaults each pod-level request to the containers' total or, if they request none, to the pod-level limit.
 func setPodLevelRequests(pod *corev1.Pod) {
 	if stated := pod.Spec.Resources; stated != nil {
 		ofContainers := resourcehelper.AggregateContainerRequests(pod, resourcehelper.PodResourcesOptions{})

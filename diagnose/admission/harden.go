@@ -46,7 +46,7 @@ func (v verdict) remedy(facts *diagnose.Facts, r Request, details *SecurityDetai
 		}
 	}
 	hardened, patch := v.harden(r.Template)
-	if remaining := v.under(v.standard.Level, hardened); len(remaining) > 0 {
+	if remaining := v.violationsAt(v.standard.Level, hardened); len(remaining) > 0 {
 		var fields []string
 		for _, violation := range remaining {
 			fields = append(fields, fieldsOf(violation)...)

@@ -88,10 +88,10 @@ func podBreach(facts *diagnose.Facts, namespace string, template *corev1.PodTemp
 	})
 }
 
-// boundsBreach judges figures that have their defaults already.
-func boundsBreach(who text.Text, item corev1.LimitRangeItem, figures corev1.ResourceRequirements, name corev1.ResourceName) text.Text {
-	request := figures.Requests[name]
-	limit, limited := figures.Limits[name]
+// boundsBreach checks requests and limits to which the defaults have been applied.
+func boundsBreach(who text.Text, item corev1.LimitRangeItem, resources corev1.ResourceRequirements, name corev1.ResourceName) text.Text {
+	request := resources.Requests[name]
+	limit, limited := resources.Limits[name]
 	least, hasLeast := item.Min[name]
 	most, hasMost := item.Max[name]
 	ratio, hasRatio := item.MaxLimitRequestRatio[name]

@@ -33,7 +33,7 @@ type reference struct {
 	// in reads the field, and reported reads a refusal.
 	in       func(*corev1.PodSpec) string
 	reported func(refusal string) string
-	// builtIn always exists, so a file that holds it has the whole list.
+	// builtIn is an object that every cluster has. Saved files that include it are taken to hold the complete list.
 	builtIn string
 	create  func(*diagnose.Facts, state.Ref) diagnose.Advice
 }
@@ -70,17 +70,17 @@ func referenceMissing(facts *diagnose.Facts, r Request) []diagnose.Finding {
 		if ref.kind.Scope != state.ClusterWide {
 			object.Namespace = r.Object.Namespace
 		}
-		switch existing := namesBeside(facts, ref.kind, object); {
+		switch existing := existingNames(facts, ref.kind, object); {
 		case r.Refusal != "" && slices.Contains(existing, name):
 			return r.cleared(text.Sprintf("%s exists now", object))
-		case r.Refusal != "", !slices.Contains(existing, name) && ref.isWholeList(facts, existing):
+		case r.Refusal != "", !slices.Contains(existing, name) && ref.isCompleteList(facts, existing):
 			return []diagnose.Finding{ref.missing(facts, r, object, existing)}
 		}
 	}
 	return nil
 }
 
-func namesBeside(facts *diagnose.Facts, kind *state.Kind, object state.Ref) (names []string) {
+func existingNames(facts *diagnose.Facts, kind *state.Kind, object state.Ref) (names []string) {
 	facts.Has(kind)
 	type key struct {
 		kind      *state.Kind
@@ -97,7 +97,7 @@ func namesBeside(facts *diagnose.Facts, kind *state.Kind, object state.Ref) (nam
 	})
 }
 
-func (ref reference) isWholeList(facts *diagnose.Facts, existing []string) bool {
+func (ref reference) isCompleteList(facts *diagnose.Facts, existing []string) bool {
 	return slices.Contains(existing, ref.builtIn) || ref.builtIn == "" && facts.HasAll(ref.kind)
 }
 

@@ -50,8 +50,8 @@ var recentVersions = sync.OnceValue(func() []api.Version {
 	return versions
 })
 
-// podOf returns the template with those defaults of a pod that the checks can see.
-func podOf(template *corev1.PodTemplateSpec) *corev1.PodTemplateSpec {
+// withPodDefaults returns a copy of the template with the pod defaults that affect the Pod Security checks.
+func withPodDefaults(template *corev1.PodTemplateSpec) *corev1.PodTemplateSpec {
 	pod := template.DeepCopy()
 	shared := cmp.Or(pod.Spec.SecurityContext, &corev1.PodSecurityContext{}).AppArmorProfile
 	unconfined := corev1.AppArmorProfile{Type: corev1.AppArmorProfileTypeUnconfined}
@@ -73,7 +73,7 @@ func podOf(template *corev1.PodTemplateSpec) *corev1.PodTemplateSpec {
 
 // violationsOf runs Kubernetes' own checks on the pod that the template makes.
 func violationsOf(template *corev1.PodTemplateSpec, standard api.LevelVersion) (violations []message.SecurityViolation) {
-	pod := podOf(template)
+	pod := withPodDefaults(template)
 	for _, result := range evaluator().EvaluatePod(standard, &pod.ObjectMeta, &pod.Spec) {
 		if !result.Allowed {
 			violations = append(violations, message.SecurityViolation{Reason: result.ForbiddenReason, Detail: result.ForbiddenDetail})
@@ -92,8 +92,8 @@ type verdict struct {
 	reported bool
 }
 
-// under returns the template's violations of a level, under the first of the verdict's versions that finds any.
-func (v verdict) under(level api.Level, template *corev1.PodTemplateSpec) []message.SecurityViolation {
+// violationsAt returns the template's violations of a level, under the first of the verdict's versions that finds any.
+func (v verdict) violationsAt(level api.Level, template *corev1.PodTemplateSpec) []message.SecurityViolation {
 	for _, version := range v.versions {
 		if violations := violationsOf(template, api.LevelVersion{Level: level, Version: version}); len(violations) > 0 {
 			return violations
@@ -162,7 +162,7 @@ func securityViolated(facts *diagnose.Facts, r Request) []diagnose.Finding {
 	if refused {
 		v = confirm(r.Template, refusal)
 	}
-	stillNeedsMore := v.reported && enforced.Level != api.LevelPrivileged && v.needs(r.Template) == api.LevelPrivileged
+	stillNeedsMore := v.reported && enforced.Level != api.LevelPrivileged && v.levelNeeded(r.Template) == api.LevelPrivileged
 	switch {
 	case !refused && !labelled:
 		return nil
@@ -185,7 +185,7 @@ func securityViolated(facts *diagnose.Facts, r Request) []diagnose.Finding {
 
 func (v verdict) explain(facts *diagnose.Facts, r Request) diagnose.Finding {
 	namespace := r.Object.Namespace
-	details := &SecurityDetails{Level: v.standard.Level, Version: v.standard.Version.String(), Needs: v.needs(r.Template)}
+	details := &SecurityDetails{Level: v.standard.Level, Version: v.standard.Version.String(), Needs: v.levelNeeded(r.Template)}
 	for _, violation := range v.violations {
 		details.Fields = diagnose.Distinct(append(details.Fields, fieldsOf(violation)...))
 		details.Capabilities = append(details.Capabilities, violation.Capabilities()...)
@@ -222,7 +222,7 @@ func (v verdict) explain(facts *diagnose.Facts, r Request) diagnose.Finding {
 	return finding
 }
 
-// injected returns the containers and volumes at fault that something added on the way.
+// injected returns the violating containers and volumes that are not in the template, and so were added during admission.
 func (v verdict) injected(template *corev1.PodTemplateSpec) (names []string) {
 	own := map[string]bool{}
 	for _, container := range slices.Concat(template.Spec.InitContainers, template.Spec.Containers) {
@@ -237,9 +237,9 @@ func (v verdict) injected(template *corev1.PodTemplateSpec) (names []string) {
 	return diagnose.Distinct(names)
 }
 
-func (v verdict) needs(template *corev1.PodTemplateSpec) api.Level {
+func (v verdict) levelNeeded(template *corev1.PodTemplateSpec) api.Level {
 	injectedBreaks := v.reported && slices.ContainsFunc(v.violations, mayBreakBaseline)
-	if v.standard.Level == api.LevelBaseline || injectedBreaks || len(v.under(api.LevelBaseline, template)) > 0 {
+	if v.standard.Level == api.LevelBaseline || injectedBreaks || len(v.violationsAt(api.LevelBaseline, template)) > 0 {
 		return api.LevelPrivileged
 	}
 	return api.LevelBaseline
@@ -255,7 +255,8 @@ const (
 	volumesCheck      = "restricted volume types"
 )
 
-// mayBreakBaseline judges a violation of the restricted level by its words, for a pod that the template does not show.
+// mayBreakBaseline tells from its message whether a violation of the restricted level may violate baseline too.
+// It is for a pod that admission has changed, so that the template cannot be checked instead.
 func mayBreakBaseline(violation message.SecurityViolation) bool {
 	switch violation.Reason {
 	case escalationCheck, nonRootCheck, rootUserCheck:

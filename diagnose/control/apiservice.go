@@ -51,8 +51,8 @@ func unavailableAPIs(facts *diagnose.Facts) []*state.APIService {
 	return diagnose.Memo(facts, key{}, func() []*state.APIService { return facts.Cluster.APIServices.Where(isDown) })
 }
 
-// checkedFault translates the result of the API server's own check.
-func checkedFault(available metav1.Condition) message.CallFault {
+// faultOfCondition translates the Available condition of an APIService.
+func faultOfCondition(available metav1.Condition) message.CallFault {
 	switch available.Reason {
 	case "ServiceNotFound":
 		return message.ServiceMissing
@@ -76,7 +76,7 @@ func explainAPI(facts *diagnose.Facts, api *state.APIService) diagnose.Finding {
 		}
 	}
 	ref, available := state.APIServices.RefTo(api), availability(api)
-	o := outageOf(facts, backendOf(facts, address), checkedFault(available))
+	o := outageOf(facts, backendOf(facts, address), faultOfCondition(available))
 	finding, _ := o.finding(refs)
 	finding.Cause, finding.Subject, finding.Since = APIServiceDown, ref, cmp.Or(available.LastTransitionTime.Time, api.CreationTimestamp.Time)
 	finding.Summary = text.Sprintf("%s has been unavailable for %s: %s.", ref, text.Duration(facts.Age(finding.Since)), o.describe())
@@ -85,16 +85,16 @@ func explainAPI(facts *diagnose.Facts, api *state.APIService) diagnose.Finding {
 	switch {
 	case o.recovered():
 		// The condition is checked every 30 seconds, so it is the truth unless the endpoints have only just come.
-		finding.Summary = text.Sprintf("%s is still reported unavailable, though %s has %s.", ref, o.who(), text.Count(o.ready, "ready endpoint"))
+		finding.Summary = text.Sprintf("%s is still reported unavailable, though %s has %s.", ref, o.serverName(), text.Count(o.ready, "ready endpoint"))
 		finding.Advice = []diagnose.Advice{{
 			Text: "If that lasts, check that the pods have the Service's target port:", Command: facts.KubectlOn("describe", o.ref),
 		}}
-	case o.leftBehind():
-		finding.Advice = append([]diagnose.Advice{removeAPIs(facts, refs)}, o.repairs()...)
+	case o.isOrphaned():
+		finding.Advice = append([]diagnose.Advice{removeAPIs(facts, refs)}, o.repairAdvice()...)
 	default:
-		finding.Advice = o.repairs()
+		finding.Advice = o.repairAdvice()
 	}
-	if o.mayPass(finding.Since) {
+	if o.mayBeTransient(finding.Since) {
 		return diagnose.AsWaiting(finding, text.Sprintf("%s may be starting or restarting: %s.", ref, o.describe()))
 	}
 	return finding

@@ -40,7 +40,7 @@ func backendOf(facts *diagnose.Facts, address state.ServicePort) backend {
 	facts.Has(state.Services)
 	b.service = facts.Cluster.Services.Get(address.Namespace, address.Name)
 	switch {
-	case b.service == nil && holdsEveryService(facts):
+	case b.service == nil && hasAllServices(facts):
 		b.fault = message.ServiceMissing
 	case b.service == nil, b.service.Spec.Type == corev1.ServiceTypeExternalName:
 	case len(b.service.Spec.Ports) > 0 && b.servicePort() == nil:
@@ -51,8 +51,8 @@ func backendOf(facts *diagnose.Facts, address state.ServicePort) backend {
 	return b
 }
 
-// holdsEveryService also accepts files that were evidently saved with --all-namespaces.
-func holdsEveryService(facts *diagnose.Facts) bool {
+// hasAllServices also accepts files that were evidently saved with --all-namespaces.
+func hasAllServices(facts *diagnose.Facts) bool {
 	if facts.HasAll(state.Services) {
 		return true
 	}
@@ -124,8 +124,8 @@ func (b backend) workloads(facts *diagnose.Facts) []*state.Workload {
 	})
 }
 
-// troubledPods returns the Service's pods that may be stuck, oldest first.
-func (b backend) troubledPods(facts *diagnose.Facts) []*state.Pod {
+// suspectPods returns the Service's pods that may be stuck, oldest first.
+func (b backend) suspectPods(facts *diagnose.Facts) []*state.Pod {
 	type key state.Ref
 	return diagnose.Memo(facts, key(b.ref), func() []*state.Pod {
 		return slices.DeleteFunc(slices.Clone(facts.Suspects()), func(pod *state.Pod) bool {
@@ -136,7 +136,7 @@ func (b backend) troubledPods(facts *diagnose.Facts) []*state.Pod {
 
 // downSince is when the last of the Service's pods stopped being ready. It is zero if nothing tells.
 func (b backend) downSince(facts *diagnose.Facts) (since time.Time) {
-	for _, pod := range b.troubledPods(facts) {
+	for _, pod := range b.suspectPods(facts) {
 		if at := cmp.Or(state.PodCondition(pod.Suspect, corev1.PodReady).LastTransitionTime.Time, pod.Created); at.After(since) {
 			since = at
 		}
@@ -147,32 +147,32 @@ func (b backend) downSince(facts *diagnose.Facts) (since time.Time) {
 	return time.Time{}
 }
 
-// trouble is why a Service has no ready pod.
-type trouble struct {
+// podDiagnosis is what the other detectors say of a Service that has no ready pod.
+type podDiagnosis struct {
 	// stuck is the first finding that holds one of its pods or workloads, and blocked is that object.
 	stuck   *diagnose.Finding
 	blocked state.Ref
 	// starting is set where a pod is on its way.
 	starting bool
-	// circle is set where the search came back to the same Service.
-	circle    bool
+	// cycle is set where the search came back to the same Service, and searching while it is in progress.
+	cycle     bool
 	searching bool
 }
 
-// troubleOf asks the other detectors. It does so only within the scope, since what they read is not fetched outside it.
-func (b backend) troubleOf(facts *diagnose.Facts) *trouble {
+// diagnosePods asks the other detectors. It does so only within the scope, since what they read is not fetched outside it.
+func (b backend) diagnosePods(facts *diagnose.Facts) *podDiagnosis {
 	type key state.Ref
 	isNew := false
-	found := diagnose.Memo(facts, key(b.ref), func() *trouble { isNew = true; return &trouble{searching: true} })
+	found := diagnose.Memo(facts, key(b.ref), func() *podDiagnosis { isNew = true; return &podDiagnosis{searching: true} })
 	if !isNew {
-		found.circle = found.circle || found.searching
+		found.cycle = found.cycle || found.searching
 		return found
 	}
 	defer func() { found.searching = false }()
 	if !facts.Scope.Covers(b.ref.Namespace) {
 		return found
 	}
-	for _, object := range b.parts(facts) {
+	for _, object := range b.objectsToExplain(facts) {
 		for _, finding := range facts.Explain(object) {
 			if finding.State == diagnose.Waiting {
 				found.starting = true
@@ -184,9 +184,9 @@ func (b backend) troubleOf(facts *diagnose.Facts) *trouble {
 	return found
 }
 
-// parts returns what may explain the lack of endpoints: a few pods, the controllers that lack pods, or else the Service itself.
-func (b backend) parts(facts *diagnose.Facts) (parts []state.Ref) {
-	pods := b.troubledPods(facts)
+// objectsToExplain returns what may explain the lack of endpoints: a few pods, the controllers that lack pods, or else the Service itself.
+func (b backend) objectsToExplain(facts *diagnose.Facts) (parts []state.Ref) {
+	pods := b.suspectPods(facts)
 	for _, pod := range pods[:min(len(pods), diagnose.FewFindings)] {
 		parts = append(parts, pod.Ref())
 	}

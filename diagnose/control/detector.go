@@ -60,7 +60,7 @@ func (Detector) Explain(facts *diagnose.Facts, object state.Ref) (findings []dia
 		}
 	}
 	var explained []state.ServicePort
-	for _, h := range closedHooksIn(facts, object) {
+	for _, h := range failClosedHooksIn(facts, object) {
 		if !slices.Contains(explained, h.Service) && h.fault(facts) != "" && h.inUse(facts) {
 			explained, findings = append(explained, h.Service), append(findings, h.explain(facts))
 		}
@@ -68,8 +68,8 @@ func (Detector) Explain(facts *diagnose.Facts, object state.Ref) (findings []dia
 	return findings
 }
 
-// closedHooksIn returns a configuration's webhooks that fail closed.
-func closedHooksIn(facts *diagnose.Facts, object state.Ref) []hook {
+// failClosedHooksIn returns a configuration's webhooks that fail closed.
+func failClosedHooksIn(facts *diagnose.Facts, object state.Ref) []hook {
 	if !object.Is(state.MutatingWebhooks) && !object.Is(state.ValidatingWebhooks) {
 		return nil
 	}
@@ -87,7 +87,7 @@ func (Detector) Status(facts *diagnose.Facts, object state.Ref, earlier *diagnos
 	case !registrations[i].Has(facts.Cluster, state.Key{Name: object.Name}):
 		return diagnose.Status{Health: diagnose.Gone}
 	case !object.Is(state.APIServices):
-		return statusOfWebhooks(facts, closedHooksIn(facts, object), earlier)
+		return statusOfWebhooks(facts, failClosedHooksIn(facts, object), earlier)
 	case availability(facts.Cluster.APIServices.Named(object.Name)).Status == metav1.ConditionTrue:
 		return diagnose.Status{Health: diagnose.Healthy, Summary: "is healthy: available"}
 	}

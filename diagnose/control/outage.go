@@ -47,15 +47,15 @@ type outage struct {
 	facts *diagnose.Facts
 	// why is the backend's own fault, or else the reported one.
 	why message.CallFault
-	// trouble is empty unless the Service has no ready endpoint.
-	trouble *trouble
+	// diagnosis is empty unless the Service has no ready endpoint.
+	diagnosis *podDiagnosis
 }
 
 // outageOf lets the objects decide. The reported fault counts where they show none.
 func outageOf(facts *diagnose.Facts, b backend, reported message.CallFault) outage {
-	o := outage{backend: b, facts: facts, why: cmp.Or(b.fault, reported), trouble: &trouble{}}
+	o := outage{backend: b, facts: facts, why: cmp.Or(b.fault, reported), diagnosis: &podDiagnosis{}}
 	if o.why == message.NoEndpoints && !o.recovered() {
-		o.trouble = b.troubleOf(facts)
+		o.diagnosis = b.diagnosePods(facts)
 	}
 	return o
 }
@@ -66,20 +66,20 @@ func (o outage) recovered() bool {
 	return visible && o.fault == "" && o.ready > 0
 }
 
-// mayPass reports whether an outage that began then may still end by itself.
-func (o outage) mayPass(since time.Time) bool {
+// mayBeTransient reports whether an outage that began then may still end by itself.
+func (o outage) mayBeTransient(since time.Time) bool {
 	age := o.facts.Age(since)
 	switch o.why {
 	case message.NoEndpoints:
-		return o.trouble.stuck == nil && (age < settleTime || o.trouble.starting && age < diagnose.StartTime)
+		return o.diagnosis.stuck == nil && (age < settleTime || o.diagnosis.starting && age < diagnose.StartTime)
 	case message.CertificateExpired, message.CertificateMisnamed, message.AddressNotAllowed:
 		return false
 	}
 	return age < settleTime
 }
 
-// who is "Service ns/name", or stands in for a URL.
-func (o outage) who() text.Text {
+// serverName is "Service ns/name", or stands in for a URL.
+func (o outage) serverName() text.Text {
 	if o.ref.Name == "" {
 		return "its server"
 	}
@@ -88,7 +88,7 @@ func (o outage) who() text.Text {
 
 // describe completes "… is down: ".
 func (o outage) describe() text.Text {
-	who := o.who()
+	who := o.serverName()
 	switch o.why {
 	case message.ServiceMissing:
 		return who + " does not exist"
@@ -136,13 +136,13 @@ func (o outage) scaledToZero() *state.Workload {
 	return workloads[0]
 }
 
-// leftBehind reports whether nothing is left to serve the registration.
-func (o outage) leftBehind() bool {
+// isOrphaned reports whether the webhook or APIService has outlived its Service or its workloads.
+func (o outage) isOrphaned() bool {
 	if o.why != message.NoEndpoints {
 		return o.why == message.ServiceMissing
 	}
-	return o.service != nil && o.unready == 0 && o.trouble.stuck == nil && o.facts.Scope.Covers(o.ref.Namespace) &&
-		len(o.workloads(o.facts))+len(o.troubledPods(o.facts)) == 0 && o.facts.HasAll(state.Deployments)
+	return o.service != nil && o.unready == 0 && o.diagnosis.stuck == nil && o.facts.Scope.Covers(o.ref.Namespace) &&
+		len(o.workloads(o.facts))+len(o.suspectPods(o.facts)) == 0 && o.facts.HasAll(state.Deployments)
 }
 
 // finding fills in what follows from the backend. The caller adds the cause, the subject and the summary.
@@ -155,16 +155,16 @@ func (o outage) finding(registrations []state.Ref) (diagnose.Finding, *Details) 
 	if o.ref.Name != "" {
 		details.PodPort, finding.Related = o.podPort(o.facts), append(finding.Related, o.ref)
 	}
-	if root := o.trouble.stuck; root != nil && !o.trouble.circle {
+	if root := o.diagnosis.stuck; root != nil && !o.diagnosis.cycle {
 		details.Root = root.Cause
-		finding.Chain = append(finding.Chain, text.Sprintf("%s: %s", o.trouble.blocked, root.Cause))
+		finding.Chain = append(finding.Chain, text.Sprintf("%s: %s", o.diagnosis.blocked, root.Cause))
 		finding.Evidence = []text.Text{text.Capitalize(root.Summary).In(o.ref.Namespace)}
 	}
 	return finding, details
 }
 
-// repairs says how to bring the backend back.
-func (o outage) repairs() []diagnose.Advice {
+// repairAdvice says how to bring the backend back.
+func (o outage) repairAdvice() []diagnose.Advice {
 	facts := o.facts
 	switch o.why {
 	case message.ServiceMissing:
@@ -177,13 +177,13 @@ func (o outage) repairs() []diagnose.Advice {
 			Text: text.Sprintf("Give the Service a port %d, or register one that it has:", o.port), Command: facts.KubectlOn("describe", o.ref),
 		}}
 	case message.NoEndpoints:
-		return o.podRepairs()
+		return o.podRepairAdvice()
 	case message.CertificateExpired:
-		return o.restart("Renew the certificate. Many servers make or load a new one only when they start, so restart it")
+		return o.restartAdvice("Renew the certificate. Many servers make or load a new one only when they start, so restart it")
 	case message.CertificateUntrusted:
-		return o.restart("Make caBundle match the certificate that it serves. Check its CA injector, if it has one. Many servers renew both when restarted")
+		return o.restartAdvice("Make caBundle match the certificate that it serves. Check its CA injector, if it has one. Many servers renew both when restarted")
 	case message.CertificateMisnamed:
-		return []diagnose.Advice{o.look(text.Sprintf(
+		return []diagnose.Advice{o.listPodsAdvice(text.Sprintf(
 			"Issue the certificate for %s, and check that the Service leads to the right pods and port", o.hostname()))}
 	case message.TimedOut:
 		port := "its port"
@@ -194,32 +194,32 @@ func (o outage) repairs() []diagnose.Advice {
 		if o.ref.Name != "" {
 			allow.Text, allow.Command = allow.Text+" See the policies:", o.inNamespace("get", "networkpolicies")
 		}
-		return []diagnose.Advice{allow, o.logs("If calls do reach it, see why it is slow")}
+		return []diagnose.Advice{allow, o.logsAdvice("If calls do reach it, see why it is slow")}
 	case message.AddressNotAllowed:
-		return []diagnose.Advice{o.look("A managed control plane cannot reach an overlay network. Run the pods with hostNetwork, on a free port")}
+		return []diagnose.Advice{o.listPodsAdvice("A managed control plane cannot reach an overlay network. Run the pods with hostNetwork, on a free port")}
 	case message.NoTunnel:
 		return []diagnose.Advice{{
 			Text: "Repair the konnectivity agents, which carry the calls:", Command: facts.Kubectl("get", "pods", "-n", "kube-system", "-o", "wide"),
 		}}
 	case message.ConnectionRefused:
-		return []diagnose.Advice{o.logs("Check that it listens on the Service's target port, and is not restarting")}
+		return []diagnose.Advice{o.logsAdvice("Check that it listens on the Service's target port, and is not restarting")}
 	}
-	return []diagnose.Advice{o.logs("See why it fails, and check the path and version that it is registered with")}
+	return []diagnose.Advice{o.logsAdvice("See why it fails, and check the path and version that it is registered with")}
 }
 
-func (o outage) podRepairs() []diagnose.Advice {
+func (o outage) podRepairAdvice() []diagnose.Advice {
 	if stopped := o.scaledToZero(); stopped != nil {
 		return []diagnose.Advice{{Text: "Unless it was stopped on purpose, start it again:", Command: o.facts.KubectlOn("scale", stopped.Ref, "--replicas=1")}}
 	}
-	root := o.trouble.stuck
-	if root == nil || o.trouble.circle || len(root.Advice) == 0 {
-		return []diagnose.Advice{o.look("Bring its pods back. See how they are doing")}
+	root := o.diagnosis.stuck
+	if root == nil || o.diagnosis.cycle || len(root.Advice) == 0 {
+		return []diagnose.Advice{o.listPodsAdvice("Bring its pods back. See how they are doing")}
 	}
 	advice := slices.Clone(root.Advice[:min(len(root.Advice), 2)])
 	for i := range advice {
 		advice[i].Text = advice[i].Text.In(o.ref.Namespace)
 	}
-	advice[0].Text = text.Sprintf("Bring %s back. %s", o.trouble.blocked, advice[0].Text)
+	advice[0].Text = text.Sprintf("Bring %s back. %s", o.diagnosis.blocked, advice[0].Text)
 	return advice
 }
 
@@ -234,8 +234,8 @@ func (o outage) inNamespace(arguments ...string) text.Text {
 	return o.facts.Kubectl(append(arguments, "-n", o.ref.Namespace)...).In(o.ref.Namespace)
 }
 
-// look follows the words with a command that shows the backend's pods.
-func (o outage) look(words text.Text) diagnose.Advice {
+// listPodsAdvice follows the words with a command that shows the backend's pods.
+func (o outage) listPodsAdvice(words text.Text) diagnose.Advice {
 	switch {
 	case o.ref.Name == "":
 		return diagnose.Advice{Text: words + "."}
@@ -245,16 +245,16 @@ func (o outage) look(words text.Text) diagnose.Advice {
 	return diagnose.Advice{Text: words + ":", Command: o.inNamespace("get", "pods", "-o", "wide", "-l", labels.FormatLabels(o.service.Spec.Selector))}
 }
 
-func (o outage) logs(words text.Text) diagnose.Advice {
+func (o outage) logsAdvice(words text.Text) diagnose.Advice {
 	if o.service == nil || len(o.service.Spec.Selector) == 0 {
-		return o.look(words)
+		return o.listPodsAdvice(words)
 	}
 	return diagnose.Advice{Text: words + ":", Command: o.facts.KubectlOn("logs", o.ref, "--all-containers", "--tail=50")}
 }
 
-func (o outage) restart(words text.Text) []diagnose.Advice {
+func (o outage) restartAdvice(words text.Text) []diagnose.Advice {
 	if workloads := o.workloads(o.facts); len(workloads) > 0 {
 		return []diagnose.Advice{{Text: words + ":", Command: o.facts.KubectlOn("rollout restart", workloads[0].Ref)}}
 	}
-	return []diagnose.Advice{o.look(words)}
+	return []diagnose.Advice{o.listPodsAdvice(words)}
 }

@@ -62,7 +62,7 @@ func (c SchedulerCheck) unanswered(facts *diagnose.Facts, pod *state.Pod) []diag
 	if s.provenDown(facts) {
 		return []diagnose.Finding{s.explain(facts, pod)}
 	}
-	// Silence alone is weak proof, so any other cause goes first.
+	// A missing PodScheduled condition is weak evidence, so prefer any other cause.
 	findings := c.Placement(facts, pod)
 	isKnown := func(finding diagnose.Finding) bool { return finding.Cause != diagnose.Unknown }
 	if slices.ContainsFunc(findings, isKnown) || s.answeredSince(facts, pod) {
@@ -78,7 +78,8 @@ func WouldLackScheduler(facts *diagnose.Facts, workload state.Ref, name string) 
 		return nil
 	}
 	finding := diagnose.Finding{Cause: SchedulerDown, Subject: state.Ref{Kind: "Scheduler", Name: name}, Details: &SchedulerDetails{SchedulerName: name}}
-	finding.Summary, finding.Advice = s.unserved(facts, workload, text.Sprintf("%s names scheduler %s, which has placed none of the cluster's pods", workload, name))
+	finding.Summary, finding.Advice = s.unserved(facts, workload, text.Sprintf("%s names scheduler %s, which has placed none of the cluster's pods",
+		workload, name))
 	return []diagnose.Finding{finding}
 }
 
@@ -115,8 +116,8 @@ type scheduler struct {
 	name  string
 	lease state.Lease
 	// workload evidently runs a scheduler of this name, or is nil. troubled is one of its pods that may be stuck, or nil.
-	workload *state.Workload
-	troubled *state.Pod
+	workload   *state.Workload
+	suspectPod *state.Pod
 }
 
 func schedulerNamed(facts *diagnose.Facts, name string) scheduler {
@@ -136,7 +137,7 @@ func schedulerNamed(facts *diagnose.Facts, name string) scheduler {
 			return s.workload != nil && facts.WorkloadOf(pod) == s.workload.Ref
 		}
 		if i := slices.IndexFunc(facts.Suspects(), isOwn); i >= 0 {
-			s.troubled = facts.Suspects()[i]
+			s.suspectPod = facts.Suspects()[i]
 		}
 		return s
 	})
@@ -162,7 +163,7 @@ func (s scheduler) leaseLapsed(facts *diagnose.Facts) bool {
 func (s scheduler) provenDown(facts *diagnose.Facts) bool {
 	switch {
 	case s.isDefault():
-		return s.leaseLapsed(facts) || s.lease.Renewed.IsZero() && s.troubled != nil
+		return s.leaseLapsed(facts) || s.lease.Renewed.IsZero() && s.suspectPod != nil
 	case s.workload != nil:
 		return s.workload.Ready == 0
 	}
@@ -196,7 +197,7 @@ func (s scheduler) answeredSince(facts *diagnose.Facts, pod *state.Pod) bool {
 	type key struct{}
 	return diagnose.Memo(facts, key{}, func() (newest time.Time) {
 		for _, other := range facts.Cluster.Pods {
-			// A static pod has no owner here, and needs no scheduler.
+			// Skip pods with no owner: they may be static pods, which no scheduler places.
 			if other.Node != "" && other.Owner != (state.Ref{}) && other.Created.After(newest) {
 				newest = other.Created
 			}
@@ -226,15 +227,15 @@ func (s scheduler) explain(facts *diagnose.Facts, pod *state.Pod) diagnose.Findi
 			finding.Advice = []diagnose.Advice{{Text: "Start it again:", Command: facts.KubectlOn("scale", s.workload.Ref, "--replicas=1")}}
 		}
 	}
-	if s.troubled != nil && s.provenDown(facts) {
-		s.follow(facts, &finding, details)
+	if s.suspectPod != nil && s.provenDown(facts) {
+		s.addRootCause(facts, &finding, details)
 	}
 	return finding
 }
 
-// follow adds what holds the scheduler's own pod.
-func (s scheduler) follow(facts *diagnose.Facts, finding *diagnose.Finding, details *SchedulerDetails) {
-	own := s.troubled
+// addRootCause adds what holds the scheduler's own pod.
+func (s scheduler) addRootCause(facts *diagnose.Facts, finding *diagnose.Finding, details *SchedulerDetails) {
+	own := s.suspectPod
 	details.Server = own.Ref()
 	// A pod that waits for a scheduler itself could lead back here.
 	if !facts.Scope.Covers(own.Namespace) || !isAnswered(facts, own) {
@@ -276,7 +277,7 @@ func defaultSchedulerAdvice(facts *diagnose.Facts) []diagnose.Advice {
 	}
 }
 
-// unserved is for a name that no workload evidently serves. A profile of the default scheduler may, so that is no certainty.
+// unserved explains a schedulerName that matches no workload. It hedges, since the name may be a profile of the default scheduler.
 func (s scheduler) unserved(facts *diagnose.Facts, workload state.Ref, silence text.Text) (text.Text, []diagnose.Advice) {
 	known := []string{corev1.DefaultSchedulerName}
 	for _, other := range schedulerWorkloads(facts, func(name string) bool { return strings.HasSuffix(name, "-scheduler") }) {

@@ -46,11 +46,11 @@ func WebhookUsesUpTime(facts *diagnose.Facts, write Write, since time.Time) []di
 	finding.Summary = text.Sprintf("Writes of %s time out, most likely on webhook %s: the API server waits for it, even with failurePolicy Ignore.",
 		write.Resource, h.Name)
 	finding.Chain = slices.Insert(finding.Chain, 0, text.Sprintf("webhook %s", h.Name))
-	shorten := h.checkedStep(`{"op":"add","path":"/webhooks/%d/timeoutSeconds","value":5}`)
+	shorten := h.patchOpWithTest(`{"op":"add","path":"/webhooks/%d/timeoutSeconds","value":5}`)
 	finding.Advice = append([]diagnose.Advice{{
 		Text:    "Have the API server give up on it sooner. Writes then go through, without its checks and changes if it does not answer:",
 		Command: facts.KubectlOn("patch", h.configuration.Ref, "--type=json", "-p", "["+shorten+"]"),
-	}}, o.repairs()...)
+	}}, o.repairAdvice()...)
 	if facts.Age(since) < settleTime {
 		finding = diagnose.AsWaiting(finding, finding.Summary)
 	}

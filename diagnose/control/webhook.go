@@ -127,25 +127,25 @@ func (w webhookOutage) explain(facts *diagnose.Facts, address state.ServicePort,
 		}
 	}
 
-	lockedOut := w.lockedOut()
-	switch details.Circle = lockedOut != ""; {
+	deadlock := w.deadlock()
+	switch details.Circle = deadlock != ""; {
 	case details.Circle:
 		finding.Summary += " It refuses the pods that it needs to come back."
-		finding.Chain = append(finding.Chain, lockedOut)
+		finding.Chain = append(finding.Chain, deadlock)
 		finding.Advice = slices.Concat(
-			w.failOpen("Break the circle: let requests through unchecked until the webhook is back, and then set Fail again"),
-			w.afterCircle(),
+			w.failOpenAdvice("Break the circle: let requests through unchecked until the webhook is back, and then set Fail again"),
+			w.adviceAfterDeadlock(),
 			[]diagnose.Advice{{Text: "So that it cannot happen again, make its namespaceSelector leave out the namespaces that it depends on."}})
-	case w.mayPass(cmp.Or(finding.Since, w.registered())):
+	case w.mayBeTransient(cmp.Or(finding.Since, w.registered())):
 		return diagnose.AsWaiting(finding, text.Sprintf("%s may be starting or restarting: %s.", w.name, w.describe()))
-	case w.leftBehind() && len(w.hooks) > 0:
+	case w.isOrphaned() && len(w.hooks) > 0:
 		finding.Summary += " It may be left over from an uninstall."
-		finding.Advice = slices.Concat(w.removal(), w.repairs())
-	case w.leftBehind():
-		finding.Advice = append(w.repairs(), w.find("If it was uninstalled, remove what still calls it"))
+		finding.Advice = slices.Concat(w.removalAdvice(), w.repairAdvice())
+	case w.isOrphaned():
+		finding.Advice = append(w.repairAdvice(), w.findAdvice("If it was uninstalled, remove what still calls it"))
 	default:
-		finding.Advice = append(w.repairs(),
-			w.failOpen("As a last resort, let requests through without its checks and changes. Set Fail again once it is back")...)
+		finding.Advice = append(w.repairAdvice(),
+			w.failOpenAdvice("As a last resort, let requests through without its checks and changes. Set Fail again once it is back")...)
 	}
 	return finding
 }
@@ -178,13 +178,13 @@ func (w webhookOutage) covers(workload *state.Workload) bool {
 	return slices.ContainsFunc(w.hooks, func(h hook) bool { return h.receives(w.facts, write) })
 }
 
-// lockedOut says how the webhook keeps itself from coming back, or returns "".
-func (w webhookOutage) lockedOut() text.Text {
+// deadlock says how the webhook blocks the pods that it needs to recover, or returns "".
+func (w webhookOutage) deadlock() text.Text {
 	switch w.why {
 	case message.ServiceMissing, message.PortMissing:
 		return ""
 	case message.NoEndpoints:
-		if w.trouble.circle {
+		if w.diagnosis.cycle {
 			return "its own pods cannot be created while it is down"
 		}
 	}
@@ -204,17 +204,17 @@ func (w webhookOutage) lockedOut() text.Text {
 	return ""
 }
 
-// afterCircle is what is left to do once pods can be created. Those that were only refused come by themselves.
-func (w webhookOutage) afterCircle() []diagnose.Advice {
+// adviceAfterDeadlock says what to do once pods can be created again. Controllers retry the refused ones by themselves.
+func (w webhookOutage) adviceAfterDeadlock() []diagnose.Advice {
 	if w.why == message.NoEndpoints && w.scaledToZero() == nil || w.why == message.TimedOut {
-		return []diagnose.Advice{w.look("Controllers try again within 17 min. Watch its pods come back")}
+		return []diagnose.Advice{w.listPodsAdvice("Controllers try again within 17 min. Watch its pods come back")}
 	}
-	return w.repairs()
+	return w.repairAdvice()
 }
 
 // lacksNetwork reports whether the webhook's pods wait for a node that is ready, or for their network.
 func (w webhookOutage) lacksNetwork() bool {
-	return slices.ContainsFunc(w.troubledPods(w.facts), func(pod *state.Pod) bool {
+	return slices.ContainsFunc(w.suspectPods(w.facts), func(pod *state.Pod) bool {
 		if w.facts.EventsOf(pod.Ref(), pod.UID).Latest("FailedCreatePodSandBox", "NetworkNotReady") != nil {
 			return true
 		}
@@ -238,8 +238,8 @@ func (w webhookOutage) hasRefused(workload *state.Workload) bool {
 		state.ServicePort{Namespace: w.ref.Namespace, Name: w.ref.Name})
 }
 
-// find is the advice where the configuration was not read.
-func (w webhookOutage) find(words text.Text) diagnose.Advice {
+// findAdvice is the advice where the configuration was not read.
+func (w webhookOutage) findAdvice(words text.Text) diagnose.Advice {
 	return diagnose.Advice{
 		Text: text.Sprintf("%s. Find %s:", words, w.name),
 		Command: w.facts.Kubectl("get", "validatingwebhookconfigurations,mutatingwebhookconfigurations,customresourcedefinitions",
@@ -247,17 +247,17 @@ func (w webhookOutage) find(words text.Text) diagnose.Advice {
 	}
 }
 
-// failOpen changes as few webhooks as will do: the failing one, and its siblings that would refuse a pod next.
-func (w webhookOutage) failOpen(words text.Text) (advice []diagnose.Advice) {
+// failOpenAdvice changes as few webhooks as will do: the failing one, and its siblings that would refuse a pod next.
+func (w webhookOutage) failOpenAdvice(words text.Text) (advice []diagnose.Advice) {
 	if len(w.hooks) == 0 {
-		return []diagnose.Advice{w.find("See what calls it")}
+		return []diagnose.Advice{w.findAdvice("See what calls it")}
 	}
 	isNeeded := func(h hook) bool { return h == w.hooks[0] || slices.ContainsFunc(h.Rules, coversPods) }
 	needed := hooksWhere(w.hooks, isNeeded)
 	for _, configuration := range configurationsOf(needed) {
 		var steps []string
 		for _, h := range hooksWhere(needed, func(h hook) bool { return h.configuration.Ref == configuration }) {
-			steps = append(steps, h.checkedStep(`{"op":"add","path":"/webhooks/%d/failurePolicy","value":"Ignore"}`))
+			steps = append(steps, h.patchOpWithTest(`{"op":"add","path":"/webhooks/%d/failurePolicy","value":"Ignore"}`))
 		}
 		advice = append(advice, diagnose.Advice{Text: words + ":", Command: w.patch(configuration, steps)})
 		words = "And the same for this one"
@@ -265,8 +265,8 @@ func (w webhookOutage) failOpen(words text.Text) (advice []diagnose.Advice) {
 	return advice
 }
 
-// removal deletes the configurations that call only the lost Service, and takes its webhooks out of the others.
-func (w webhookOutage) removal() (advice []diagnose.Advice) {
+// removalAdvice deletes the configurations that call only the lost Service, and takes its webhooks out of the others.
+func (w webhookOutage) removalAdvice() (advice []diagnose.Advice) {
 	words := text.Plain("If it was uninstalled, remove what it left. What it checked or added to objects is then no longer enforced")
 	for _, configuration := range configurationsOf(w.hooks) {
 		all := hooksWhere(hooksOf(w.facts), func(h hook) bool { return h.configuration.Ref == configuration })
@@ -275,7 +275,7 @@ func (w webhookOutage) removal() (advice []diagnose.Advice) {
 		if len(lost) < len(all) {
 			var steps []string
 			for _, h := range slices.Backward(lost) {
-				steps = append(steps, h.checkedStep(`{"op":"remove","path":"/webhooks/%d"}`))
+				steps = append(steps, h.patchOpWithTest(`{"op":"remove","path":"/webhooks/%d"}`))
 			}
 			command = w.patch(configuration, steps)
 		}
@@ -284,8 +284,8 @@ func (w webhookOutage) removal() (advice []diagnose.Advice) {
 	return advice
 }
 
-// checkedStep is a step of a JSON patch that fails if the webhook has moved in its list.
-func (h hook) checkedStep(format string) string {
+// patchOpWithTest is a step of a JSON patch that fails if the webhook has moved in its list.
+func (h hook) patchOpWithTest(format string) string {
 	return fmt.Sprintf(`{"op":"test","path":"/webhooks/%d/name","value":%s},`+format, h.index, strconv.Quote(h.Name), h.index)
 }
 

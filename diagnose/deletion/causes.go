@@ -67,8 +67,8 @@ func (d deleted) finding() (diagnose.Finding, *Details) {
 	return diagnose.Finding{Cause: Stuck, Subject: d.Ref, Since: d.Since, Details: details}, details
 }
 
-// lead starts a summary: "PVC shop/data has been Terminating for 2 h".
-func (d deleted) lead(facts *diagnose.Facts) text.Text {
+// summaryPrefix starts a summary: "PVC shop/data has been Terminating for 2 h".
+func (d deleted) summaryPrefix(facts *diagnose.Facts) text.Text {
 	return text.Sprintf("%s has been Terminating for %s", d.Ref, text.Duration(facts.Age(d.Since)))
 }
 

@@ -40,10 +40,10 @@ func readConditions(reported []corev1.NamespaceCondition) (c conditions) {
 				c.refusal = said
 			}
 		case corev1.NamespaceContentRemaining:
-			c.left, c.resources = append(c.left, said), counted(said, "has", validation.IsDNS1123Subdomain)
+			c.left, c.resources = append(c.left, said), parseCounts(said, "has", validation.IsDNS1123Subdomain)
 		case corev1.NamespaceFinalizersRemaining:
 			c.left = append(c.left, said)
-			for _, finalizer := range counted(said, "in", validation.IsQualifiedName) {
+			for _, finalizer := range parseCounts(said, "in", validation.IsQualifiedName) {
 				c.finalizers = append(c.finalizers, finalizer.Name)
 			}
 		}
@@ -51,8 +51,8 @@ func readConditions(reported []corev1.NamespaceCondition) (c conditions) {
 	return c
 }
 
-// counted reads a list such as "Some resources are remaining: pods. has 2 resource instances, …".
-func counted(said, verb string, faultsOf func(string) []string) (list []Remaining) {
+// parseCounts reads a list such as "Some resources are remaining: pods. has 2 resource instances, …".
+func parseCounts(said, verb string, faultsOf func(string) []string) (list []Remaining) {
 	words := strings.Fields(said)
 	for i := 1; i+2 < len(words); i++ {
 		count, err := strconv.ParseUint(words[i+1], 10, 31)

@@ -149,7 +149,7 @@ func (Detector) Status(facts *diagnose.Facts, object state.Ref, _ *diagnose.Bloc
 	return diagnose.Status{}
 }
 
-// statusIn leaves to judge an object that exists and has not been deleted.
+// statusIn handles an object that is missing or being deleted, and calls judge for any other.
 func statusIn[O interface {
 	comparable
 	state.Object
@@ -162,7 +162,8 @@ func statusIn[O interface {
 		return diagnose.Status{Health: diagnose.Gone}
 	case isDeleted(object):
 		age := text.Duration(facts.Age(object.GetDeletionTimestamp().Time))
-		return diagnose.Status{Health: diagnose.Unhealthy, Summary: text.Sprintf("was deleted %s ago, and has not gone yet", age), WaitingFor: "has not gone yet"}
+		return diagnose.Status{Health: diagnose.Unhealthy, Summary: text.Sprintf("was deleted %s ago, and has not gone yet",
+			age), WaitingFor: "has not gone yet"}
 	}
 	return judge(object)
 }

@@ -19,12 +19,12 @@ import (
 // finalizerKind is the kind of a subject that stands for every object which one finalizer holds.
 const finalizerKind = "Finalizer"
 
-// hold is a finalizer that has not been removed in time.
-type hold struct {
+// pendingFinalizer is a finalizer that has not been removed in time.
+type pendingFinalizer struct {
 	deleted
 	finalizer string
 	owner     owner
-	// what follows the lead of the summary, and comes before the finalizer's name.
+	// what comes before the finalizer's name in the summary.
 	what text.Text
 	// removal is the command that removes the finalizer by hand, if there is a safe one, and removes says what it does.
 	removal, removes text.Text
@@ -32,9 +32,9 @@ type hold struct {
 	failures diagnose.Events
 }
 
-// heldBy describes one of the object's own finalizers.
-func (d deleted) heldBy(facts *diagnose.Facts, finalizer string) *hold {
-	h := &hold{
+// describeFinalizer describes one of the object's own finalizers.
+func (d deleted) describeFinalizer(facts *diagnose.Facts, finalizer string) *pendingFinalizer {
+	h := &pendingFinalizer{
 		deleted: d, finalizer: finalizer, owner: ownerOf(finalizer), what: "held by finalizer",
 		removal: removeFinalizer(facts, d.Ref, d.Finalizers, finalizer), removes: "remove the finalizer",
 	}
@@ -45,13 +45,13 @@ func (d deleted) heldBy(facts *diagnose.Facts, finalizer string) *hold {
 	return h
 }
 
-// firstHold prefers a finalizer whose owner is not Kubernetes itself, since Kubernetes' own wait for the others or for the pods.
-func (d deleted) firstHold(facts *diagnose.Facts) *hold {
+// mainFinalizer picks the finalizer to report. It prefers a third party's, since Kubernetes' own usually wait for that one or for pods.
+func (d deleted) mainFinalizer(facts *diagnose.Facts) *pendingFinalizer {
 	first := slices.IndexFunc(d.Finalizers, func(finalizer string) bool {
 		o := ownerOf(finalizer)
 		return o.guessed || len(o.workloads) > 0
 	})
-	return d.heldBy(facts, d.Finalizers[max(0, first)])
+	return d.describeFinalizer(facts, d.Finalizers[max(0, first)])
 }
 
 func failuresSince(facts *diagnose.Facts, object state.Ref, d deleted) diagnose.Events {
@@ -71,14 +71,14 @@ func removeFinalizer(facts *diagnose.Facts, object state.Ref, all []string, fina
 }
 
 // explain follows the finalizer to a webhook that refuses its removal or to a controller that is down, and otherwise reports it.
-func (h *hold) explain(facts *diagnose.Facts) []diagnose.Finding {
+func (h *pendingFinalizer) explain(facts *diagnose.Facts) []diagnose.Finding {
 	if roots := h.roots(facts); len(roots) > 0 {
 		return roots
 	}
 	return one(h.report(facts))
 }
 
-func (h *hold) roots(facts *diagnose.Facts) []diagnose.Finding {
+func (h *pendingFinalizer) roots(facts *diagnose.Facts) []diagnose.Finding {
 	step := text.Sprintf("finalizer %s", h.finalizer)
 	if roots := diagnose.Behind(step, h.blockedBy(facts, admissionv1.Update)); len(roots) > 0 {
 		return h.behind(roots)
@@ -121,10 +121,10 @@ func whyDown(facts *diagnose.Facts, controller *state.Workload) []diagnose.Findi
 }
 
 // report gives one finding to all that the finalizer holds, unless its owner has said what is wrong with this object.
-func (h *hold) report(facts *diagnose.Facts) diagnose.Finding {
+func (h *pendingFinalizer) report(facts *diagnose.Facts) diagnose.Finding {
 	finding, details := h.finding()
 	details.setOwner(h.owner)
-	finding.Summary = text.Sprintf("%s, %s %s", h.lead(facts), h.what, h.finalizer)
+	finding.Summary = text.Sprintf("%s, %s %s", h.summaryPrefix(facts), h.what, h.finalizer)
 	if len(h.failures) == 0 {
 		finding.Subject = state.Ref{Kind: finalizerKind, Name: h.finalizer}
 	}
@@ -143,7 +143,7 @@ func (h *hold) report(facts *diagnose.Facts) diagnose.Finding {
 	return finding
 }
 
-func (h *hold) lastResort() diagnose.Advice {
+func (h *pendingFinalizer) lastResort() diagnose.Advice {
 	words := text.Sprintf("Only as a last resort, %s. That leaves %s", h.removes, h.owner.leaves)
 	if h.removal == "" {
 		return diagnose.Advice{Text: words + "."}
@@ -152,14 +152,15 @@ func (h *hold) lastResort() diagnose.Advice {
 }
 
 // adviseOn returns the end of the summary, and the steps that have the owner do its work. controller may be nil.
-func (h *hold) adviseOn(facts *diagnose.Facts, controller *state.Workload) (text.Text, []diagnose.Advice) {
+func (h *pendingFinalizer) adviseOn(facts *diagnose.Facts, controller *state.Workload) (text.Text, []diagnose.Advice) {
 	name := cmp.Or(h.owner.name, "its controller")
 	describe := facts.KubectlOn("describe", h.Ref)
 	switch {
 	case controller != nil:
 		return h.adviseOnWorkload(facts, controller)
 	case len(h.failures) > 0:
-		return text.Sprintf("; %s reports an error.", name), []diagnose.Advice{{Text: "Correct what the error names, and it is tried again:", Command: describe}}
+		return text.Sprintf("; %s reports an error.",
+			name), []diagnose.Advice{{Text: "Correct what the error names, and it is tried again:", Command: describe}}
 	case len(h.owner.workloads) == 0 && !h.owner.guessed:
 		return text.Sprintf(", which %s has not removed.", name), []diagnose.Advice{{
 			Text:    text.Sprintf("It waits for %s. Check that %s runs, and that no admission webhook refuses its update:", h.owner.waitsFor, name),
@@ -178,7 +179,7 @@ func (h *hold) adviseOn(facts *diagnose.Facts, controller *state.Workload) (text
 	return text.Sprintf(", which %s has not removed.", name), []diagnose.Advice{search}
 }
 
-func (h *hold) adviseOnWorkload(facts *diagnose.Facts, controller *state.Workload) (text.Text, []diagnose.Advice) {
+func (h *pendingFinalizer) adviseOnWorkload(facts *diagnose.Facts, controller *state.Workload) (text.Text, []diagnose.Advice) {
 	whose := text.Sprintf("%s should remove it", controller.Ref)
 	if h.owner.guessed {
 		whose = text.Sprintf("Going by its name, %s should remove it", controller.Ref)
@@ -199,7 +200,7 @@ func (h *hold) adviseOnWorkload(facts *diagnose.Facts, controller *state.Workloa
 	}}
 }
 
-// explainWorkload leaves a deletion in the foreground to the pods that it waits for.
+// explainWorkload follows a foreground deletion to the pods that it waits for.
 func explainWorkload(facts *diagnose.Facts, d deleted) []diagnose.Finding {
 	if facts.Age(d.Since) < cleanupTime || len(d.Finalizers) == 0 {
 		return nil
@@ -221,5 +222,5 @@ func explainWorkload(facts *diagnose.Facts, d deleted) []diagnose.Finding {
 	if len(pods) > 0 {
 		return d.behind(roots)
 	}
-	return d.firstHold(facts).explain(facts)
+	return d.mainFinalizer(facts).explain(facts)
 }

@@ -32,7 +32,7 @@ func explainLoadBalancer(facts *diagnose.Facts, d deleted, addresses []corev1.Lo
 	if facts.Age(d.Since) < cleanupTime || len(d.Finalizers) == 0 {
 		return nil
 	}
-	h := d.firstHold(facts)
+	h := d.mainFinalizer(facts)
 	if roots := h.roots(facts); len(roots) > 0 {
 		return roots
 	}
@@ -46,7 +46,7 @@ func explainLoadBalancer(facts *diagnose.Facts, d deleted, addresses []corev1.Lo
 	}
 	for _, refusal := range cloudRefusals {
 		if containsAny(strings.ToLower(h.failures[0].Message), refusal.words...) {
-			finding.Summary = text.Sprintf("%s, held by finalizer %s: %s.", d.lead(facts), h.finalizer, refusal.why)
+			finding.Summary = text.Sprintf("%s, held by finalizer %s: %s.", d.summaryPrefix(facts), h.finalizer, refusal.why)
 			finding.Advice = slices.Replace(finding.Advice, 0, len(finding.Advice)-1, diagnose.Advice{
 				Text: text.Sprintf("%s. The deletion is then tried again. See the error:", refusal.remedy), Command: facts.KubectlOn("describe", d.Ref),
 			})

@@ -22,7 +22,7 @@ import (
 // recheckTime is how long conditions may list content that has gone. The controller sleeps for half the longest grace period.
 const recheckTime = 12 * time.Hour
 
-const speaker = "Namespace controller"
+const namespaceController = "Namespace controller"
 
 // contentKinds are those whose deleted objects are explained by themselves.
 var contentKinds = slices.Concat([]*state.Kind{state.Pods, state.PVCs, state.Services, state.Ingresses}, state.WorkloadKinds)
@@ -33,8 +33,8 @@ func deletedNamespace(namespace *corev1.Namespace) deleted {
 	return d
 }
 
-// emptying is a namespace that is being deleted.
-type emptying struct {
+// terminatingNamespace is a namespace that is being deleted.
+type terminatingNamespace struct {
 	deleted
 	conditions
 	namespace *corev1.Namespace
@@ -42,7 +42,7 @@ type emptying struct {
 
 // explainNamespace reports each thing that holds the namespace, since all of them have to be fixed.
 func explainNamespace(facts *diagnose.Facts, namespace *corev1.Namespace) []diagnose.Finding {
-	e := &emptying{deletedNamespace(namespace), readConditions(namespace.Status.Conditions), namespace}
+	e := &terminatingNamespace{deletedNamespace(namespace), readConditions(namespace.Status.Conditions), namespace}
 	if facts.Age(e.Since) < cleanupTime {
 		return e.waiting(facts)
 	}
@@ -54,7 +54,7 @@ func explainNamespace(facts *diagnose.Facts, namespace *corev1.Namespace) []diag
 	findings := slices.Concat(e.discoveryFails(facts), e.deletionFails(facts), e.behind(roots))
 	// An operator's objects often wait for their pods and PVCs, so they are blamed only once those have gone.
 	if len(content) == 0 && e.refusal == "" {
-		findings = append(findings, e.contentHeld(facts)...)
+		findings = append(findings, e.explainRemainingContent(facts)...)
 	}
 	switch {
 	case len(findings) > 0:
@@ -62,30 +62,30 @@ func explainNamespace(facts *diagnose.Facts, namespace *corev1.Namespace) []diag
 	case len(content) > 0:
 		return e.waiting(facts)
 	}
-	return e.heldItself(facts)
+	return e.explainOwnFinalizers(facts)
 }
 
-func (e *emptying) start() (diagnose.Finding, *Details) {
+func (e *terminatingNamespace) newFinding() (diagnose.Finding, *Details) {
 	finding, details := e.finding()
 	details.Remaining = e.resources
 	finding.Evidence = e.quotes()
 	return finding, details
 }
 
-func (e *emptying) quotes() (quoted []text.Text) {
+func (e *terminatingNamespace) quotes() (quoted []text.Text) {
 	for _, said := range slices.Concat([]string{e.discovery, e.refusal}, e.left) {
-		quoted = append(quoted, diagnose.Quote(speaker, said))
+		quoted = append(quoted, diagnose.Quote(namespaceController, said))
 	}
 	return quoted
 }
 
-func (e *emptying) waiting(facts *diagnose.Facts) []diagnose.Finding {
-	finding, _ := e.start()
+func (e *terminatingNamespace) waiting(facts *diagnose.Facts) []diagnose.Finding {
+	finding, _ := e.newFinding()
 	return one(diagnose.AsWaiting(finding, text.Sprintf("%s was deleted %s ago, and is being emptied.", e.Ref, text.Duration(facts.Age(e.Since)))))
 }
 
 // content returns the deleted objects in the namespace that Unstick reads.
-func (e *emptying) content(facts *diagnose.Facts) (objects []state.Ref) {
+func (e *terminatingNamespace) content(facts *diagnose.Facts) (objects []state.Ref) {
 	for _, pod := range terminatingIn(facts, e.Name) {
 		objects = append(objects, pod.Ref())
 	}
@@ -98,7 +98,7 @@ func (e *emptying) content(facts *diagnose.Facts) (objects []state.Ref) {
 }
 
 // discoveryFails covers an aggregated API that does not answer. It holds every namespace, since any might have objects of it.
-func (e *emptying) discoveryFails(facts *diagnose.Facts) []diagnose.Finding {
+func (e *terminatingNamespace) discoveryFails(facts *diagnose.Facts) []diagnose.Finding {
 	if e.discovery == "" {
 		return nil
 	}
@@ -108,9 +108,9 @@ func (e *emptying) discoveryFails(facts *diagnose.Facts) []diagnose.Finding {
 		}
 		return roots
 	}
-	finding, details := e.start()
+	finding, details := e.newFinding()
 	finding.Key, details.WaitsFor = "discovery", "every API group to answer"
-	finding.Summary = text.Sprintf("%s: its controller cannot list every API, so cannot tell that it is empty.", e.lead(facts))
+	finding.Summary = text.Sprintf("%s: its controller cannot list every API, so cannot tell that it is empty.", e.summaryPrefix(facts))
 	finding.Advice = []diagnose.Advice{{
 		Text:    "Find the APIService that is not available. Repair its server, or delete the APIService if that was uninstalled:",
 		Command: facts.Kubectl("get", "apiservices"),
@@ -125,7 +125,7 @@ func (e *emptying) discoveryFails(facts *diagnose.Facts) []diagnose.Finding {
 	if api := facts.Cluster.APIServices.Named(finding.Subject.Name); api == nil || slices.ContainsFunc(api.Status.Conditions, changed) {
 		return e.waiting(facts)
 	}
-	finding.Summary = text.Sprintf("%s: its controller cannot list %s, though that is marked available.", e.lead(facts), finding.Subject)
+	finding.Summary = text.Sprintf("%s: its controller cannot list %s, though that is marked available.", e.summaryPrefix(facts), finding.Subject)
 	finding.Advice[0] = diagnose.Advice{
 		Text:    "Ask it yourself, and repair or upgrade the server behind it. The namespace then goes by itself:",
 		Command: facts.Kubectl("get", "--raw", "/apis/"+e.groups[0]),
@@ -134,24 +134,24 @@ func (e *emptying) discoveryFails(facts *diagnose.Facts) []diagnose.Finding {
 }
 
 // deletionFails covers content that the controller is not allowed to delete, or cannot read.
-func (e *emptying) deletionFails(facts *diagnose.Facts) []diagnose.Finding {
+func (e *terminatingNamespace) deletionFails(facts *diagnose.Facts) []diagnose.Finding {
 	if e.refusal == "" {
 		return nil
 	}
 	if roots := workload.Refused(facts, admission.Request{
-		Object: e.Ref, Action: "delete its content", Refusal: e.refusal, Reason: speaker, Since: e.Since,
+		Object: e.Ref, Action: "delete its content", Refusal: e.refusal, Reason: namespaceController, Since: e.Since,
 	}); len(roots) > 0 {
 		return roots
 	}
-	finding, details := e.start()
+	finding, details := e.newFinding()
 	finding.Key, details.WaitsFor = "content", "its content to be deleted"
-	finding.Summary = text.Sprintf("%s: its controller gets an error when it deletes the content.", e.lead(facts))
+	finding.Summary = text.Sprintf("%s: its controller gets an error when it deletes the content.", e.summaryPrefix(facts))
 	finding.Advice = []diagnose.Advice{{Text: "Correct what the error names, and it is tried again:", Command: facts.KubectlOn("describe", e.Ref)}}
 	return one(finding)
 }
 
-// unseen returns the remaining resources whose objects Unstick does not have.
-func (e *emptying) unseen(facts *diagnose.Facts) []Remaining {
+// unreadResources returns the remaining resources whose objects Unstick does not have.
+func (e *terminatingNamespace) unreadResources(facts *diagnose.Facts) []Remaining {
 	return slices.DeleteFunc(slices.Clone(e.resources), func(left Remaining) bool {
 		i := slices.IndexFunc(contentKinds, func(kind *state.Kind) bool {
 			return kind.WithResource(kind.Resource).GroupResource().String() == left.Name
@@ -160,9 +160,9 @@ func (e *emptying) unseen(facts *diagnose.Facts) []Remaining {
 	})
 }
 
-// contentHeld covers objects that only the conditions tell of. They do not say which finalizer is on which resource.
-func (e *emptying) contentHeld(facts *diagnose.Facts) []diagnose.Finding {
-	left := e.unseen(facts)
+// explainRemainingContent covers objects that are known only from the namespace's conditions, which do not say which has which finalizer.
+func (e *terminatingNamespace) explainRemainingContent(facts *diagnose.Facts) []diagnose.Finding {
+	left := e.unreadResources(facts)
 	if len(left) == 0 {
 		return nil
 	}
@@ -185,11 +185,11 @@ func (e *emptying) contentHeld(facts *diagnose.Facts) []diagnose.Finding {
 	}
 	// Kubernetes' own finalizers wait for pods, and removing them frees nothing.
 	if finalizer == "" {
-		finding, _ := e.start()
-		finding.Summary, finding.Advice = text.Sprintf("%s: it still holds %s.", e.lead(facts), counts[0]), []diagnose.Advice{list}
+		finding, _ := e.newFinding()
+		finding.Summary, finding.Advice = text.Sprintf("%s: it still holds %s.", e.summaryPrefix(facts), counts[0]), []diagnose.Advice{list}
 		return one(finding)
 	}
-	h := &hold{
+	h := &pendingFinalizer{
 		deleted: e.deleted, finalizer: finalizer, owner: ownerOf(finalizer), what: text.Sprintf("with %s held by", counts[0]),
 		removes: "remove every finalizer from those objects",
 		removal: (get + " name | xargs " + facts.Kubectl("patch", "-n", e.Name, "--type=merge", "-p", `{"metadata":{"finalizers":null}}`)).In(e.Name),
@@ -207,12 +207,12 @@ func (e *emptying) contentHeld(facts *diagnose.Facts) []diagnose.Finding {
 	details := finding.Details.(*Details)
 	details.Finalizers, details.Remaining = diagnose.Distinct(append([]string{finalizer}, e.finalizers...)), e.resources
 	finding.Evidence, finding.Advice = append(finding.Evidence, e.quotes()...), slices.Insert(finding.Advice, 0, list)
-	finding.Advice = slices.Insert(finding.Advice, 1, e.webhookFirst(facts, left)...)
+	finding.Advice = slices.Insert(finding.Advice, 1, e.deadWebhookAdvice(facts, left)...)
 	return one(finding)
 }
 
-// webhookFirst warns of a dead webhook that refuses updates of what is left, since a finalizer is removed by an update.
-func (e *emptying) webhookFirst(facts *diagnose.Facts, left []Remaining) []diagnose.Advice {
+// deadWebhookAdvice warns of a dead webhook that refuses updates of what is left, since a finalizer is removed by an update.
+func (e *terminatingNamespace) deadWebhookAdvice(facts *diagnose.Facts, left []Remaining) []diagnose.Advice {
 	for _, remaining := range left {
 		resource, group, _ := strings.Cut(remaining.Name, ".")
 		write := control.Write{Operation: admissionv1.Update, Group: group, Resource: resource, Namespace: e.Name}
@@ -226,7 +226,7 @@ func (e *emptying) webhookFirst(facts *diagnose.Facts, left []Remaining) []diagn
 }
 
 // firstFinalizer returns one that is left on the content and waits for more than pods, or "".
-func (e *emptying) firstFinalizer() string {
+func (e *terminatingNamespace) firstFinalizer() string {
 	for _, finalizer := range e.finalizers {
 		if finalizer != PVCProtection && finalizer != "foregroundDeletion" {
 			return finalizer
@@ -240,17 +240,17 @@ func sameProduct(finalizer, resource string) bool {
 	return len(words) > 0 && strings.Contains(resource, words[0])
 }
 
-// heldItself covers a namespace in which nothing is known to be left.
-func (e *emptying) heldItself(facts *diagnose.Facts) []diagnose.Finding {
+// explainOwnFinalizers covers a namespace that seems empty, so that its own finalizers must be the cause.
+func (e *terminatingNamespace) explainOwnFinalizers(facts *diagnose.Facts) []diagnose.Finding {
 	if len(e.Finalizers) > 0 {
-		return e.firstHold(facts).explain(facts)
+		return e.mainFinalizer(facts).explain(facts)
 	}
 	for _, name := range e.namespace.Spec.Finalizers {
 		if name == corev1.FinalizerKubernetes {
 			continue
 		}
 		quoted, _ := json.Marshal(name) // A string always marshals.
-		h := e.heldBy(facts, string(name))
+		h := e.describeFinalizer(facts, string(name))
 		h.removal = facts.KubectlOn("get", e.Ref, "-o", "json") + " | " + diagnose.ShellCommand("jq", ".spec.finalizers -= ["+string(quoted)+"]") +
 			" | " + facts.Kubectl("replace", "--raw", "/api/v1/namespaces/"+e.Name+"/finalize", "-f", "-").In(e.Name)
 		return h.explain(facts)
@@ -258,9 +258,9 @@ func (e *emptying) heldItself(facts *diagnose.Facts) []diagnose.Finding {
 	if len(e.resources) > 0 && facts.Age(e.Since) < recheckTime {
 		return e.waiting(facts)
 	}
-	finding, details := e.start()
+	finding, details := e.newFinding()
 	details.Owner, details.WaitsFor = "the namespace controller", "its content to be deleted"
-	finding.Summary = text.Sprintf("%s, and the namespace controller reports nothing that holds it.", e.lead(facts))
+	finding.Summary = text.Sprintf("%s, and the namespace controller reports nothing that holds it.", e.summaryPrefix(facts))
 	finding.Advice = []diagnose.Advice{
 		jobs.ControllerManagerAdvice(facts),
 		{Text: "See whether anything is left in the namespace:", Command: (facts.Kubectl("api-resources", "--verbs=list", "--namespaced", "-o", "name") +

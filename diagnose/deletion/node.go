@@ -24,7 +24,7 @@ func explainNode(facts *diagnose.Facts, node *corev1.Node) []diagnose.Finding {
 	if len(drain.Remaining(facts, node)) > 0 {
 		return nil
 	}
-	h := d.firstHold(facts)
+	h := d.mainFinalizer(facts)
 	steps := []time.Time{state.ReadyCondition(node).LastTransitionTime.Time}
 	var look []diagnose.Advice
 	facts.HasIfReadable(state.NodeClaims)
@@ -70,7 +70,7 @@ func podsUnseen(facts *diagnose.Facts, d deleted) []diagnose.Finding {
 		if len(facts.Explain(d.Ref)) > 0 {
 			return nil
 		}
-		finding := d.firstHold(facts).report(facts)
+		finding := d.mainFinalizer(facts).report(facts)
 		look := diagnose.NodePodsAdvice(facts, d.Name, "Its pods were not read. First see whether any is left that cannot be evicted:")
 		finding.Advice = slices.Concat([]diagnose.Advice{look}, finding.Advice[:len(finding.Advice)-1])
 		return one(finding)

@@ -16,9 +16,9 @@ const (
 
 // owner is the program that adds a finalizer and removes it again.
 type owner struct {
-	// marks are parts of its finalizers' names.
-	marks []string
-	name  string
+	// nameParts are substrings of its finalizers' names.
+	nameParts []string
+	name      string
 	// workloads are parts of the name of its Deployment or StatefulSet. There are none where it runs in the control plane.
 	workloads []string
 	// waitsFor completes "It waits for …", and leaves completes "That leaves …".
@@ -36,63 +36,63 @@ const (
 
 // owners are tried in order, so a particular finalizer comes before its domain.
 var owners = []owner{
-	{marks: []string{PVCProtection}, name: "the PVC protection controller",
+	{nameParts: []string{PVCProtection}, name: "the PVC protection controller",
 		waitsFor: "every pod that names the PVC to be deleted", leaves: "any pod that still mounts it writing to a volume that may be deleted"},
-	{marks: []string{pvProtection}, name: "the PV protection controller",
+	{nameParts: []string{pvProtection}, name: "the PV protection controller",
 		waitsFor: "the volume's PVC to be deleted", leaves: "its PVC Lost, so that no pod can mount it again"},
-	{marks: []string{"batch.kubernetes.io/job-tracking"}, name: "the Job controller",
+	{nameParts: []string{"batch.kubernetes.io/job-tracking"}, name: "the Job controller",
 		waitsFor: "the pod's result to be counted in its Job", leaves: "the result uncounted, so a Job that still exists may run that work again"},
-	{marks: []string{"foregroundDeletion"}, name: "the garbage collector",
+	{nameParts: []string{"foregroundDeletion"}, name: "the garbage collector",
 		waitsFor: "all that the object owns to be deleted", leaves: "what it owns to be deleted in the background"},
-	{marks: []string{"service.kubernetes.io/load-balancer-cleanup"}, name: "the cloud controller manager",
+	{nameParts: []string{"service.kubernetes.io/load-balancer-cleanup"}, name: "the cloud controller manager",
 		waitsFor: loadBalancerGone, leaves: loadBalancerLeft},
-	{marks: []string{"gke.networking.io/", "networking.gke.io/"}, name: "GKE's load balancer controller",
+	{nameParts: []string{"gke.networking.io/", "networking.gke.io/"}, name: "GKE's load balancer controller",
 		waitsFor: loadBalancerGone, leaves: loadBalancerLeft},
-	{marks: []string{"service.eks.amazonaws.com/", "ingress.eks.amazonaws.com/"}, name: "EKS Auto Mode",
+	{nameParts: []string{"service.eks.amazonaws.com/", "ingress.eks.amazonaws.com/"}, name: "EKS Auto Mode",
 		waitsFor: loadBalancerGone, leaves: loadBalancerLeft},
-	{marks: []string{"service.k8s.aws/", "ingress.k8s.aws/", "elbv2.k8s.aws/"}, name: "the AWS Load Balancer Controller",
+	{nameParts: []string{"service.k8s.aws/", "ingress.k8s.aws/", "elbv2.k8s.aws/"}, name: "the AWS Load Balancer Controller",
 		workloads: []string{"aws-load-balancer-controller", "aws-lb-controller", "alb-controller"}, waitsFor: loadBalancerGone, leaves: loadBalancerLeft},
-	{marks: []string{"external-attacher/"}, name: "the CSI driver",
+	{nameParts: []string{"external-attacher/"}, name: "the CSI driver",
 		waitsFor: "the disk to be detached", leaves: "the disk attached to its machine, with nothing to detach it"},
-	{marks: []string{"external-provisioner.volume.kubernetes.io/", "kubernetes.io/pv-controller"}, name: "the volume's provisioner",
+	{nameParts: []string{"external-provisioner.volume.kubernetes.io/", "kubernetes.io/pv-controller"}, name: "the volume's provisioner",
 		waitsFor: "the disk to be deleted", leaves: "the disk and its data in the storage system, where it is still billed"},
-	{marks: []string{"provisioner.storage.kubernetes.io/cloning-protection"}, name: "the CSI driver",
+	{nameParts: []string{"provisioner.storage.kubernetes.io/cloning-protection"}, name: "the CSI driver",
 		waitsFor: "a clone of the PVC to be finished", leaves: "that clone without its source"},
-	{marks: []string{"snapshot.storage.kubernetes.io/pvc-as-source-protection"}, name: "the snapshot controller", workloads: []string{"snapshot-controller"},
+	{nameParts: []string{"snapshot.storage.kubernetes.io/pvc-as-source-protection"}, name: "the snapshot controller", workloads: []string{"snapshot-controller"},
 		waitsFor: "a VolumeSnapshot of the PVC to be ready or deleted", leaves: "that snapshot without its source, so it may be incomplete"},
-	{marks: []string{"snapshot.storage.kubernetes.io/"}, name: "the snapshot controller", workloads: []string{"snapshot-controller"},
+	{nameParts: []string{"snapshot.storage.kubernetes.io/"}, name: "the snapshot controller", workloads: []string{"snapshot-controller"},
 		waitsFor: "the snapshot to be deleted", leaves: "the snapshots in the storage system, where they are still billed"},
-	{marks: []string{"resource.kubernetes.io/delete-protection"}, name: "the resource claim controller",
+	{nameParts: []string{"resource.kubernetes.io/delete-protection"}, name: "the resource claim controller",
 		waitsFor: "every pod that uses the device to be deleted", leaves: "the device free for another pod while it may be in use"},
-	{marks: []string{"karpenter.sh/", "karpenter.k8s.aws/"}, name: "Karpenter", workloads: []string{"karpenter"},
+	{nameParts: []string{"karpenter.sh/", "karpenter.k8s.aws/"}, name: "Karpenter", workloads: []string{"karpenter"},
 		waitsFor: "the machine to be shut down", leaves: "the machine running and billed, with nothing to manage it"},
-	{marks: []string{"workflows.argoproj.io/"}, name: "Argo Workflows", workloads: []string{"workflow-controller"},
+	{nameParts: []string{"workflows.argoproj.io/"}, name: "Argo Workflows", workloads: []string{"workflow-controller"},
 		waitsFor: "the workflow's results to be recorded", leaves: "the result unrecorded, so a workflow that still runs may fail or repeat that step"},
-	{marks: []string{"argocd.argoproj.io"}, name: "Argo CD", workloads: []string{"application-controller"},
+	{nameParts: []string{"argocd.argoproj.io"}, name: "Argo CD", workloads: []string{"application-controller"},
 		waitsFor: "the application's sync or deletion to end", leaves: "whatever Argo CD has yet to delete running, with nothing to manage it"},
-	{marks: []string{"finalizers.fluxcd.io"}, name: "Flux", workloads: []string{"kustomize-controller", "helm-controller", "source-controller"},
+	{nameParts: []string{"finalizers.fluxcd.io"}, name: "Flux", workloads: []string{"kustomize-controller", "helm-controller", "source-controller"},
 		waitsFor: "what it installed to be removed", leaves: "what Flux installed running, with nothing to manage it"},
-	{marks: []string{"kueue.x-k8s.io/"}, name: "Kueue", workloads: []string{"kueue"},
+	{nameParts: []string{"kueue.x-k8s.io/"}, name: "Kueue", workloads: []string{"kueue"},
 		waitsFor: "its workload to finish or be deleted", leaves: "the workload's quota reserved until the Workload is deleted"},
-	{marks: []string{"cert-manager.io"}, name: "cert-manager", workloads: []string{"cert-manager"},
+	{nameParts: []string{"cert-manager.io"}, name: "cert-manager", workloads: []string{"cert-manager"},
 		waitsFor: "the ACME challenge to be cleaned up", leaves: "the challenge's DNS record in place"},
-	{marks: []string{"cattle.io/"}, name: "Rancher", workloads: []string{"cattle-cluster-agent", "rancher"},
+	{nameParts: []string{"cattle.io/"}, name: "Rancher", workloads: []string{"cattle-cluster-agent", "rancher"},
 		waitsFor: "Rancher's own records of it to be removed", leaves: "Rancher's records and role bindings for it in place"},
-	{marks: []string{"crossplane.io"}, name: "Crossplane", waitsFor: cloudResourcesGone, leaves: cloudResourcesLeft, guessed: true,
+	{nameParts: []string{"crossplane.io"}, name: "Crossplane", waitsFor: cloudResourcesGone, leaves: cloudResourcesLeft, guessed: true,
 		workloads: []string{"crossplane"}},
-	{marks: []string{"cnrm.cloud.google.com/"}, name: "Config Connector", workloads: []string{"cnrm-controller-manager"},
+	{nameParts: []string{"cnrm.cloud.google.com/"}, name: "Config Connector", workloads: []string{"cnrm-controller-manager"},
 		waitsFor: cloudResourcesGone, leaves: cloudResourcesLeft},
-	{marks: []string{"services.k8s.aws/"}, name: "an AWS controller (ACK)", waitsFor: cloudResourcesGone, leaves: cloudResourcesLeft, guessed: true},
-	{marks: []string{"longhorn.io"}, name: "Longhorn", workloads: []string{"longhorn-manager"},
+	{nameParts: []string{"services.k8s.aws/"}, name: "an AWS controller (ACK)", waitsFor: cloudResourcesGone, leaves: cloudResourcesLeft, guessed: true},
+	{nameParts: []string{"longhorn.io"}, name: "Longhorn", workloads: []string{"longhorn-manager"},
 		waitsFor: "its volumes and replicas to be removed", leaves: "the replicas' data on the nodes' disks"},
-	{marks: []string{"rook.io"}, name: "Rook", workloads: []string{"rook-ceph-operator"},
+	{nameParts: []string{"rook.io"}, name: "Rook", workloads: []string{"rook-ceph-operator"},
 		waitsFor: "all that depends on it in Ceph to be removed", leaves: "volumes that use it without their storage, and Ceph's data on the disks"},
 }
 
 // ownerOf falls back on the finalizer's domain, such as "keda" in finalizer.keda.sh.
 func ownerOf(finalizer string) owner {
 	for _, known := range owners {
-		if slices.ContainsFunc(known.marks, func(mark string) bool { return strings.Contains(finalizer, mark) }) {
+		if slices.ContainsFunc(known.nameParts, func(part string) bool { return strings.Contains(finalizer, part) }) {
 			return known
 		}
 	}
@@ -113,8 +113,8 @@ func productsIn(name string) (words []string) {
 	return words
 }
 
-// helpers run beside a controller, under a name like its own, and remove no finalizer.
-var helpers = []string{"webhook", "cainjector", "metrics", "dashboard", "exporter"}
+// auxiliaryWords mark the workloads that are installed with a controller, have a similar name, and remove no finalizer.
+var auxiliaryWords = []string{"webhook", "cainjector", "metrics", "dashboard", "exporter"}
 
 // controllerOf finds the owner's workload, or nil. Of several, one that is ready is preferred, so that a leftover is not blamed.
 func controllerOf(facts *diagnose.Facts, o owner) *state.Workload {
@@ -123,7 +123,7 @@ func controllerOf(facts *diagnose.Facts, o owner) *state.Workload {
 		var found []*state.Workload
 		for _, part := range o.workloads {
 			named := func(w *state.Workload) bool {
-				isHelper := slices.ContainsFunc(helpers, func(word string) bool { return strings.Contains(w.Name, word) })
+				isHelper := slices.ContainsFunc(auxiliaryWords, func(word string) bool { return strings.Contains(w.Name, word) })
 				return !w.Terminating && !isHelper && (strings.Contains(w.Name, part) || w.Labels["app.kubernetes.io/name"] == part)
 			}
 			cluster := facts.Cluster

@@ -29,13 +29,13 @@ func terminatingIn(facts *diagnose.Facts, namespace string) []*state.Pod {
 	})[namespace]
 }
 
-// explainPod leaves a pod whose node is lost to that node's finding.
+// explainPod skips a pod whose node is gone or not ready, since the node's finding covers it.
 //
 // A pod's deletion time is the end of its grace period. Once the kubelet is done with the pod it sets the grace period to 0,
 // and from then on only finalizers keep it.
 func explainPod(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding {
 	d := deletedObject(state.Pods, pod.Stopped)
-	running, lastEnded := containersOf(pod.Stopped)
+	running, lastEnded := containerStates(pod.Stopped)
 	if facts.Age(d.Since) < stopTime || facts.Age(lastEnded) < stopTime {
 		return nil
 	}
@@ -47,7 +47,7 @@ func explainPod(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding {
 	if lost := node == nil && facts.HasAll(state.Nodes) || node != nil && !state.IsReady(node); lost || pod.Node == "" {
 		return nil
 	}
-	stop := &stopping{deleted: d, pod: pod, running: running, failure: failuresSince(facts, d.Ref, d).Latest("FailedKillPod")}
+	stop := &terminatingPod{deleted: d, pod: pod, running: running, failure: failuresSince(facts, d.Ref, d).Latest("FailedKillPod")}
 	if len(running) == 0 {
 		stop.driver = missingDriver(facts, pod)
 	}
@@ -61,18 +61,18 @@ func explainPod(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding {
 }
 
 func explainPodFinalizer(facts *diagnose.Facts, pod *state.Pod, d deleted) []diagnose.Finding {
-	h := d.firstHold(facts)
+	h := d.mainFinalizer(facts)
 	if roots := h.roots(facts); len(roots) > 0 {
 		return roots
 	}
 	finding := h.report(facts)
-	finding.Evidence = append(finding.Evidence, awaitedBy(facts, pod))
-	finding.Summary += preemptedBy(facts, pod)
+	finding.Evidence = append(finding.Evidence, describeBlockedOwner(facts, pod))
+	finding.Summary += describePreemptor(facts, pod)
 	return one(finding)
 }
 
-// containersOf names the containers that still run, and says when the last of the others ended.
-func containersOf(pod *corev1.Pod) (running []string, lastEnded time.Time) {
+// containerStates names the containers that still run, and says when the last of the others ended.
+func containerStates(pod *corev1.Pod) (running []string, lastEnded time.Time) {
 	for _, status := range slices.Concat(pod.Status.ContainerStatuses, pod.Status.InitContainerStatuses) {
 		if status.State.Running != nil {
 			running = append(running, status.Name)
@@ -84,8 +84,8 @@ func containersOf(pod *corev1.Pod) (running []string, lastEnded time.Time) {
 	return running, lastEnded
 }
 
-// awaitedBy is a sentence on a workload that starts no replacement while the pod is there, or "".
-func awaitedBy(facts *diagnose.Facts, pod *state.Pod) text.Text {
+// describeBlockedOwner is a sentence on a workload that starts no replacement while the pod is there, or "".
+func describeBlockedOwner(facts *diagnose.Facts, pod *state.Pod) text.Text {
 	top := facts.WorkloadOf(pod)
 	workload := facts.Cluster.Workload(top)
 	switch {
@@ -98,8 +98,8 @@ func awaitedBy(facts *diagnose.Facts, pod *state.Pod) text.Text {
 	return ""
 }
 
-// preemptedBy is a sentence, after a space, on a pod that has been promised the victim's room. It may be "".
-func preemptedBy(facts *diagnose.Facts, victim *state.Pod) text.Text {
+// describePreemptor returns a sentence, with a leading space, on the pod that is nominated for the victim's node. It may return "".
+func describePreemptor(facts *diagnose.Facts, victim *state.Pod) text.Text {
 	type key struct{}
 	highest := diagnose.Memo(facts, key{}, func() map[string]*state.Pod {
 		byNode := map[string]*state.Pod{}
@@ -144,8 +144,8 @@ func missingDriver(facts *diagnose.Facts, pod *state.Pod) string {
 	return ""
 }
 
-// stopping is a pod that the kubelet has not finished with.
-type stopping struct {
+// terminatingPod is a pod that the kubelet has not finished with.
+type terminatingPod struct {
 	deleted
 	pod     *state.Pod
 	running []string
@@ -155,7 +155,7 @@ type stopping struct {
 	driver string
 }
 
-func (s *stopping) networkFails() bool {
+func (s *terminatingPod) networkFails() bool {
 	return s.failure != nil && containsAny(s.failure.Message, "destroy network", "teardown pod", "networkPlugin", "from CNI network")
 }
 
@@ -166,7 +166,7 @@ func containsAny(said string, parts ...string) bool {
 var networkPlugins = []string{"calico-node", "cilium", "aws-node", "flannel", "canal", "multus", "weave-net", "antrea-agent", "anetd", "cni"}
 
 // roots returns what blocks the agent that the kubelet needs, or the webhook that refuses the kubelet's last request.
-func (s *stopping) roots(facts *diagnose.Facts) []diagnose.Finding {
+func (s *terminatingPod) roots(facts *diagnose.Facts) []diagnose.Finding {
 	var agents []string
 	switch {
 	case s.networkFails():
@@ -187,7 +187,7 @@ func (s *stopping) roots(facts *diagnose.Facts) []diagnose.Finding {
 }
 
 // report has the node as its subject, since the fault is there and the node's other pods share it.
-func (s *stopping) report(facts *diagnose.Facts, nodeIsReady bool) diagnose.Finding {
+func (s *terminatingPod) report(facts *diagnose.Facts, nodeIsReady bool) diagnose.Finding {
 	node := s.pod.Node
 	finding, details := s.finding()
 	finding.Subject, finding.Key, details.Node = state.Nodes.Ref("", node), "pods", node
@@ -202,7 +202,8 @@ func (s *stopping) report(facts *diagnose.Facts, nodeIsReady bool) diagnose.Find
 		look = volume.DriverLogAdvice(facts)
 		look.Text = "Run the driver's node plugin on that node again. The kubelet then unmounts the volume:"
 	case len(s.running) > 0 && !nodeIsReady:
-		why, details.WaitsFor = text.Sprintf("node %s has not reported that container %s stopped", node, text.Of(s.Namespace, s.running[0])), "its containers to stop"
+		why, details.WaitsFor = text.Sprintf("node %s has not reported that container %s stopped",
+			node, text.Of(s.Namespace, s.running[0])), "its containers to stop"
 		look = diagnose.Advice{Text: "Check that the node is up. If it is, read its kubelet's log:", Command: facts.KubectlOn("describe", finding.Subject)}
 	case len(s.running) > 0 || s.failure != nil:
 		what := text.Text("it")
@@ -216,16 +217,17 @@ func (s *stopping) report(facts *diagnose.Facts, nodeIsReady bool) diagnose.Find
 		why, details.WaitsFor = text.Sprintf("no container runs, but the kubelet on node %s has not cleaned up after it", node), "its volumes to be unmounted"
 		look.Text = "Look in the kubelet's log on that node for a volume that it cannot unmount, such as a busy or unreachable one. See the pod's volumes:"
 	}
-	finding.Summary = text.Sprintf("%s is %s past its grace period: %s.", s.Ref, text.Duration(facts.Age(s.Since)), why) + preemptedBy(facts, s.pod)
-	finding.Evidence = []text.Text{awaitedBy(facts, s.pod), diagnose.QuoteEvent(s.failure)}
+	finding.Summary = text.Sprintf("%s is %s past its grace period: %s.", s.Ref, text.Duration(facts.Age(s.Since)), why) + describePreemptor(facts, s.pod)
+	finding.Evidence = []text.Text{describeBlockedOwner(facts, s.pod), diagnose.QuoteEvent(s.failure)}
 	if len(s.Finalizers) > 0 {
-		finding.Evidence = append(finding.Evidence, text.Sprintf("Once it has stopped, it also waits for finalizer %s.", text.List(s.Finalizers)).In(s.Namespace))
+		finding.Evidence = append(finding.Evidence, text.Sprintf("Once it has stopped, it also waits for finalizer %s.",
+			text.List(s.Finalizers)).In(s.Namespace))
 	}
-	finding.Advice = []diagnose.Advice{look, s.force(facts)}
+	finding.Advice = []diagnose.Advice{look, s.forceDeleteAdvice(facts)}
 	return finding
 }
 
-func (s *stopping) force(facts *diagnose.Facts) diagnose.Advice {
+func (s *terminatingPod) forceDeleteAdvice(facts *diagnose.Facts) diagnose.Advice {
 	risk := "Its processes, address and mounts may stay on the node"
 	switch {
 	case len(s.running) == 0:

@@ -23,7 +23,7 @@ func explainPVC(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) []di
 	}
 	return facts.ExplainOnce(d.Ref, func() []diagnose.Finding {
 		if !slices.Contains(d.Finalizers, PVCProtection) {
-			return d.firstHold(facts).explain(facts)
+			return d.mainFinalizer(facts).explain(facts)
 		}
 		staying, leaving := usersOf(facts, claim)
 		switch {
@@ -37,11 +37,11 @@ func explainPVC(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) []di
 			return d.behind(roots)
 		case len(d.Finalizers) > 1:
 			others := slices.DeleteFunc(slices.Clone(d.Finalizers), func(finalizer string) bool { return finalizer == PVCProtection })
-			return d.heldBy(facts, slices.Concat(others, d.Finalizers)[0]).explain(facts)
+			return d.describeFinalizer(facts, slices.Concat(others, d.Finalizers)[0]).explain(facts)
 		case !facts.HasAll(state.Pods):
 			return one(pvcUsersUnseen(facts, d))
 		}
-		return d.firstHold(facts).explain(facts)
+		return d.mainFinalizer(facts).explain(facts)
 	})
 }
 
@@ -90,7 +90,7 @@ func pvcInUse(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim, users 
 	workload := facts.WorkloadOf(first)
 	switch {
 	case first.Finished():
-		finding.Summary = text.Sprintf("%s: %s has finished but still names it, which keeps its protection finalizer.", d.lead(facts), who)
+		finding.Summary = text.Sprintf("%s: %s has finished but still names it, which keeps its protection finalizer.", d.summaryPrefix(facts), who)
 		release.Text = "Delete the finished pods, which loses their logs. The PVC then goes by itself:"
 		job := facts.Cluster.Workload(first.Owner)
 		ended := job != nil && (job.Outcome == state.JobComplete || job.Outcome == state.JobFailed)
@@ -110,14 +110,14 @@ func pvcInUse(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim, users 
 		release.Text = "To finish the deletion, delete the pod. Nothing will start it again:"
 	}
 	if !first.Finished() {
-		finding.Summary = text.Sprintf("%s: %s still uses it. It goes once that pod does, and no new pod may mount it.", d.lead(facts), who)
+		finding.Summary = text.Sprintf("%s: %s still uses it. It goes once that pod does, and no new pod may mount it.", d.summaryPrefix(facts), who)
 	}
-	finding.Advice = append(keepAdvice(facts, claim.Spec.VolumeName), release)
+	finding.Advice = append(retainAdvice(facts, claim.Spec.VolumeName), release)
 	return finding
 }
 
-// keepAdvice says how to keep the data, unless the volume is known to be kept anyway.
-func keepAdvice(facts *diagnose.Facts, name string) []diagnose.Advice {
+// retainAdvice says how to keep the data, unless the volume is known to be kept anyway.
+func retainAdvice(facts *diagnose.Facts, name string) []diagnose.Advice {
 	pv := facts.Cluster.PVs.Named(name)
 	if name == "" || pv != nil && pv.Spec.PersistentVolumeReclaimPolicy == corev1.PersistentVolumeReclaimRetain {
 		return nil
@@ -128,7 +128,8 @@ func keepAdvice(facts *diagnose.Facts, name string) []diagnose.Advice {
 func pvcUsersUnseen(facts *diagnose.Facts, d deleted) diagnose.Finding {
 	finding, details := d.finding()
 	details.setOwner(ownerOf(PVCProtection))
-	finding.Summary = text.Sprintf("%s, held by finalizer %s. Unstick cannot see every pod, so cannot say which one uses it.", d.lead(facts), PVCProtection)
+	finding.Summary = text.Sprintf("%s, held by finalizer %s. Unstick cannot see every pod, so cannot say which one uses it.",
+		d.summaryPrefix(facts), PVCProtection)
 	finding.Advice = []diagnose.Advice{{
 		Text: "The PVC goes once every pod under Used By is deleted, finished ones too:", Command: facts.KubectlOn("describe", d.Ref),
 	}}

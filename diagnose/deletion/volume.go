@@ -60,7 +60,7 @@ func explainVolume(facts *diagnose.Facts, pv *corev1.PersistentVolume) []diagnos
 		return diskNotDeleted(facts, pv, d, failures)
 	}
 	finalizers := slices.DeleteFunc(slices.Clone(d.Finalizers), func(finalizer string) bool { return finalizer == pvProtection })
-	h := d.heldBy(facts, append(finalizers, pvProtection)[0])
+	h := d.describeFinalizer(facts, append(finalizers, pvProtection)[0])
 	if csi := pv.Spec.CSI; csi != nil && strings.HasPrefix(h.finalizer, "external-") {
 		h.owner.name, h.owner.workloads = "driver "+csi.Driver, controllersOf(csi.Driver)
 		// Most drivers' controllers have no name that could be known, and some run in the control plane.
@@ -69,7 +69,7 @@ func explainVolume(facts *diagnose.Facts, pv *corev1.PersistentVolume) []diagnos
 	return h.explain(facts)
 }
 
-// controllersOf names the workload of a CSI driver whose name says what that is called.
+// controllersOf derives the name of a CSI driver's controller workload from the driver's name, where that is possible.
 func controllersOf(driver string) []string {
 	if product, isAWS := strings.CutSuffix(driver, ".csi.aws.com"); isAWS && product != "s3" {
 		return []string{product + "-csi-controller"}
@@ -84,13 +84,13 @@ func volumeBound(facts *diagnose.Facts, pv *corev1.PersistentVolume, d deleted) 
 	case claim != nil && isDeleted(claim):
 		return d.behind(facts.Explain(ref))
 	case claim == nil && facts.HasAll(state.PVCs):
-		return d.heldBy(facts, pvProtection).explain(facts)
+		return d.describeFinalizer(facts, pvProtection).explain(facts)
 	}
 	finding, details := d.finding()
 	details.setOwner(ownerOf(pvProtection))
 	details.UsedBy, finding.Related = []state.Ref{ref}, []state.Ref{ref}
-	finding.Summary = text.Sprintf("%s: %s is still bound to it. It keeps working until that PVC is deleted.", d.lead(facts), ref)
-	finding.Advice = append(keepAdvice(facts, pv.Name), diagnose.Advice{
+	finding.Summary = text.Sprintf("%s: %s is still bound to it. It keeps working until that PVC is deleted.", d.summaryPrefix(facts), ref)
+	finding.Advice = append(retainAdvice(facts, pv.Name), diagnose.Advice{
 		Text:    "A deletion cannot be cancelled. To finish it, delete the PVC once nothing needs its data. See which pods use it:",
 		Command: facts.KubectlOn("describe", ref),
 	})

@@ -57,7 +57,7 @@ func roleOf(name string) role {
 }
 
 var (
-	// commonWords in a device's name say nothing of whose it is.
+	// commonWords in a device's name do not identify its vendor.
 	commonWords = []string{"com", "io", "ai", "org", "net", "k8s", "x", "sigs", "aws", "amazon", "amazonaws", "google", "vpc", "dra", "device", "devices", "pod"}
 	gpuMakers   = []string{"nvidia", "amd", "amdgpu", "intel"}
 )
@@ -71,8 +71,8 @@ type agents struct {
 	sets []state.Ref
 }
 
-// serve reports whether a DaemonSet's or a driver's name is for these devices. One that names a maker of GPUs is for that maker's alone.
-func (a *agents) serve(name string) bool {
+// matchName reports whether a DaemonSet's or a driver's name is for these devices. One that names a maker of GPUs is for that maker's alone.
+func (a *agents) matchName(name string) bool {
 	words := wordsOf(name)
 	ours := func(word string) bool {
 		return slices.Contains(a.words, word) || slices.Contains(a.words, strings.TrimSuffix(word, "gpu"))
@@ -104,7 +104,7 @@ func agentsFor(facts *diagnose.Facts, device string, publisher role) *agents {
 		}
 		a.sets = slices.DeleteFunc(diagnose.Distinct(all), func(set state.Ref) bool {
 			role := roleOf(set.Name)
-			return role == noRole || role >= devicePlugin && role != publisher || !a.serve(set.Name)
+			return role == noRole || role >= devicePlugin && role != publisher || !a.matchName(set.Name)
 		})
 		slices.SortStableFunc(a.sets, func(x, y state.Ref) int { return cmp.Compare(roleOf(x.Name), roleOf(y.Name)) })
 		return a
@@ -117,13 +117,13 @@ type agentState int
 const (
 	// notFound means that no DaemonSet is named like the publisher.
 	notFound agentState = iota
-	keptOff
+	excludedFromNode
 	running
 	lacksPod
 	podFailing
 )
 
-// fault is the best account of why a node's agents do not serve its devices.
+// fault is the most likely reason why a node's agents do not make its devices available.
 type fault struct {
 	state agentState
 	role  role
@@ -138,7 +138,7 @@ type fault struct {
 
 func (f fault) isFailing() bool { return f.state >= lacksPod }
 
-// faultOn returns the first agent that fails on the node, since the others wait for it. If none does, it tells of the publisher.
+// faultOn returns the first agent that fails on the node, since the others wait for it. If none fails, it returns the publisher's state.
 func (a *agents) faultOn(facts *diagnose.Facts, node *corev1.Node) fault {
 	best := fault{role: a.publisher, node: node}
 	for _, set := range a.sets {
@@ -146,8 +146,8 @@ func (a *agents) faultOn(facts *diagnose.Facts, node *corev1.Node) fault {
 		if f.isFailing() {
 			return f
 		}
-		selected := f.state == keptOff && f.info.Selects(node)
-		if f.role == a.publisher && (f.state > best.state || selected && best.state == keptOff) {
+		selected := f.state == excludedFromNode && f.info.Selects(node)
+		if f.role == a.publisher && (f.state > best.state || selected && best.state == excludedFromNode) {
 			best = f
 		}
 	}
@@ -172,7 +172,7 @@ func stateOn(facts *diagnose.Facts, ref state.Ref, node *corev1.Node) fault {
 		f.state = running
 	case set == nil:
 	case f.info.Obstacles(node).Has(fit.Selector | fit.Taint):
-		f.state = keptOff
+		f.state = excludedFromNode
 	case set.LacksPods():
 		f.state = lacksPod
 	default:
@@ -272,7 +272,7 @@ func (f fault) describe(facts *diagnose.Facts) (why text.Text, advice []diagnose
 		return text.Sprintf("its %s, %s, runs and reports no device", f.role, f.set), []diagnose.Advice{
 			logs, {Text: "The usual causes are a driver that is not loaded, a container runtime that is not set up for the device, and a fault in the hardware."},
 		}
-	case keptOff:
+	case excludedFromNode:
 		if unmet := f.info.Unmet(f.node); len(unmet) > 0 {
 			wanted := scheduling.DescribeRequirement(unmet[0])
 			return text.Sprintf("its %s, %s, runs only on nodes with %s", f.role, f.set, text.Of(f.set.Namespace, wanted)),

@@ -113,7 +113,7 @@ func (i *inventory) indexSlices() {
 
 func (i *inventory) addAllocation(claim *resourcev1.ResourceClaim) {
 	for _, result := range claim.Status.Allocation.Devices.Results {
-		// Admin access takes the device from nobody.
+		// Admin access does not reserve the device.
 		if ptr.Deref(result.AdminAccess, false) {
 			continue
 		}

@@ -42,10 +42,10 @@ func CheckClaims(facts *diagnose.Facts, class *scheduling.PodClass) []diagnose.F
 	}
 	p := claimsOf(facts, class.Pod, class.SchedulerSays(facts))
 	if len(p.problems) > 0 {
-		return p.relate(p.problems...)
+		return p.withClaims(p.problems...)
 	}
 	if message.RefusesClaims(p.said) && !p.explainedByState(facts) {
-		return p.relate(p.reported(facts))
+		return p.withClaims(p.reported(facts))
 	}
 	return nil
 }
@@ -93,12 +93,12 @@ func (p *podClaims) resolve(facts *diagnose.Facts, wanted *corev1.PodResourceCla
 	case err == nil && isMissing(facts, state.ResourceClaims, message.MissingResourceClaim(p.said) == *name, exists || wanted.ResourceClaimName == nil):
 		p.problems = append(p.problems, p.claimMissing(facts, *name, wanted.ResourceClaimName == nil))
 	default:
-		p.standIn(facts, wanted)
+		p.useTemplate(facts, wanted)
 	}
 }
 
-// standIn lets a template speak for a claim that was not saved.
-func (p *podClaims) standIn(facts *diagnose.Facts, wanted *corev1.PodResourceClaim) {
+// useTemplate uses the ResourceClaimTemplate in place of a claim that was not saved.
+func (p *podClaims) useTemplate(facts *diagnose.Facts, wanted *corev1.PodResourceClaim) {
 	if name := wanted.ResourceClaimTemplateName; name != nil && p.pod.Node == "" && facts.Has(state.ResourceClaimTemplates) {
 		if template := facts.Cluster.ResourceClaimTemplates.Get(p.pod.Namespace, *name); template != nil {
 			p.claims = append(p.claims, &resourcev1.ResourceClaim{ObjectMeta: metav1.ObjectMeta{Namespace: p.pod.Namespace}, Spec: template.Spec.Spec})
@@ -268,8 +268,8 @@ func alternativesOf(request resourcev1.DeviceRequest) []resourcev1.DeviceSubRequ
 	}}
 }
 
-// relate lets a person find the findings by asking about one of the claims.
-func (p *podClaims) relate(findings ...diagnose.Finding) []diagnose.Finding {
+// withClaims adds the pod's claims to each finding's Related, so that a diagnosis of a claim shows it.
+func (p *podClaims) withClaims(findings ...diagnose.Finding) []diagnose.Finding {
 	for i := range findings {
 		for _, claim := range p.claims {
 			if claim.Name != "" {

@@ -27,19 +27,19 @@ func Offered(facts *diagnose.Facts, u *scheduling.Unschedulable, nodes fit.Filte
 		if claim.Status.Allocation == nil {
 			continue
 		}
-		if nodes = nodes.Having(reaching(claim)); len(nodes) == 0 {
-			return nil, p.relate(p.allocatedElsewhere(facts, u, claim))
+		if nodes = nodes.Having(canAccess(claim)); len(nodes) == 0 {
+			return nil, p.withClaims(p.allocatedElsewhere(facts, u, claim))
 		}
 	}
-	offering := nodes.Having(among("offers "+answer.key, answer.offered))
-	if failing := nodes.Having(among("fails "+answer.key, sets.KeySet(answer.failures))); len(failing) > 0 {
+	offering := nodes.Having(inSet("offers "+answer.key, answer.offered))
+	if failing := nodes.Having(inSet("fails "+answer.key, sets.KeySet(answer.failures))); len(failing) > 0 {
 		facts.Has(state.Pods)
 		if reached := failing.Exactly(0); len(reached) > 0 || len(offering) == 0 {
-			return nil, p.relate(p.allocatorFails(facts, answer.failures[append(reached, failing...).First().Name]))
+			return nil, p.withClaims(p.allocatorFails(facts, answer.failures[append(reached, failing...).First().Name]))
 		}
 	}
 	if len(offering) == 0 {
-		return nil, p.relate(p.notOffered(facts, u, nodes, answer))
+		return nil, p.withClaims(p.notOffered(facts, u, nodes, answer))
 	}
 	return offering, nil
 }
@@ -51,14 +51,14 @@ func Free(facts *diagnose.Facts, u *scheduling.Unschedulable, nodes fit.FilterRe
 	if answer == nil {
 		return nodes, nil
 	}
-	if free := nodes.Having(among("frees "+answer.key, answer.free)); len(free) > 0 {
+	if free := nodes.Having(inSet("frees "+answer.key, answer.free)); len(free) > 0 {
 		return free, nil
 	}
-	// A node whose driver has failed is what is out of the ordinary, and not that the others are busy.
+	// Report a failed driver first: busy devices on the other nodes are normal.
 	if broken, found := p.brokenDriver(facts, u.Nodes.Exactly(0).Except(nodes)); found {
-		return nil, p.relate(broken)
+		return nil, p.withClaims(broken)
 	}
-	return nil, p.relate(p.inUse(facts, nodes))
+	return nil, p.withClaims(p.inUse(facts, nodes))
 }
 
 // Allocatable returns the nodes on which the pod's claims can be served now. It reports false where that cannot be worked out.
@@ -76,7 +76,7 @@ func (p *podClaims) allocatable(facts *diagnose.Facts) (nodes sets.Set[string], 
 		if claim.Status.Allocation == nil {
 			continue
 		}
-		reaches := reaching(claim).Has
+		reaches := canAccess(claim).Has
 		for name := range nodes {
 			if !reaches(facts.Cluster.Nodes.Named(name)) {
 				nodes.Delete(name)
@@ -86,7 +86,7 @@ func (p *podClaims) allocatable(facts *diagnose.Facts) (nodes sets.Set[string], 
 	return nodes, true
 }
 
-// explainedByState reports whether the filters have the last word. Saved files may lack the claims that hold the devices.
+// explainedByState reports whether Offered and Free can explain the pod. Saved files may lack the claims that hold the devices.
 func (p *podClaims) explainedByState(facts *diagnose.Facts) bool {
 	nodes, known := p.allocatable(facts)
 	if !known || facts.HasAll(state.ResourceClaims) {
@@ -96,12 +96,12 @@ func (p *podClaims) explainedByState(facts *diagnose.Facts) bool {
 	return !slices.ContainsFunc(scheduling.PodInfoOf(facts, p.pod).Feasible(), takes)
 }
 
-func among(name string, nodes sets.Set[string]) fit.Trait {
+func inSet(name string, nodes sets.Set[string]) fit.Trait {
 	return fit.Trait{Name: name, Has: func(node *corev1.Node) bool { return nodes.Has(node.Name) }}
 }
 
-// reaching is the trait of the nodes that can use an allocated claim.
-func reaching(claim *resourcev1.ResourceClaim) fit.Trait {
+// canAccess is the trait of the nodes that can use an allocated claim.
+func canAccess(claim *resourcev1.ResourceClaim) fit.Trait {
 	trait := fit.Trait{Name: "reaches claim " + claim.Namespace + "/" + claim.Name, Has: func(*corev1.Node) bool { return true }}
 	if wanted := claim.Status.Allocation.NodeSelector; wanted != nil {
 		selector := nodeaffinity.NewLazyErrorNodeSelector(wanted)
@@ -118,7 +118,7 @@ func (p *podClaims) allocatedElsewhere(facts *diagnose.Facts, u *scheduling.Unsc
 	ref, details := state.ResourceClaims.RefTo(claim), &Details{Reason: InUse, Holders: holdersOf(claim)}
 	where := text.Text("a node that is not among the cluster's")
 	finding := diagnose.Finding{Cause: Unavailable, Subject: ref, Key: "allocated", Details: details}
-	if there := u.Nodes.Having(reaching(claim)); len(there) > 0 {
+	if there := u.Nodes.Having(canAccess(claim)); len(there) > 0 {
 		details.Node = there.First().Name
 		where = text.Sprintf("node %s, which the pod cannot use", details.Node)
 		if why := scheduling.DescribeObstacles(u.Info, there.First()); why != "" {

@@ -27,7 +27,7 @@ func NotAdvertised(facts *diagnose.Facts, u *scheduling.Unschedulable) []diagnos
 		if !strings.Contains(string(name), "/") {
 			continue
 		}
-		candidates := u.Nodes.Without(fit.Selector).Having(withholding(name))
+		candidates := u.Nodes.Without(fit.Selector).Having(advertisesTooFew(name))
 		if len(candidates) == 0 {
 			if findings := notAdvertisedAnywhere(facts, u, name); findings != nil {
 				return findings
@@ -54,7 +54,7 @@ func NotAdvertised(facts *diagnose.Facts, u *scheduling.Unschedulable) []diagnos
 			}
 			waiting = []diagnose.Finding{finding}
 		}
-		// Nodes that are replaced before they are old must not keep the pods waiting for ever, so other rules then have their say.
+		// If Karpenter keeps replacing new nodes, the finding would be waiting for ever. After RetryTime, leave it to the other rules.
 		if waiting != nil && (facts.Age(u.Pod.Created) < diagnose.RetryTime || len(facts.Cluster.NodeClaims) == 0) {
 			return waiting
 		}
@@ -89,8 +89,8 @@ func notAdvertisedAnywhere(facts *diagnose.Facts, u *scheduling.Unschedulable, n
 	return nil
 }
 
-// withholding is the trait of a node that offers less of the resource than it has, or has had.
-func withholding(name corev1.ResourceName) fit.Trait {
+// advertisesTooFew is the trait of a node that offers less of the resource than it has, or has had.
+func advertisesTooFew(name corev1.ResourceName) fit.Trait {
 	return fit.Trait{Name: "withholds " + string(name), Has: func(node *corev1.Node) bool {
 		offered := scheduling.Allocatable(node, name)
 		_, registered := node.Status.Capacity[name]
@@ -132,7 +132,7 @@ func wouldFit(facts *diagnose.Facts, u *scheduling.Unschedulable, node *corev1.N
 	if nodehealth.IsNew(facts, node) {
 		obstacles &^= fit.NotReady
 	}
-	// With no other node to turn to, this is the first of two things to repair.
+	// If no other node has the device, ignore taints: the plugin has to be fixed either way.
 	if len(u.Nodes.Without(fit.Selector|fit.LacksDevice)) == 0 {
 		obstacles &^= fit.Taint
 	}

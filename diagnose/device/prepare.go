@@ -36,7 +36,7 @@ func NotPreparedOnNode(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding
 	if facts.Age(cmp.Or(state.PodCondition(pod.Suspect, corev1.PodScheduled).LastTransitionTime.Time, pod.Created)) < diagnose.ScheduleTime {
 		finding = diagnose.AsWaiting(finding, text.Sprintf("%s waits for its devices on node %s.", p.workload, pod.Node))
 	}
-	return p.relate(finding)
+	return p.withClaims(finding)
 }
 
 func (p *podClaims) notPrepared(facts *diagnose.Facts, reported bool) (finding diagnose.Finding, found bool) {
@@ -49,7 +49,8 @@ func (p *podClaims) notPrepared(facts *diagnose.Facts, reported bool) (finding d
 	finding = diagnose.Finding{Cause: Unavailable, Subject: p.workload, Key: "prepare", Details: details}
 	// The scheduler allocates every claim before it binds the pod.
 	if unallocated := p.unallocated(); len(unallocated) > 0 {
-		finding.Summary = text.Sprintf("%s names node %s itself, so the scheduler has not allocated %s.", p.workload, p.pod.Node, state.ResourceClaims.RefTo(unallocated[0]))
+		finding.Summary = text.Sprintf("%s names node %s itself, so the scheduler has not allocated %s.",
+			p.workload, p.pod.Node, state.ResourceClaims.RefTo(unallocated[0]))
 		finding.Advice = []diagnose.Advice{facts.EditAdvice(p.workload, "Replace nodeName with a nodeSelector on kubernetes.io/hostname")}
 		return finding, true
 	}
@@ -68,7 +69,7 @@ func (p *podClaims) notPrepared(facts *diagnose.Facts, reported bool) (finding d
 			break
 		}
 		f := agentsFor(facts, driver, draDriver).faultOn(facts, node)
-		if f.isFailing() && f.set != p.pod.Owner || driver == unregistered && f.state == keptOff {
+		if f.isFailing() && f.set != p.pod.Owner || driver == unregistered && f.state == excludedFromNode {
 			f.addTo(facts, &finding, need, lack)
 			return finding, true
 		}

@@ -21,48 +21,48 @@ import (
 
 // The allocator says only yes or no. This file counts devices to say why.
 
-// demand is what a pod's like requests ask for together.
-type demand struct {
+// requestGroup is the sum of a pod's device requests that have the same class, selectors and tolerations.
+type requestGroup struct {
 	resourcev1.DeviceSubRequest
 	needed int64
 }
 
-// demands takes the last of a request's alternatives, which is the least that it settles for.
-func (p *podClaims) demands() (demands []demand) {
+// requestGroups counts a request with alternatives (firstAvailable) as its last one, which is its minimum.
+func (p *podClaims) requestGroups() (requestGroups []requestGroup) {
 	for _, claim := range p.unallocated() {
 		for _, request := range claim.Spec.Devices.Requests {
 			alternatives := alternativesOf(request)
 			last := alternatives[len(alternatives)-1]
-			if i := slices.IndexFunc(demands, func(other demand) bool { return other.key() == (demand{DeviceSubRequest: last}).key() }); i >= 0 {
-				demands[i].needed += countOf(last)
+			if i := slices.IndexFunc(requestGroups, func(other requestGroup) bool { return other.key() == (requestGroup{DeviceSubRequest: last}).key() }); i >= 0 {
+				requestGroups[i].needed += countOf(last)
 			} else {
-				demands = append(demands, demand{last, countOf(last)})
+				requestGroups = append(requestGroups, requestGroup{last, countOf(last)})
 			}
 		}
 	}
-	return demands
+	return requestGroups
 }
 
-func (d demand) key() string {
+func (d requestGroup) key() string {
 	// Marshalling generated types cannot fail.
 	key, _ := (&resourcev1.DeviceSubRequest{DeviceClassName: d.DeviceClassName, Selectors: d.Selectors, Tolerations: d.Tolerations}).Marshal()
 	return string(key)
 }
 
-// supply is what one node has for a demand. Each list is a part of the one before it.
-type supply struct {
+// nodeDevices is one node's devices for a requestGroup. Each list is a subset of the one before it.
+type nodeDevices struct {
 	node                            *corev1.Node
 	inClass, matching, usable, free []device
 }
 
-func (d demand) supplyOn(facts *diagnose.Facts, node *corev1.Node) supply {
-	type key struct{ demand, node string }
-	return diagnose.Memo(facts, key{d.key(), node.Name}, func() supply {
+func (d requestGroup) candidatesOn(facts *diagnose.Facts, node *corev1.Node) nodeDevices {
+	type key struct{ requestGroup, node string }
+	return diagnose.Memo(facts, key{d.key(), node.Name}, func() nodeDevices {
 		devices, class := inventoryOf(facts), facts.Cluster.DeviceClasses.Named(d.DeviceClassName)
-		s := supply{node: node}
+		s := nodeDevices{node: node}
 		s.inClass = where(devices.devicesOn(node), func(one device) bool { return one.meets(class.Spec.Selectors) })
 		s.matching = where(s.inClass, func(one device) bool { return one.meets(d.Selectors) })
-		s.usable = where(s.matching, func(one device) bool { return d.untolerated(one) == nil && devices.isWhole(one.slice) })
+		s.usable = where(s.matching, func(one device) bool { return d.untolerated(one) == nil && devices.isPoolComplete(one.slice) })
 		s.free = where(s.usable, func(one device) bool { return len(devices.holders[one.id()]) == 0 })
 		return s
 	})
@@ -72,12 +72,12 @@ func where(devices []device, keep func(device) bool) []device {
 	return slices.DeleteFunc(slices.Clone(devices), func(one device) bool { return !keep(one) })
 }
 
-// isWhole reports whether every slice of the pool is published. No device is allocated from any other pool.
-func (i *inventory) isWhole(slice *resourcev1.ResourceSlice) bool {
+// isPoolComplete reports whether every slice of the pool is published. No device is allocated from any other pool.
+func (i *inventory) isPoolComplete(slice *resourcev1.ResourceSlice) bool {
 	return i.published[poolOf(slice)] >= slice.Spec.Pool.ResourceSliceCount
 }
 
-func (d demand) untolerated(one device) *resourcev1.DeviceTaint {
+func (d requestGroup) untolerated(one device) *resourcev1.DeviceTaint {
 	for i, taint := range one.Taints {
 		tolerates := func(toleration resourcev1.DeviceToleration) bool {
 			return resourceclaim.ToleratesTaint(toleration, taint)
@@ -89,18 +89,18 @@ func (d demand) untolerated(one device) *resourcev1.DeviceTaint {
 	return nil
 }
 
-// bestSupply returns that of the first node which order puts highest.
-func (d demand) bestSupply(facts *diagnose.Facts, nodes fit.FilterResults, order func(a, b supply) int) supply {
-	best := d.supplyOn(facts, nodes.First())
+// bestNode returns the devices of the node that order ranks highest. The first wins a tie.
+func (d requestGroup) bestNode(facts *diagnose.Facts, nodes fit.FilterResults, order func(a, b nodeDevices) int) nodeDevices {
+	best := d.candidatesOn(facts, nodes.First())
 	for node := range nodes.Nodes() {
-		if s := d.supplyOn(facts, node); order(s, best) > 0 {
+		if s := d.candidatesOn(facts, node); order(s, best) > 0 {
 			best = s
 		}
 	}
 	return best
 }
 
-func byOffer(a, b supply) int {
+func byMatchingDevices(a, b nodeDevices) int {
 	return cmp.Or(len(a.matching)-len(b.matching), len(a.usable)-len(b.usable), len(a.inClass)-len(b.inClass))
 }
 
@@ -109,8 +109,8 @@ func (p *podClaims) notOffered(facts *diagnose.Facts, u *scheduling.Unschedulabl
 	if broken, found := p.brokenDriver(facts, nodes.Without(fit.Taint)); found {
 		return broken
 	}
-	if elsewhere := u.Nodes.Having(among("offers "+answer.key, answer.offered)); len(elsewhere) > 0 {
-		node, class := elsewhere.Closest().First, p.demands()[0].DeviceClassName
+	if elsewhere := u.Nodes.Having(inSet("offers "+answer.key, answer.offered)); len(elsewhere) > 0 {
+		node, class := elsewhere.Closest().First, p.requestGroups()[0].DeviceClassName
 		return diagnose.Finding{
 			Cause: Unavailable, Subject: p.workload, Key: class, Details: &Details{Reason: NoMatch, DeviceClass: class, Node: node.Name},
 			Summary: text.Sprintf("%s needs devices of class %s, and may run on no node that has them, such as %s: %s.", p.workload, class, node.Name,
@@ -118,12 +118,12 @@ func (p *podClaims) notOffered(facts *diagnose.Facts, u *scheduling.Unschedulabl
 			Advice: []diagnose.Advice{facts.EditAdvice(p.workload, "Let the pod run on a node that has the devices")},
 		}
 	}
-	for _, d := range p.demands() {
-		if best := d.bestSupply(facts, nodes, byOffer); int64(len(best.usable)) < d.needed {
+	for _, d := range p.requestGroups() {
+		if best := d.bestNode(facts, nodes, byMatchingDevices); int64(len(best.usable)) < d.needed {
 			return p.tooFew(facts, d, best, nodes)
 		}
 	}
-	first := p.demands()[0]
+	first := p.requestGroups()[0]
 	finding := diagnose.Finding{
 		Cause: Unavailable, Subject: p.workload, Key: first.DeviceClassName,
 		Details: &Details{Reason: NoMatch, DeviceClass: first.DeviceClassName, Needed: first.needed},
@@ -136,15 +136,16 @@ func (p *podClaims) notOffered(facts *diagnose.Facts, u *scheduling.Unschedulabl
 	for _, claim := range p.unallocated() {
 		for _, constraint := range claim.Spec.Devices.Constraints {
 			if constraint.MatchAttribute != nil {
-				finding.Summary = text.Sprintf("%s needs devices with the same %s, and no node has enough of those.", p.workload, string(*constraint.MatchAttribute))
+				finding.Summary = text.Sprintf("%s needs devices with the same %s, and no node has enough of those.",
+					p.workload, string(*constraint.MatchAttribute))
 			}
 		}
 	}
 	return finding
 }
 
-// tooFew explains a demand that even the best node cannot meet.
-func (p *podClaims) tooFew(facts *diagnose.Facts, d demand, best supply, nodes fit.FilterResults) diagnose.Finding {
+// tooFew explains requests that even the best node cannot meet.
+func (p *podClaims) tooFew(facts *diagnose.Facts, d requestGroup, best nodeDevices, nodes fit.FilterResults) diagnose.Finding {
 	class, node, wants := d.DeviceClassName, best.node.Name, describeDevices(d.needed, d.DeviceClassName)
 	details := &Details{Reason: NoMatch, DeviceClass: class, Needed: d.needed, Available: int64(len(best.usable)), Node: node}
 	finding := diagnose.Finding{Cause: Unavailable, Subject: p.workload, Key: class, Details: details}
@@ -154,7 +155,7 @@ func (p *podClaims) tooFew(facts *diagnose.Facts, d demand, best supply, nodes f
 		return p.nonePublished(facts, d, nodes)
 	case len(best.matching) == 0:
 		finding.Summary = text.Sprintf("The selector of %s matches no device of class %s, of which node %s has %d.", p.workload, class, node, len(best.inClass))
-		finding.Evidence = append(finding.Evidence, d.valuesRead(facts, nodes)...)
+		finding.Evidence = append(finding.Evidence, d.attributeEvidence(facts, nodes)...)
 		finding.Advice = []diagnose.Advice{
 			p.changeClaimAdvice(facts, "Correct the selector"+p.selectorsText(d.DeviceSubRequest)),
 			{Text: "Or add a node with such a device. See what this one has:", Command: onNode},
@@ -182,8 +183,8 @@ func (p *podClaims) tooFew(facts *diagnose.Facts, d demand, best supply, nodes f
 	return finding
 }
 
-// valuesRead lists the values that the class's devices have for each attribute or capacity which the selectors name.
-func (d demand) valuesRead(facts *diagnose.Facts, nodes fit.FilterResults) (lines []text.Text) {
+// attributeEvidence lists the values that the class's devices have for each attribute or capacity which the selectors name.
+func (d requestGroup) attributeEvidence(facts *diagnose.Facts, nodes fit.FilterResults) (lines []text.Text) {
 	values := map[string]sets.Set[string]{}
 	note := func(qualified resourcev1.QualifiedName, value string) {
 		name := string(qualified)[strings.LastIndex(string(qualified), "/")+1:]
@@ -192,7 +193,7 @@ func (d demand) valuesRead(facts *diagnose.Facts, nodes fit.FilterResults) (line
 		}
 	}
 	for node := range nodes.Nodes() {
-		for _, one := range d.supplyOn(facts, node).inClass {
+		for _, one := range d.candidatesOn(facts, node).inClass {
 			for name, attribute := range one.Attributes {
 				note(name, valueOf(attribute))
 			}
@@ -218,7 +219,7 @@ func valueOf(attribute resourcev1.DeviceAttribute) string {
 }
 
 // nonePublished explains a class that has no device on any of the nodes, where no driver is seen to fail.
-func (p *podClaims) nonePublished(facts *diagnose.Facts, d demand, nodes fit.FilterResults) diagnose.Finding {
+func (p *podClaims) nonePublished(facts *diagnose.Facts, d requestGroup, nodes fit.FilterResults) diagnose.Finding {
 	class := state.DeviceClasses.Ref("", d.DeviceClassName)
 	details := &Details{Reason: NotOffered, DeviceClass: class.Name, Needed: d.needed}
 	need := text.Sprintf("%s needs %s", p.workload, describeDevices(d.needed, class.Name))
@@ -245,13 +246,13 @@ func (p *podClaims) nonePublished(facts *diagnose.Facts, d demand, nodes fit.Fil
 
 // brokenDriver finds a node that publishes no device of a claimed class, and whose driver is failing or has no pod.
 func (p *podClaims) brokenDriver(facts *diagnose.Facts, nodes fit.FilterResults) (diagnose.Finding, bool) {
-	for _, d := range p.demands() {
+	for _, d := range p.requestGroups() {
 		drivers := agentsFor(facts, d.DeviceClassName, draDriver)
 		if len(drivers.sets) == 0 {
 			continue
 		}
 		for node := range nodes.Nodes() {
-			publishes := func(slice *resourcev1.ResourceSlice) bool { return drivers.serve(slice.Spec.Driver) }
+			publishes := func(slice *resourcev1.ResourceSlice) bool { return drivers.matchName(slice.Spec.Driver) }
 			if slices.ContainsFunc(inventoryOf(facts).local[node.Name], publishes) {
 				continue
 			}
@@ -276,11 +277,11 @@ func (p *podClaims) brokenDriver(facts *diagnose.Facts, nodes fit.FilterResults)
 
 // inUse explains nodes that have the devices, and have given too many of them to other claims.
 func (p *podClaims) inUse(facts *diagnose.Facts, nodes fit.FilterResults) diagnose.Finding {
-	byFree := func(a, b supply) int { return len(a.free) - len(b.free) }
-	demands := p.demands()
-	d, best := demands[0], demands[0].bestSupply(facts, nodes, byFree)
-	for _, other := range demands[1:] {
-		if s := other.bestSupply(facts, nodes, byFree); other.needed-int64(len(s.free)) > d.needed-int64(len(best.free)) {
+	byFree := func(a, b nodeDevices) int { return len(a.free) - len(b.free) }
+	requestGroups := p.requestGroups()
+	d, best := requestGroups[0], requestGroups[0].bestNode(facts, nodes, byFree)
+	for _, other := range requestGroups[1:] {
+		if s := other.bestNode(facts, nodes, byFree); other.needed-int64(len(s.free)) > d.needed-int64(len(best.free)) {
 			d, best = other, s
 		}
 	}
@@ -307,7 +308,8 @@ func (p *podClaims) inUse(facts *diagnose.Facts, nodes fit.FilterResults) diagno
 		}},
 	}
 	if free >= d.needed {
-		finding.Summary = text.Sprintf("%s needs %s, and other claims leave no set that meets all its requests, as on node %s.", p.workload, wants, best.node.Name)
+		finding.Summary = text.Sprintf("%s needs %s, and other claims leave no set that meets all its requests, as on node %s.",
+			p.workload, wants, best.node.Name)
 	}
 	if p.workload.Is(state.Deployments) && slices.ContainsFunc(holders, func(holder state.Ref) bool { return p.replaces(facts, holder) }) {
 		finding.Evidence = append(finding.Evidence, "The rollout keeps an old pod, with its devices, until a new one is ready.")

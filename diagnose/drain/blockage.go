@@ -40,7 +40,7 @@ const (
 type blockage struct {
 	obstacle
 	// drains are the oldest first.
-	drains   []*removal
+	drains   []*nodeDrain
 	verdicts []eviction.Verdict
 
 	findings []diagnose.Finding
@@ -49,10 +49,10 @@ type blockage struct {
 }
 
 // blockagesOf sorts the pods that have yet to leave by what holds them.
-func blockagesOf(facts *diagnose.Facts, drains []*removal) []*blockage {
+func blockagesOf(facts *diagnose.Facts, drains []*nodeDrain) []*blockage {
 	var all []*blockage
 	byObstacle := map[obstacle]*blockage{}
-	add := func(held obstacle, r *removal, verdicts ...eviction.Verdict) {
+	add := func(held obstacle, r *nodeDrain, verdicts ...eviction.Verdict) {
 		b := byObstacle[held]
 		if b == nil {
 			b = &blockage{obstacle: held}
@@ -79,7 +79,7 @@ func blockagesOf(facts *diagnose.Facts, drains []*removal) []*blockage {
 				free = append(free, verdict)
 			}
 		}
-		// Karpenter evicts critical pods last, so pods that are free to go mean something only where none is held.
+		// Karpenter evicts critical pods last, so evictable pods are a problem only if no other pod on the node is blocked.
 		podsUnseen := facts.Cluster.Coverage(state.Pods).Completeness == state.Unreadable
 		if r.node.DeletionTimestamp != nil && len(free) == len(r.pods) && (len(free) > 0 || podsUnseen) {
 			add(obstacle{state.Nodes.RefTo(r.node), notEvicted}, r, free...)
@@ -155,13 +155,13 @@ func (b *blockage) blockedSince(moment time.Time) time.Time {
 }
 
 func (b *blockage) explainRefusal(facts *diagnose.Facts) []diagnose.Finding {
-	r := analyse(facts, b.verdicts)
-	closed := r.budget.CreationTimestamp.Time
+	r := refusalOf(facts, b.verdicts)
+	refusingSince := r.budget.CreationTimestamp.Time
 	if b.key != string(eviction.SeveralBudgets) {
-		closed = cmp.Or(r.budget.Condition().LastTransitionTime.Time, closed)
+		refusingSince = cmp.Or(r.budget.Condition().LastTransitionTime.Time, refusingSince)
 	}
-	since := b.blockedSince(closed)
-	waited := facts.Age(cmp.Or(since, closed))
+	since := b.blockedSince(refusingSince)
+	waited := facts.Age(cmp.Or(since, refusingSince))
 	lasting := r.details.Reason != ReplicasUnhealthy && r.details.Reason != PodUnready
 	if b.drains[0].stage == drifted && (!lasting || waited < driftTime) {
 		return nil
@@ -176,7 +176,7 @@ func (b *blockage) explainRefusal(facts *diagnose.Facts) []diagnose.Finding {
 	}
 
 	finding := b.budgetFinding(facts, r, b.blocks(facts, since))
-	finding.Since, finding.Evidence = since, append(finding.Evidence, b.drains[0].outlook(facts))
+	finding.Since, finding.Evidence = since, append(finding.Evidence, b.drains[0].describeDrainer(facts))
 	if waiting {
 		finding = diagnose.AsWaiting(finding, text.Sprintf("The drain of %s waits for PDB %s: %s.", b.nodes(), b.subject.PathText(), r.why))
 	}
@@ -259,7 +259,7 @@ func (b *blockage) annotationFinding(facts *diagnose.Facts, blocks text.Text) di
 	finding.Summary = text.Sprintf("%s %s: %s evicts no pod with the annotation %s.", b.subject, blocks, b.drains[0].by, b.key)
 	for _, verdict := range b.verdicts[:min(len(b.verdicts), diagnose.FewFindings)] {
 		finding.Advice = append(finding.Advice, diagnose.Advice{
-			Text:    text.Sprintf("Once %s may be interrupted, take the annotation off it:", inOwnNamespace(verdict.Pod.Ref())),
+			Text:    text.Sprintf("Once %s may be interrupted, take the annotation off it:", shortName(verdict.Pod.Ref())),
 			Command: facts.KubectlOn("annotate", verdict.Pod.Ref(), b.key+"-"),
 		})
 	}
@@ -270,7 +270,7 @@ func (b *blockage) explainAnnotation(facts *diagnose.Facts) []diagnose.Finding {
 	drain, pod := b.drains[0], b.verdicts[0].Pod
 	since := b.blockedSince(pod.Created)
 	finding := b.annotationFinding(facts, b.blocks(facts, since))
-	finding.Since, finding.Evidence = since, []text.Text{drain.outlook(facts)}
+	finding.Since, finding.Evidence = since, []text.Text{drain.describeDrainer(facts)}
 	forced, known := drain.forcedAt(facts)
 	if known && forced.IsZero() {
 		finding.Advice = append(finding.Advice, diagnose.Advice{Text: "To bound later drains, set terminationGracePeriod in the NodePool's template. " +
@@ -318,7 +318,7 @@ func (b *blockage) explainNotEvicted(facts *diagnose.Facts) []diagnose.Finding {
 		}
 	}
 	deleted := text.Sprintf("Node %s was deleted %s ago", drain.node.Name, text.Duration(facts.Age(drain.since)))
-	finding.Evidence = append(said.Warnings(), diagnose.QuoteEvent(said.Latest("DisruptionBlocked")), drain.outlook(facts))
+	finding.Evidence = append(said.Warnings(), diagnose.QuoteEvent(said.Latest("DisruptionBlocked")), drain.describeDrainer(facts))
 	finding.Summary = text.Sprintf("%s and still runs %s. No PodDisruptionBudget or annotation holds them, and nothing has evicted them.",
 		deleted, text.Count(len(b.verdicts), "pod"))
 	if len(b.verdicts) == 0 || !facts.Has(state.PDBs) {
@@ -336,8 +336,8 @@ func (b *blockage) explainNotEvicted(facts *diagnose.Facts) []diagnose.Finding {
 	return []diagnose.Finding{finding}
 }
 
-// outlook says who drains the node, and what happens if nobody acts.
-func (r *removal) outlook(facts *diagnose.Facts) text.Text {
+// describeDrainer says who drains the node, and what happens if nobody acts.
+func (r *nodeDrain) describeDrainer(facts *diagnose.Facts) text.Text {
 	name := r.node.Name
 	switch forced, known := r.forcedAt(facts); {
 	case r.stage == drifted:

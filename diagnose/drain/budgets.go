@@ -64,7 +64,7 @@ func statusOfBudget(facts *diagnose.Facts, budget *eviction.Budget) diagnose.Sta
 	}
 	switch {
 	case len(refused) > 0:
-		return diagnose.Status{Health: diagnose.Unhealthy, Summary: "would block a drain: " + analyse(facts, refused).why}
+		return diagnose.Status{Health: diagnose.Unhealthy, Summary: "would block a drain: " + refusalOf(facts, refused).why}
 	case budget.Refusal() == "":
 		return diagnose.Status{
 			Health:  diagnose.Healthy,
@@ -78,6 +78,6 @@ func statusOfBudget(facts *diagnose.Facts, budget *eviction.Budget) diagnose.Sta
 
 // WaitsFor reports whether the eviction would be allowed once the pod, and any other replica that is down, is ready.
 func (e BlockedEviction) WaitsFor(facts *diagnose.Facts, pod *state.Pod) bool {
-	r := analyse(facts, []eviction.Verdict{e.Verdict})
+	r := refusalOf(facts, []eviction.Verdict{e.Verdict})
 	return r.details.Reason == ReplicasUnhealthy && slices.Contains(r.members, pod)
 }

@@ -27,7 +27,7 @@ func (Detector) Kinds() diagnose.Kinds { return kinds }
 // Causes implements [diagnose.Detector].
 func (Detector) Causes() []diagnose.CauseInfo { return causes }
 
-// source is what a blockage is explained under. The pods that it holds are healthy, so asking about one of them gives nothing.
+// source is the synthetic Ref that Explain takes for a blockage. The blocked pods are healthy, so their own Refs would give no finding.
 func (b *blockage) source() state.Ref {
 	return state.Ref{Kind: sourceKind, Namespace: b.subject.Namespace, Name: b.subject.GroupKind() + "/" + b.subject.Name + "/" + b.key}
 }
@@ -38,7 +38,7 @@ const sourceKind = "Drain"
 func (d Detector) blockages(facts *diagnose.Facts) []*blockage {
 	type key struct{}
 	return diagnose.Memo(facts, key{}, func() []*blockage {
-		drains := slices.DeleteFunc(removals(facts), func(r *removal) bool { return d.HeldByHook != nil && d.HeldByHook(facts, r.node) })
+		drains := slices.DeleteFunc(activeDrains(facts), func(r *nodeDrain) bool { return d.HeldByHook != nil && d.HeldByHook(facts, r.node) })
 		all := blockagesOf(facts, drains)
 		for _, b := range all {
 			facts.RecoverFor(func() { b.findings = facts.WithGaps(func() []diagnose.Finding { return b.explain(facts) }) }, b.subject)
@@ -99,13 +99,13 @@ func (d Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Fi
 	})[object]
 }
 
-// Status denies that a node is healthy while its drain has pods left to move.
+// Status calls a node unhealthy while its drain has pods left to move.
 func (Detector) Status(facts *diagnose.Facts, object state.Ref, _ *diagnose.Blocked) diagnose.Status {
 	node := facts.Cluster.Nodes.Named(object.Name)
 	if !object.Is(state.Nodes) || node == nil {
 		return diagnose.Status{}
 	}
-	r := markedRemoval(node)
+	r := markedDrain(node)
 	if r == nil {
 		return diagnose.Status{}
 	}

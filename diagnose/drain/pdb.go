@@ -18,10 +18,10 @@ func IsNodeAgent(pod *state.Pod) bool {
 
 // EvictablePods returns the pods that a drain has to move. Those still shutting down count.
 func EvictablePods(facts *diagnose.Facts, node string) []*state.Pod {
-	return sorted(slices.DeleteFunc(slices.Clone(facts.PodsOn(node)), IsNodeAgent))
+	return sortByName(slices.DeleteFunc(slices.Clone(facts.PodsOn(node)), IsNodeAgent))
 }
 
-func sorted(pods []*state.Pod) []*state.Pod {
+func sortByName(pods []*state.Pod) []*state.Pod {
 	slices.SortFunc(pods, func(a, b *state.Pod) int { return a.Ref().Compare(b.Ref()) })
 	return pods
 }
@@ -79,5 +79,5 @@ func (e BlockedEviction) Evidence() text.Text {
 
 // Advice gives the first step towards letting the eviction through.
 func (e BlockedEviction) Advice(facts *diagnose.Facts) diagnose.Advice {
-	return analyse(facts, []eviction.Verdict{e.Verdict}).advice[0]
+	return refusalOf(facts, []eviction.Verdict{e.Verdict}).advice[0]
 }

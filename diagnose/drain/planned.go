@@ -26,8 +26,8 @@ func (all *plannedBlockages) add(facts *diagnose.Facts, held obstacle, verdict e
 		i, *all = len(*all), append(*all, &blockage{obstacle: held})
 	}
 	b, node := (*all)[i], facts.Cluster.Nodes.Named(verdict.Pod.Node)
-	if !slices.ContainsFunc(b.drains, func(r *removal) bool { return r.node == node }) {
-		b.drains = append(b.drains, &removal{node: node, by: UnknownDrainer})
+	if !slices.ContainsFunc(b.drains, func(r *nodeDrain) bool { return r.node == node }) {
+		b.drains = append(b.drains, &nodeDrain{node: node, by: UnknownDrainer})
 	}
 	b.verdicts = append(b.verdicts, verdict)
 }
@@ -49,7 +49,7 @@ func WouldBeRefused(facts *diagnose.Facts, pods []*state.Pod) (findings []Planne
 		all.add(facts, obstacle{budgetToChange(facts, verdict).Ref(), string(verdict.Refusal)}, verdict)
 	}
 	for _, b := range all {
-		r := analyse(facts, b.verdicts)
+		r := refusalOf(facts, b.verdicts)
 		if r.details.Reason == ReplicasUnhealthy {
 			if roots, _ := b.followReplicas(facts, r); len(roots) > 0 {
 				r.evidence = append(r.evidence, text.Capitalize(roots[0].Summary).In(b.subject.Namespace))
@@ -57,22 +57,22 @@ func WouldBeRefused(facts *diagnose.Facts, pods []*state.Pod) (findings []Planne
 		}
 		planned := b.planned(b.budgetFinding(facts, r, "would block the drain of "+b.nodes()))
 		planned.Key, planned.Uncertain = string(r.details.Reason), r.details.Reason == NotObserved
-		if keeper := r.keeper(); keeper != (state.Ref{}) && r.details.Reason != SeveralBudgets {
+		if resource := r.operatorResource(); resource != (state.Ref{}) && r.details.Reason != SeveralBudgets {
 			planned.Uncertain = true
-			planned.Evidence = append(planned.Evidence, text.Sprintf("The operator of %s may make way once it sees the cordon.", keeper))
+			planned.Evidence = append(planned.Evidence, text.Sprintf("The operator of %s may make way once it sees the cordon.", resource))
 		}
 		findings = append(findings, planned)
 	}
 	return findings
 }
 
-// explainReplacement is for a budget that has a pod to spare, and would not get it back.
+// explainReplacement is for a budget that allows an eviction now, but whose evicted pod would not be replaced.
 func (r *refusal) explainReplacement(facts *diagnose.Facts) {
 	status, replicas := r.budget.Status, r.replicas(facts)
 	r.details.Reason = ReplacementStuck
 	r.details.Counts = r.counts(replicas)
 	r.why = text.Sprintf("it needs %s to stay, and the pods that go first would not be replaced", text.Count(int(status.DesiredHealthy), "healthy pod"))
-	r.evidence = []text.Text{r.arithmetic(replicas)}
+	r.evidence = []text.Text{r.countsEvidence(replicas)}
 	r.advice = []diagnose.Advice{{Text: "Let the replacements start before you drain. Loosening the budget would only take more pods down."}}
 }
 

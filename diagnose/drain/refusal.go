@@ -37,7 +37,7 @@ func MembersOf(facts *diagnose.Facts, budget *eviction.Budget) []*state.Pod {
 	type key struct{ budget *eviction.Budget }
 	return diagnose.Memo(facts, key{budget}, func() []*state.Pod {
 		pods := slices.Clone(facts.PodsIn(budget.Namespace))
-		return sorted(slices.DeleteFunc(pods, func(pod *state.Pod) bool { return pod.Finished() || !budget.Selects(pod) }))
+		return sortByName(slices.DeleteFunc(pods, func(pod *state.Pod) bool { return pod.Finished() || !budget.Selects(pod) }))
 	})
 }
 
@@ -49,8 +49,8 @@ func budgetToChange(facts *diagnose.Facts, verdict eviction.Verdict) *eviction.B
 	})
 }
 
-// analyse takes verdicts that have the same refusal and the same budget to change.
-func analyse(facts *diagnose.Facts, verdicts []eviction.Verdict) *refusal {
+// refusalOf takes verdicts that have the same refusal and the same budget to change.
+func refusalOf(facts *diagnose.Facts, verdicts []eviction.Verdict) *refusal {
 	first := verdicts[0]
 	r := &refusal{budget: budgetToChange(facts, first)}
 	r.members = MembersOf(facts, r.budget)
@@ -84,8 +84,8 @@ func analyse(facts *diagnose.Facts, verdicts []eviction.Verdict) *refusal {
 func (r *refusal) explainOverlap(facts *diagnose.Facts, verdict eviction.Verdict) {
 	others := slices.DeleteFunc(slices.Clone(verdict.Budgets), func(b *eviction.Budget) bool { return b == r.budget })
 	// Another budget with the same pods makes this one needless.
-	twin := slices.IndexFunc(others, func(b *eviction.Budget) bool { return slices.Equal(MembersOf(facts, b), r.members) })
-	other := others[max(0, twin)]
+	duplicate := slices.IndexFunc(others, func(b *eviction.Budget) bool { return slices.Equal(MembersOf(facts, b), r.members) })
+	other := others[max(0, duplicate)]
 	r.why = text.Sprintf("PDB %s selects the same pod, and a pod with two can never be evicted", text.Of(other.Namespace, other.Name))
 	r.evidence = []text.Text{BlockedEviction{verdict}.Evidence()}
 	if other.Refusal() == eviction.NoneToSpare {
@@ -96,7 +96,7 @@ func (r *refusal) explainOverlap(facts *diagnose.Facts, verdict eviction.Verdict
 		Text:    text.Sprintf("More replicas would not help. Narrow its selector, so that it leaves out the pods of %s:", other.Ref()),
 		Command: facts.KubectlOn("edit", r.budget.Ref()),
 	}}
-	if twin >= 0 && len(r.budget.OwnerReferences) == 0 && facts.HasAll(state.Pods) {
+	if duplicate >= 0 && len(r.budget.OwnerReferences) == 0 && facts.HasAll(state.Pods) {
 		r.advice[0] = diagnose.Advice{
 			Text:    text.Sprintf("More replicas would not help. %s protects the same pods, so delete this one:", other.Ref()),
 			Command: facts.KubectlOn("delete", r.budget.Ref()),
@@ -111,12 +111,12 @@ func (r *refusal) explainUncounted(facts *diagnose.Facts, pod *state.Pod) {
 	case pod.Owner == (state.Ref{}):
 		r.why = text.Sprintf("%s needs a replica count, and the pod has no controller", r.budget.Setting())
 	case len(r.workloads) == 1 && !r.scalable():
-		r.why = text.Sprintf("%s needs a replica count, and %s gives none", r.budget.Setting(), inOwnNamespace(r.workloads[0]))
+		r.why = text.Sprintf("%s needs a replica count, and %s gives none", r.budget.Setting(), shortName(r.workloads[0]))
 	default:
 		r.why = text.Sprintf("%s needs a replica count, and the controller finds none for its pods", r.budget.Setting())
 	}
 	r.evidence = []text.Text{diagnose.Quote("Disruption controller", r.budget.Condition().Message)}
-	r.advice = r.loosen(facts, false)
+	r.advice = r.relaxAdvice(facts, false)
 }
 
 // explainCounts is for a budget that has no healthy pod to spare.
@@ -128,24 +128,24 @@ func (r *refusal) explainCounts(facts *diagnose.Facts, onlyUnreadyPods bool) {
 	case onlyUnreadyPods:
 		r.details.Reason = PodUnready
 		r.why = text.Sprintf("it has %d healthy and needs %d, so it holds even a pod that is not ready", status.CurrentHealthy, status.DesiredHealthy)
-		r.advice = r.letUnreadyPodsGo(facts)
+		r.advice = r.alwaysAllowAdvice(facts)
 	case r.budget.Allows(replicas, replicas) > 0:
 		r.details.Reason = ReplicasUnhealthy
 		r.why = text.Sprintf("it needs %s to stay, and only %d of %d are healthy", needs, status.CurrentHealthy, replicas)
-		r.advice = []diagnose.Advice{r.findUnhealthy(facts)}
+		r.advice = []diagnose.Advice{r.unhealthyReplicaAdvice(facts)}
 	default:
 		r.details.Reason = TooStrict
 		owner := text.Text("it selects")
 		if len(r.workloads) == 1 && r.scalable() {
-			owner = inOwnNamespace(r.workloads[0]) + " has"
+			owner = shortName(r.workloads[0]) + " has"
 		}
 		r.why = text.Sprintf("it needs %s to stay, and %s only %d", needs, owner, replicas)
 		if _, helps := r.budget.ReplicasToAdd(replicas, replicas); !helps {
 			r.why = text.Sprintf("with %s it never lets a ready pod go", cmp.Or(r.budget.Setting(), "its setting"))
 		}
-		r.advice = slices.Concat(r.addReplicas(facts), r.loosen(facts, r.scalable()))
+		r.advice = slices.Concat(r.scaleUpAdvice(facts), r.relaxAdvice(facts, r.scalable()))
 	}
-	r.evidence = []text.Text{r.arithmetic(replicas)}
+	r.evidence = []text.Text{r.countsEvidence(replicas)}
 }
 
 func (r *refusal) counts(replicas int32) *Counts {
@@ -153,8 +153,8 @@ func (r *refusal) counts(replicas int32) *Counts {
 	return &Counts{Setting: r.budget.Setting(), Replicas: replicas, Healthy: status.CurrentHealthy, Needed: status.DesiredHealthy}
 }
 
-// arithmetic is "" for a budget that has no setting.
-func (r *refusal) arithmetic(replicas int32) text.Text {
+// countsEvidence is "" for a budget that has no setting.
+func (r *refusal) countsEvidence(replicas int32) text.Text {
 	setting, status := r.budget.Setting(), r.budget.Status
 	if setting == "" {
 		return ""
@@ -204,47 +204,47 @@ func (r *refusal) scalable() bool {
 	})
 }
 
-// inOwnNamespace names an object in a sentence that has already given its namespace.
-func inOwnNamespace(object state.Ref) text.Text {
+// shortName names an object in a sentence that has already given its namespace.
+func shortName(object state.Ref) text.Text {
 	return text.Sprintf("%s %s", object.Noun(), text.Of(object.Namespace, object.Name))
 }
 
-// keeper returns the custom resource through which an operator keeps the budget, or the zero Ref.
-func (r *refusal) keeper() (keeper state.Ref) {
+// operatorResource returns the custom resource through which an operator manages the budget, or the zero Ref.
+func (r *refusal) operatorResource() (resource state.Ref) {
 	// Argo's Rollout is a custom resource that stands in for a Deployment.
 	if i := slices.IndexFunc(r.workloads, func(w state.Ref) bool { return w.Group != "" && w.Kind != "Rollout" }); i >= 0 {
-		keeper = r.workloads[i]
+		resource = r.workloads[i]
 	}
 	if owner := metav1.GetControllerOfNoCopy(r.budget); owner != nil {
 		if group := state.CustomGroup(owner.APIVersion); group != "" {
-			keeper = state.Ref{Group: group, Kind: owner.Kind, Namespace: r.budget.Namespace, Name: owner.Name}
+			resource = state.Ref{Group: group, Kind: owner.Kind, Namespace: r.budget.Namespace, Name: owner.Name}
 		}
 	}
-	return keeper
+	return resource
 }
 
-// operatorAdvice is for a budget that an operator keeps. It would undo an edit, and may be protecting the last copy of some data.
+// operatorAdvice is for a budget that an operator manages. It would undo an edit, and may be protecting the last copy of some data.
 func (r *refusal) operatorAdvice(facts *diagnose.Facts) []diagnose.Advice {
-	keeper := r.keeper()
-	if keeper == (state.Ref{}) {
+	resource := r.operatorResource()
+	if resource == (state.Ref{}) {
 		return nil
 	}
-	if keeper.Group == "longhorn.io" {
+	if resource.Group == "longhorn.io" {
 		return []diagnose.Advice{{
 			Text: "Longhorn keeps this budget while a volume is attached to the node, or has its last healthy replica there. Deleting the budget " +
 				"may lose that data. Detach the volume, or give it a replica on another node. See the volumes and their replicas:",
-			Command: facts.Kubectl("get", "volumes.longhorn.io,replicas.longhorn.io", "-n", keeper.Namespace).In(keeper.Namespace),
+			Command: facts.Kubectl("get", "volumes.longhorn.io,replicas.longhorn.io", "-n", resource.Namespace).In(resource.Namespace),
 		}}
 	}
 	return []diagnose.Advice{{
 		Text: text.Sprintf("An operator runs this through %s. It would undo an edit of the budget, which may guard the last copy of "+
-			"some data. Add a replica or set the budget there, and see what it waits for:", keeper),
-		Command: facts.KubectlOn("describe", keeper),
+			"some data. Add a replica or set the budget there, and see what it waits for:", resource),
+		Command: facts.KubectlOn("describe", resource),
 	}}
 }
 
-// loosen gives the smallest change of the budget that lets one pod go. byScale is set where maxUnavailable can be counted.
-func (r *refusal) loosen(facts *diagnose.Facts, byScale bool) []diagnose.Advice {
+// relaxAdvice gives the smallest change of the budget that lets one pod go. byScale is set where maxUnavailable can be counted.
+func (r *refusal) relaxAdvice(facts *diagnose.Facts, byScale bool) []diagnose.Advice {
 	if advice := r.operatorAdvice(facts); advice != nil {
 		return advice
 	}
@@ -253,8 +253,8 @@ func (r *refusal) loosen(facts *diagnose.Facts, byScale bool) []diagnose.Advice 
 		healthy = int32(len(slices.DeleteFunc(slices.Clone(r.members), func(pod *state.Pod) bool { return !pod.Ready || pod.Terminating })))
 	}
 	if healthy == 0 {
-		// A budget with no healthy pod spares none, however it is set.
-		return r.letUnreadyPodsGo(facts)
+		// With no healthy pod, no setting of the budget allows an eviction.
+		return r.alwaysAllowAdvice(facts)
 	}
 	patch := fmt.Sprintf(`{"spec":{"maxUnavailable":null,"minAvailable":%d}}`, healthy-1)
 	least, most := manifest.Number(healthy-1), manifest.Value{}
@@ -284,7 +284,7 @@ func (r *refusal) selectsWholeWorkloads(facts *diagnose.Facts) bool {
 	return !slices.ContainsFunc(r.workloads, func(workload state.Ref) bool { return !r.selectsAllOf(facts, workload) })
 }
 
-func (r *refusal) letUnreadyPodsGo(facts *diagnose.Facts) []diagnose.Advice {
+func (r *refusal) alwaysAllowAdvice(facts *diagnose.Facts) []diagnose.Advice {
 	if advice := r.operatorAdvice(facts); advice != nil {
 		return advice
 	}
@@ -296,7 +296,7 @@ func (r *refusal) letUnreadyPodsGo(facts *diagnose.Facts) []diagnose.Advice {
 	}}
 }
 
-func (r *refusal) findUnhealthy(facts *diagnose.Facts) diagnose.Advice {
+func (r *refusal) unhealthyReplicaAdvice(facts *diagnose.Facts) diagnose.Advice {
 	const lead = "The drain goes on once another replica is healthy. "
 	if i := slices.IndexFunc(r.members, func(pod *state.Pod) bool { return !pod.Ready || pod.Terminating }); i >= 0 {
 		return diagnose.Advice{Text: lead + "See why this one is not:", Command: facts.KubectlOn("describe", r.members[i].Ref())}
@@ -304,9 +304,9 @@ func (r *refusal) findUnhealthy(facts *diagnose.Facts) diagnose.Advice {
 	return diagnose.Advice{Text: lead + "See why one is missing:", Command: facts.KubectlOn("describe", r.workloads[0])}
 }
 
-// addReplicas is for the one Deployment behind the budget, where its next pod could run beside the others.
-// A StatefulSet's replicas are members of a quorum or hold shards, so their number is not for a drain to change.
-func (r *refusal) addReplicas(facts *diagnose.Facts) []diagnose.Advice {
+// scaleUpAdvice is for the one Deployment behind the budget, where its next pod could run beside the others.
+// It never scales a StatefulSet, whose replicas may form a quorum or hold shards.
+func (r *refusal) scaleUpAdvice(facts *diagnose.Facts) []diagnose.Advice {
 	if len(r.workloads) != 1 || len(r.budget.OwnerReferences) > 0 {
 		return nil
 	}
@@ -325,8 +325,8 @@ func (r *refusal) addReplicas(facts *diagnose.Facts) []diagnose.Advice {
 	}
 	scale := &Scale{Workload: ref, From: workload.Desired, To: workload.Desired + more}
 	r.details.Scale = scale
-	words := text.Sprintf("If %s can run %d replicas, add %d until the drain is over.", inOwnNamespace(ref), scale.To, more)
-	if !hasOpenNode(facts) {
+	words := text.Sprintf("If %s can run %d replicas, add %d until the drain is over.", shortName(ref), scale.To, more)
+	if !hasSchedulableNode(facts) {
 		words += " No other node takes pods now, so add one too."
 	}
 	if hpa := AutoscalerOf(facts, ref); hpa != nil {
@@ -370,7 +370,7 @@ func sharesVolumes(facts *diagnose.Facts, pod *state.Pod) bool {
 	})
 }
 
-func hasOpenNode(facts *diagnose.Facts) bool {
+func hasSchedulableNode(facts *diagnose.Facts) bool {
 	type key struct{}
 	return diagnose.Memo(facts, key{}, func() bool {
 		for _, node := range facts.Cluster.Nodes {

@@ -45,8 +45,8 @@ const (
 	drifted
 )
 
-// removal is an attempt to empty a node.
-type removal struct {
+// nodeDrain is an attempt to evict a node's pods.
+type nodeDrain struct {
 	node  *corev1.Node
 	by    string
 	stage stage
@@ -56,9 +56,9 @@ type removal struct {
 	pods []*state.Pod
 }
 
-// markedRemoval goes by the node alone. It returns nil for one that nothing has cordoned, marked or deleted.
-func markedRemoval(node *corev1.Node) *removal {
-	r := &removal{node: node, by: fit.Drainer(node), since: CordonedAt(node)}
+// markedDrain goes by the node alone. It returns nil for one that nothing has cordoned, marked or deleted.
+func markedDrain(node *corev1.Node) *nodeDrain {
+	r := &nodeDrain{node: node, by: fit.Drainer(node), since: CordonedAt(node)}
 	switch {
 	case node.DeletionTimestamp != nil:
 		r.stage, r.since = evicting, node.DeletionTimestamp.Time
@@ -88,7 +88,7 @@ func markedRemoval(node *corev1.Node) *removal {
 }
 
 // IsMarked reports whether the node is cordoned, deleted or marked for a drain.
-func IsMarked(node *corev1.Node) bool { return markedRemoval(node) != nil }
+func IsMarked(node *corev1.Node) bool { return markedDrain(node) != nil }
 
 func deletedByKarpenter(node *corev1.Node) bool {
 	managed := slices.Contains(node.Finalizers, karpenterFinalizer) || fit.Drainer(node) == karpenter
@@ -103,7 +103,7 @@ func Remaining(facts *diagnose.Facts, node *corev1.Node) []*state.Pod {
 	if !deletedByKarpenter(node) {
 		return EvictablePods(facts, node.Name)
 	}
-	return sorted(slices.DeleteFunc(slices.Clone(facts.PodsOn(node.Name)), func(pod *state.Pod) bool {
+	return sortByName(slices.DeleteFunc(slices.Clone(facts.PodsOn(node.Name)), func(pod *state.Pod) bool {
 		_, protected := eviction.DoNotDisrupt(pod, facts.Now)
 		// Karpenter gives up on a pod a minute after its grace period.
 		abandoned := pod.Terminating && facts.Age(pod.Stopped.DeletionTimestamp.Time) > time.Minute
@@ -111,21 +111,21 @@ func Remaining(facts *diagnose.Facts, node *corev1.Node) []*state.Pod {
 	}))
 }
 
-// removals returns the drains that have begun and not finished, the oldest first.
-func removals(facts *diagnose.Facts) []*removal {
-	var marked []*removal
+// activeDrains returns the drains that have begun and not finished, the oldest first.
+func activeDrains(facts *diagnose.Facts) []*nodeDrain {
+	var marked []*nodeDrain
 	var onKarpenter bool
 	for _, node := range facts.Cluster.Nodes {
 		onKarpenter = onKarpenter || node.Labels[nodepool.PoolLabel] != ""
 		// What keeps pods on a node that is down is reported with the node.
-		if r := markedRemoval(node); r != nil && !IsSilent(node) {
+		if r := markedDrain(node); r != nil && !IsSilent(node) {
 			marked = append(marked, r)
 		}
 	}
 	if onKarpenter {
 		marked = append(marked, driftedNodes(facts)...)
 	}
-	var begun []*removal
+	var begun []*nodeDrain
 	for _, r := range marked {
 		if !r.mayBeBlocked(facts) {
 			continue
@@ -138,7 +138,7 @@ func removals(facts *diagnose.Facts) []*removal {
 			begun = append(begun, r)
 		}
 	}
-	slices.SortFunc(begun, func(a, b *removal) int {
+	slices.SortFunc(begun, func(a, b *nodeDrain) int {
 		return cmp.Or(a.since.Compare(b.since), cmp.Compare(a.node.Name, b.node.Name))
 	})
 	return begun
@@ -150,26 +150,26 @@ func IsSilent(node *corev1.Node) bool {
 }
 
 // driftedNodes finds those that Karpenter has long wanted to replace.
-func driftedNodes(facts *diagnose.Facts) []*removal {
+func driftedNodes(facts *diagnose.Facts) []*nodeDrain {
 	if !facts.HasIfReadable(state.NodeClaims) {
 		return nil
 	}
-	var found []*removal
+	var found []*nodeDrain
 	for _, claim := range facts.Cluster.NodeClaims {
 		drift := meta.FindStatusCondition(claim.Status.Conditions, "Drifted")
 		if drift == nil || drift.Status != metav1.ConditionTrue || facts.Age(drift.LastTransitionTime.Time) < driftTime {
 			continue
 		}
 		node := facts.Cluster.Nodes.Named(claim.Status.NodeName)
-		if node != nil && markedRemoval(node) == nil && node.Annotations[wellknown.DoNotDisruptAnnotation] != "true" {
-			found = append(found, &removal{node: node, by: karpenter, stage: drifted, since: drift.LastTransitionTime.Time})
+		if node != nil && markedDrain(node) == nil && node.Annotations[wellknown.DoNotDisruptAnnotation] != "true" {
+			found = append(found, &nodeDrain{node: node, by: karpenter, stage: drifted, since: drift.LastTransitionTime.Time})
 		}
 	}
 	return found
 }
 
-// mayBeBlocked spares a forgotten cordon the read of every pod.
-func (r *removal) mayBeBlocked(facts *diagnose.Facts) bool {
+// mayBeBlocked is a cheap first check, so that a node that is only cordoned does not cause every pod to be listed.
+func (r *nodeDrain) mayBeBlocked(facts *diagnose.Facts) bool {
 	onNode := func(pod *state.Pod) bool { return pod.Node == r.node.Name }
 	if r.stage == evicting || slices.ContainsFunc(facts.TerminatingPods(), onNode) {
 		return true
@@ -212,12 +212,12 @@ func cordonEventTime(facts *diagnose.Facts, node *corev1.Node) time.Time {
 
 // hasBegun tells a drain from a plain cordon, and from a node that waits its turn in an upgrade.
 // A drain evicts at once every pod that it may, so one such pod that is still there speaks against it.
-func (r *removal) hasBegun(facts *diagnose.Facts) bool {
+func (r *nodeDrain) hasBegun(facts *diagnose.Facts) bool {
 	return r.onlyHeldPodsLeft(facts) || r.isReportedBlocked(facts)
 }
 
 // isReportedBlocked is for a drainer that evicts pod by pod, and so leaves others behind the one that it cannot. AKS warns on the node.
-func (r *removal) isReportedBlocked(facts *diagnose.Facts) bool {
+func (r *nodeDrain) isReportedBlocked(facts *diagnose.Facts) bool {
 	if len(blockedEvictions(facts, r.pods)) == 0 || !facts.HasIfReadable(state.Events) {
 		return false
 	}
@@ -225,7 +225,7 @@ func (r *removal) isReportedBlocked(facts *diagnose.Facts) bool {
 	return event != nil && event.Warning && event.Last.After(r.since) && facts.Age(event.Last) < reportTime
 }
 
-func (r *removal) onlyHeldPodsLeft(facts *diagnose.Facts) bool {
+func (r *nodeDrain) onlyHeldPodsLeft(facts *diagnose.Facts) bool {
 	return !slices.ContainsFunc(r.pods, func(pod *state.Pod) bool {
 		// A pod that is newer than the cordon tolerates it, and may have been evicted and have come back.
 		returned := !r.since.IsZero() && pod.Created.After(r.since)
@@ -242,7 +242,7 @@ func (r *removal) onlyHeldPodsLeft(facts *diagnose.Facts) bool {
 }
 
 // annotationHolding returns the annotation for which the node's drainer leaves the pod alone, or "".
-func (r *removal) annotationHolding(facts *diagnose.Facts, pod *state.Pod) string {
+func (r *nodeDrain) annotationHolding(facts *diagnose.Facts, pod *state.Pod) string {
 	if _, holds := eviction.DoNotDisrupt(pod, facts.Now); holds && deletedByKarpenter(r.node) {
 		return wellknown.DoNotDisruptAnnotation
 	}
@@ -256,13 +256,13 @@ func (r *removal) annotationHolding(facts *diagnose.Facts, pod *state.Pod) strin
 // AnnotationHolding returns the annotation for which the drain of the pod's node leaves it alone, or "".
 func AnnotationHolding(facts *diagnose.Facts, pod *state.Pod) string {
 	if node := facts.Cluster.Nodes.Named(pod.Node); node != nil {
-		return (&removal{node: node}).annotationHolding(facts, pod)
+		return (&nodeDrain{node: node}).annotationHolding(facts, pod)
 	}
 	return ""
 }
 
 // forcedAt returns when Karpenter ends the drain whatever holds it. It is zero for never, and known is false without the NodeClaim.
-func (r *removal) forcedAt(facts *diagnose.Facts) (at time.Time, known bool) {
+func (r *nodeDrain) forcedAt(facts *diagnose.Facts) (at time.Time, known bool) {
 	if !deletedByKarpenter(r.node) || !facts.Has(state.NodeClaims) {
 		return time.Time{}, false
 	}

@@ -13,10 +13,10 @@ func WouldBlockEveryDrain(facts *diagnose.Facts, pod *state.Pod) []diagnose.Find
 	if verdict.Refusal == "" {
 		return nil
 	}
-	r := analyse(facts, []eviction.Verdict{verdict})
+	r := refusalOf(facts, []eviction.Verdict{verdict})
 	if scale := r.details.Scale; scale != nil {
 		// The usual first step adds replicas only until a drain is over.
-		words, scaled := text.Sprintf("If %s can run %d replicas, give it that many", inOwnNamespace(scale.Workload), scale.To), scale.Workload
+		words, scaled := text.Sprintf("If %s can run %d replicas, give it that many", shortName(scale.Workload), scale.To), scale.Workload
 		if hpa := AutoscalerOf(facts, scale.Workload); hpa != nil {
 			words, scaled = words+" as its autoscaler's minimum", state.HPAs.RefTo(hpa)
 		}

@@ -105,11 +105,11 @@ func (Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Find
 		return nil
 	}
 	a := inactiveOf(facts, hpa)
-	return a.atOwner(a.explain())
+	return a.withOwnerAdvice(a.explain())
 }
 
-// atOwner sends a person to the object that the autoscaler is made from, such as KEDA's ScaledObject.
-func (a inactive) atOwner(findings []diagnose.Finding) []diagnose.Finding {
+// withOwnerAdvice sends a person to the object that the autoscaler is made from, such as KEDA's ScaledObject.
+func (a inactive) withOwnerAdvice(findings []diagnose.Finding) []diagnose.Finding {
 	owner := metav1.GetControllerOfNoCopy(a.hpa)
 	if owner == nil || len(findings) != 1 || findings[0].Subject != a.ref || findings[0].State == diagnose.Waiting {
 		return findings
@@ -128,7 +128,7 @@ func (a inactive) explain() []diagnose.Finding {
 	case a.failure.Reason == "FailedGetScale":
 		return a.explainTarget()
 	case a.failure.Reason == "AmbiguousSelector":
-		return a.explainRivals()
+		return a.explainAmbiguousSelector()
 	case a.failure.Type == autoscalingv2.ScalingActive && a.failure.Reason != "InvalidSelector":
 		return a.explainMetric()
 	}
@@ -203,8 +203,8 @@ func (a inactive) finding(why text.Text, advice ...diagnose.Advice) []diagnose.F
 	return []diagnose.Finding{finding}
 }
 
-// about gives the finding another subject, which other autoscalers may share.
-func about(subject state.Ref, key string, findings []diagnose.Finding) []diagnose.Finding {
+// withSubject gives the finding another subject, which other autoscalers may share.
+func withSubject(subject state.Ref, key string, findings []diagnose.Finding) []diagnose.Finding {
 	findings[0].Subject, findings[0].Key = subject, key
 	return findings
 }

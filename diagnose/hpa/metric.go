@@ -37,14 +37,14 @@ type metric struct {
 	api  metricsAPI
 	// container is set for a metric of one container.
 	container string
-	// ofRequest is set for a target that is a share of the pods' request.
-	ofRequest bool
+	// isUtilization is set for a target of type Utilization, which is a percentage of the pods' requests.
+	isUtilization bool
 }
 
 func metricOf(spec autoscalingv2.MetricSpec) metric {
 	switch {
 	case spec.Resource != nil:
-		return metric{name: string(spec.Resource.Name), api: resourceMetrics, ofRequest: spec.Resource.Target.AverageUtilization != nil}
+		return metric{name: string(spec.Resource.Name), api: resourceMetrics, isUtilization: spec.Resource.Target.AverageUtilization != nil}
 	case spec.ContainerResource != nil:
 		source := spec.ContainerResource
 		return metric{string(source.Name), resourceMetrics, source.Container, source.Target.AverageUtilization != nil}
@@ -55,7 +55,7 @@ func metricOf(spec autoscalingv2.MetricSpec) metric {
 	case spec.External != nil:
 		return metric{name: spec.External.Metric.Name, api: externalMetrics}
 	}
-	return metric{name: string(corev1.ResourceCPU), api: resourceMetrics, ofRequest: true}
+	return metric{name: string(corev1.ResourceCPU), api: resourceMetrics, isUtilization: true}
 }
 
 // failingMetric goes by the condition's reason, which holds the metric's type, and then by which metric has no current value.
@@ -108,15 +108,15 @@ func (a inactive) explainMetric() []diagnose.Finding {
 		}
 		return a.explainSamples(m)
 	}
-	return a.finding(text.Sprintf("it cannot get metric %s for %s", m.name, a.target), a.describe("Read its error in full:"), a.ask(m))
+	return a.finding(text.Sprintf("it cannot get metric %s for %s", m.name, a.target), a.describe("Read its error in full:"), a.queryAdvice(m))
 }
 
-// behindPods leaves pods that are not ready to their own finding, which it returns only to a person who asks about the autoscaler.
+// behindPods returns the findings of the target's unready pods, but only in a diagnosis of this autoscaler: any other reports them anyway.
 func (a inactive) behindPods(step text.Text, workload *state.Workload) []diagnose.Finding {
 	if a.facts.Scope.Target != a.ref {
 		return nil
 	}
-	return diagnose.Behind(step, service.TroubleOf(a.facts, workload))
+	return diagnose.Behind(step, service.ExplainNoReadyPod(a.facts, workload))
 }
 
 // explainAPI is for a metrics API that the error blames, and whose APIService is not known to be down.
@@ -133,25 +133,25 @@ func (a inactive) explainAPI(m metric) []diagnose.Finding {
 		return a.explainSamples(m)
 	case !registered && (missing || a.facts.HasAll(state.APIServices)):
 		a.details.Fault = message.MetricsAPIMissing
-		return about(m.api.ref(), "", a.finding(text.Sprintf("it gets no %s metric, since nothing in the cluster serves %s", m.name, m.api.group),
+		return withSubject(m.api.ref(), "", a.finding(text.Sprintf("it gets no %s metric, since nothing in the cluster serves %s", m.name, m.api.group),
 			diagnose.Advice{Text: text.Sprintf("Install %s. Its APIService must then be listed as available:", m.api.server), Command: show}))
 	}
-	return about(m.api.ref(), "", a.finding(text.Sprintf("it gets no %s metric, since the server of %s does not answer", m.name, m.api.group),
+	return withSubject(m.api.ref(), "", a.finding(text.Sprintf("it gets no %s metric, since the server of %s does not answer", m.name, m.api.group),
 		diagnose.Advice{Text: "See which Service serves it, and read the logs of that Service's pods:", Command: show}))
 }
 
 func (a inactive) explainSamples(m metric) []diagnose.Finding {
 	if m.api == resourceMetrics {
 		why := text.Sprintf("the metrics server has no %s samples for the ready pods of %s", m.name, a.target)
-		return about(m.api.ref(), "no-samples", a.finding(why, a.ask(m), diagnose.Advice{
+		return withSubject(m.api.ref(), "no-samples", a.finding(why, a.queryAdvice(m), diagnose.Advice{
 			Text: "If a node has no figures either, the metrics server cannot reach its kubelet, or does not trust its certificate:", Command: a.facts.Kubectl("top", "nodes"),
 		}))
 	}
-	return a.finding(text.Sprintf("the metrics adapter has no value for %s", text.Of(a.ref.Namespace, m.name)), a.ask(m))
+	return a.finding(text.Sprintf("the metrics adapter has no value for %s", text.Of(a.ref.Namespace, m.name)), a.queryAdvice(m))
 }
 
-// ask gives the command that asks the metrics API what the autoscaler does.
-func (a inactive) ask(m metric) diagnose.Advice {
+// queryAdvice gives the command that asks the metrics API what the autoscaler does.
+func (a inactive) queryAdvice(m metric) diagnose.Advice {
 	if m.api == resourceMetrics {
 		return diagnose.Advice{Text: "See which pods have figures:", Command: a.facts.Kubectl("top", "pods", "-n", a.ref.Namespace).In(a.ref.Namespace)}
 	}
@@ -163,7 +163,7 @@ func (a inactive) ask(m metric) diagnose.Advice {
 
 // containersWithoutRequest returns the template's containers that a utilization target cannot be computed for.
 func containersWithoutRequest(m metric, workload *state.Workload) (names []string) {
-	if !m.ofRequest || workload == nil || workload.Pods == nil {
+	if !m.isUtilization || workload == nil || workload.Pods == nil {
 		return nil
 	}
 	requests := func(cpu, memory bool) bool {
@@ -193,7 +193,7 @@ func containersText(namespace string, names []string) text.Text {
 // explainRequest is for a utilization, which is a share of the requests of all the pod's containers.
 func (a inactive) explainRequest(m metric, workload *state.Workload) []diagnose.Finding {
 	resource, named := message.MissingRequest(a.failure.Message)
-	m.name, m.ofRequest = cmp.Or(resource, m.name), true
+	m.name, m.isUtilization = cmp.Or(resource, m.name), true
 	lacking := containersWithoutRequest(m, workload)
 	seen := workload != nil && workload.Pods != nil
 	if len(lacking) == 0 && named != "" {
@@ -205,7 +205,7 @@ func (a inactive) explainRequest(m metric, workload *state.Workload) []diagnose.
 	why := text.Sprintf("%s has no %s request for %s, so its utilization cannot be computed", a.target, m.name, containers)
 	if len(lacking) > 0 || !seen {
 		// No value is suggested: one that is too low would scale the workload to its maximum.
-		return about(a.target, m.name, a.finding(why,
+		return withSubject(a.target, m.name, a.finding(why,
 			a.facts.EditAdvice(a.target, text.Sprintf("Set resources.requests.%s of %s to what it usually uses, which replaces the pods", m.name, containers)),
 			diagnose.Advice{Text: "See what that is:", Command: a.facts.Kubectl("top", "pods", "--containers", "-n", a.ref.Namespace).In(a.ref.Namespace)}))
 	}

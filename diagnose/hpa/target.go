@@ -42,7 +42,8 @@ func (a inactive) explainTarget() []diagnose.Finding {
 	workload := a.facts.Cluster.Workload(kind.Ref(a.target.Namespace, a.target.Name))
 	switch {
 	case workload != nil && a.details.Fault == message.TargetKindUnknown && (written.APIVersion != appsVersion || written.Kind != kind.Name):
-		return a.finding(text.Sprintf("its target has apiVersion %q and kind %s, and must have %s and %s", written.APIVersion, written.Kind, appsVersion, kind.Name),
+		return a.finding(text.Sprintf("its target has apiVersion %q and kind %s, and must have %s and %s",
+			written.APIVersion, written.Kind, appsVersion, kind.Name),
 			a.retarget("Correct it.", workload))
 	case workload != nil && a.details.Fault == message.TargetMissing:
 		// The target has been created since the autoscaler last looked.
@@ -70,14 +71,14 @@ func (a inactive) explainMissingTarget() []diagnose.Finding {
 	a.details.Fault = message.TargetMissing
 	why := text.Sprintf("its target, %s, does not exist", a.target)
 	remove := a.remove("If the target is gone for good, remove the autoscaler:")
-	if meant := a.targetMeant(); meant != nil {
+	if meant := a.intendedTarget(); meant != nil {
 		return a.finding(why, a.retarget(text.Sprintf("If it is meant for %s, point it there.", meant.Ref), meant), remove)
 	}
 	return a.finding(why, a.edit("Set scaleTargetRef to the workload that it is for:"), remove)
 }
 
-// targetMeant returns the workload of the same or nearly the same name that has no autoscaler, or nil.
-func (a inactive) targetMeant() *state.Workload {
+// intendedTarget returns the workload of the same or nearly the same name that has no autoscaler, or nil.
+func (a inactive) intendedTarget() *state.Workload {
 	var names []string
 	byName := map[string]*state.Workload{}
 	for _, kind := range []*state.Kind{state.Deployments, state.StatefulSets} {
@@ -121,16 +122,16 @@ func (a inactive) remove(words text.Text) diagnose.Advice {
 	return diagnose.Advice{Text: words, Command: a.facts.KubectlOn("delete", a.ref)}
 }
 
-// explainRivals is for an autoscaler whose pods another one selects too. The controller then stops them both.
-func (a inactive) explainRivals() []diagnose.Finding {
+// explainAmbiguousSelector is for an autoscaler whose pods another one selects too. The controller then stops them both.
+func (a inactive) explainAmbiguousSelector() []diagnose.Finding {
 	a.details.Fault = Rivals
-	rivals := a.autoscalersOf(a.target)
+	competing := a.autoscalersOf(a.target)
 	list := diagnose.Advice{Command: a.facts.Kubectl("get", "hpa", "-n", a.ref.Namespace).In(a.ref.Namespace)}
-	if len(rivals) < 2 {
+	if len(competing) < 2 {
 		list.Text = "Give each workload a selector that no other's pods match. The error names the autoscalers. See their targets:"
 		return a.finding(text.Sprintf("the selector of %s also matches pods of another autoscaler", a.target), list)
 	}
 	list.Text = "Keep one, with all the metrics in it, and delete the rest. Compare them:"
-	names := text.Of(a.ref.Namespace, text.List(typo.NamesOf(rivals)))
-	return about(a.target, "rivals", a.finding(text.Sprintf("%s has %d autoscalers, %s", a.target, len(rivals), names), list))
+	names := text.Of(a.ref.Namespace, text.List(typo.NamesOf(competing)))
+	return withSubject(a.target, "rivals", a.finding(text.Sprintf("%s has %d autoscalers, %s", a.target, len(competing), names), list))
 }

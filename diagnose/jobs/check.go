@@ -8,7 +8,7 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-// PodCheck puts the Job's part in place of, or beside, what other rules find wrong with one of its pods.
+// PodCheck wraps the rules on pods. It replaces or amends their findings where the pod's Job is the cause.
 type PodCheck struct {
 	Others diagnose.Rule[*state.Pod]
 }

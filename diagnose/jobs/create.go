@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// silentTime is how late a run may be while nothing is known to be wrong.
-	silentTime = 10 * time.Minute
+	// maxUnexplainedDelay is how late a run may be while nothing is known to be wrong.
+	maxUnexplainedDelay = 10 * time.Minute
 	// shortestDeadline is the startingDeadlineSeconds below which Kubernetes warns that a run may never start.
 	shortestDeadline = 10
 )
@@ -30,8 +30,8 @@ func (c *cronJob) createsNoJob(facts *diagnose.Facts) []diagnose.Finding {
 	return diagnose.FirstAnswer([]diagnose.Rule[*cronJob]{scheduleUnusable, jobRefused, jobWouldBeRefused, deadlineTooShort, neverTried}, facts, c)
 }
 
-// reports returns the CronJob's events with one of the reasons, since its last run.
-func (c *cronJob) reports(facts *diagnose.Facts, reasons ...string) diagnose.Events {
+// eventsSinceLastRun returns the CronJob's events with one of the reasons, since its last run.
+func (c *cronJob) eventsSinceLastRun(facts *diagnose.Facts, reasons ...string) diagnose.Events {
 	return facts.EventsOf(c.ref, c.UID).WithReason(reasons...).Where(func(event *state.Event) bool { return event.Last.After(c.last) })
 }
 
@@ -47,7 +47,7 @@ func (c *cronJob) notCreated(facts *diagnose.Facts, why text.Text, said *state.E
 
 // scheduleUnusable goes by events, since the controller may know other time zones than Unstick does.
 func scheduleUnusable(facts *diagnose.Facts, c *cronJob) []diagnose.Finding {
-	switch said := c.reports(facts, "UnknownTimeZone", "UnparseableSchedule", "FailedNeedsStart"); {
+	switch said := c.eventsSinceLastRun(facts, "UnknownTimeZone", "UnparseableSchedule", "FailedNeedsStart"); {
 	case len(said) == 0:
 		return nil
 	case said[0].Reason == "FailedNeedsStart":
@@ -60,7 +60,7 @@ func scheduleUnusable(facts *diagnose.Facts, c *cronJob) []diagnose.Finding {
 }
 
 func jobRefused(facts *diagnose.Facts, c *cronJob) []diagnose.Finding {
-	refusals := c.reports(facts, "FailedCreate").Where(func(event *state.Event) bool { return !message.IsTransientRefusal(event.Message) })
+	refusals := c.eventsSinceLastRun(facts, "FailedCreate").Where(func(event *state.Event) bool { return !message.IsTransientRefusal(event.Message) })
 	if len(refusals) == 0 || c.Schedule == nil {
 		return nil
 	}
@@ -93,7 +93,7 @@ func (c *cronJob) request() admission.Request {
 func (c *cronJob) isCertainlyLate(facts *diagnose.Facts) bool {
 	const furthestZone = 24 * time.Hour
 	late := c.overdue(facts)
-	return late > furthestZone || late > silentTime && c.zoneIsCertain()
+	return late > furthestZone || late > maxUnexplainedDelay && c.zoneIsCertain()
 }
 
 func deadlineTooShort(facts *diagnose.Facts, c *cronJob) []diagnose.Finding {
@@ -102,7 +102,7 @@ func deadlineTooShort(facts *diagnose.Facts, c *cronJob) []diagnose.Finding {
 		return nil
 	}
 	why := text.Sprintf("its startingDeadlineSeconds of %d leaves the controller too little time to start one", *deadline)
-	return c.notCreated(facts, why, c.reports(facts, "MissSchedule").Latest("MissSchedule"),
+	return c.notCreated(facts, why, c.eventsSinceLastRun(facts, "MissSchedule").Latest("MissSchedule"),
 		c.setDeadline(facts, "Let a run start up to 5 minutes late:", 300))
 }
 
@@ -123,7 +123,7 @@ func neverTried(facts *diagnose.Facts, c *cronJob) []diagnose.Finding {
 		return nil
 	}
 	if deadline := c.Spec.StartingDeadlineSeconds; deadline != nil && float64(*deadline) < c.overdue(facts).Seconds() {
-		if due := c.dueAfter(facts.Now.Add(-time.Duration(*deadline) * time.Second)); due.IsZero() || facts.Age(due) < silentTime {
+		if due := c.dueAfter(facts.Now.Add(-time.Duration(*deadline) * time.Second)); due.IsZero() || facts.Age(due) < maxUnexplainedDelay {
 			return nil
 		}
 	}

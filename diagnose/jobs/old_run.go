@@ -17,13 +17,13 @@ import (
 
 // When a run whose pods look well counts as hung. Skipping runs while a long one lasts is what Forbid is for.
 const (
-	// shortestHang and slowFactor apply where an earlier run shows how long one takes.
-	shortestHang = time.Hour
-	slowFactor   = 5
-	// Without one, a run gets unknownHang if it has cost severalRuns, and otherwise longestRun.
-	unknownHang = 3 * time.Hour
-	severalRuns = 3
-	longestRun  = 24 * time.Hour
+	// minHangTime and slowFactor apply where an earlier run shows how long one takes.
+	minHangTime = time.Hour
+	slowFactor  = 5
+	// Without one, the limit is defaultHangTime once severalRuns have been missed, and otherwise maxRunTime.
+	defaultHangTime = 3 * time.Hour
+	severalRuns     = 3
+	maxRunTime      = 24 * time.Hour
 )
 
 // cronJobBlockedBy returns the CronJob that starts nothing while the Job lasts, or nil.
@@ -75,9 +75,9 @@ func asOldRun(facts *diagnose.Facts, job *state.Workload, placement bool, own []
 		case c.missed(facts) == 0:
 		case finding.Cause == Stuck && len(finding.Advice) > 0:
 			finding.Advice = slices.Clone(finding.Advice)
-			finding.Advice[0].Text = text.Sprintf("%s %s", c.cost(facts, job.Ref), finding.Advice[0].Text)
+			finding.Advice[0].Text = text.Sprintf("%s %s", c.describeMissedRuns(facts, job.Ref), finding.Advice[0].Text)
 		default:
-			finding.Evidence = slices.Concat(finding.Evidence, []text.Text{c.cost(facts, job.Ref)})
+			finding.Evidence = slices.Concat(finding.Evidence, []text.Text{c.describeMissedRuns(facts, job.Ref)})
 		}
 		if isStuck(*finding) && finding.Subject == c.ref && finding.Cause != Stuck {
 			finding.Advice = slices.Concat(finding.Advice, []diagnose.Advice{{
@@ -89,7 +89,7 @@ func asOldRun(facts *diagnose.Facts, job *state.Workload, placement bool, own []
 	return amended
 }
 
-func (c *cronJob) cost(facts *diagnose.Facts, job state.Ref) text.Text {
+func (c *cronJob) describeMissedRuns(facts *diagnose.Facts, job state.Ref) text.Text {
 	return text.Sprintf("%s has missed %s, since its concurrencyPolicy is Forbid and %s has not ended.", c.ref, c.missedRuns(facts), job)
 }
 
@@ -120,7 +120,7 @@ func (c *cronJob) outdatedRun(facts *diagnose.Facts, job *state.Workload, own di
 		finding.Evidence = append(finding.Evidence, text.Sprintf("The newer template changes %s.", changes).In(c.Namespace))
 	}
 	if details.MissedRuns > 0 {
-		finding.Evidence = append(finding.Evidence, c.cost(facts, job.Ref))
+		finding.Evidence = append(finding.Evidence, c.describeMissedRuns(facts, job.Ref))
 	}
 	loss := "It has no container at work"
 	if !details.Run.Idle {
@@ -140,21 +140,21 @@ func (c *cronJob) runHangs(facts *diagnose.Facts, ref state.Ref) []diagnose.Find
 		began = cmp.Or(job.Job.Started, job.Created)
 	}
 	lasted, usual := facts.Age(began), c.longestSuccess(facts)
-	allowed := longestRun
+	allowed := maxRunTime
 	switch {
 	case job != nil && job.Job.Deadline > 0 && job.Outcome == "":
 		// The Job controller ends it by then.
 		allowed = job.Job.Deadline + diagnose.StartTime
 	case usual > 0:
-		allowed = max(shortestHang, slowFactor*usual)
+		allowed = max(minHangTime, slowFactor*usual)
 	case c.missed(facts) >= severalRuns:
-		allowed = unknownHang
+		allowed = defaultHangTime
 	}
 	if lasted < allowed || job != nil && makesProgress(facts, job) {
 		return nil
 	}
 	finding, details := c.finding(facts, OldRunBlocks, ref)
-	finding.Related, finding.Evidence = []state.Ref{ref}, []text.Text{c.cost(facts, ref)}
+	finding.Related, finding.Evidence = []state.Ref{ref}, []text.Text{c.describeMissedRuns(facts, ref)}
 	doing := text.Sprintf("has been running for %s", text.Duration(lasted))
 	look := diagnose.Advice{Text: "See whether it still works, or what it waits for:", Command: facts.KubectlOn("logs", ref, "--all-containers", "--tail=50")}
 	if job != nil {
@@ -192,5 +192,5 @@ func (c *cronJob) longestSuccess(facts *diagnose.Facts) (longest time.Duration) 
 // makesProgress reports whether a Job of many pods has lately started a new one after others succeeded.
 func makesProgress(facts *diagnose.Facts, job *state.Workload) bool {
 	return job.Job.Succeeded > 0 && facts.Has(state.Pods) &&
-		slices.ContainsFunc(PodsOf(facts, job.Ref), func(pod *state.Pod) bool { return facts.Age(pod.Created) < shortestHang })
+		slices.ContainsFunc(PodsOf(facts, job.Ref), func(pod *state.Pod) bool { return facts.Age(pod.Created) < minHangTime })
 }

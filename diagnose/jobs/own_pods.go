@@ -23,8 +23,8 @@ type gang struct {
 	owner   state.Ref
 	running []*state.Pod
 	wanted  int
-	// takesTurns is set for a Job that gets through its pods a few at a time.
-	takesTurns bool
+	// runsInBatches is set for a Job that makes progress with only some of its pods running at a time.
+	runsInBatches bool
 }
 
 // gangOf returns nil for a Job whose pods have only just started, or that has had a success and made no progress since.
@@ -37,12 +37,12 @@ func gangOf(facts *diagnose.Facts, owner state.Ref) *gang {
 	type key state.Ref
 	return diagnose.Memo(facts, key(owner), func() *gang {
 		if severalAtOnce && g.job.Job.Succeeded > 0 {
-			if g.takesTurns = makesProgress(facts, g.job); !g.takesTurns {
+			if g.runsInBatches = makesProgress(facts, g.job); !g.runsInBatches {
 				return nil
 			}
 		}
 		for _, pod := range PodsOf(facts, owner) {
-			if pod.Phase == corev1.PodSucceeded && !g.takesTurns {
+			if pod.Phase == corev1.PodSucceeded && !g.runsInBatches {
 				return nil
 			}
 			if pod.Finished() || pod.Terminating {
@@ -52,7 +52,7 @@ func gangOf(facts *diagnose.Facts, owner state.Ref) *gang {
 				g.running = append(g.running, pod)
 			}
 		}
-		if !g.takesTurns && !slices.ContainsFunc(g.running, func(pod *state.Pod) bool { return facts.Age(pod.Created) > diagnose.StartTime }) {
+		if !g.runsInBatches && !slices.ContainsFunc(g.running, func(pod *state.Pod) bool { return facts.Age(pod.Created) > diagnose.StartTime }) {
 			return nil
 		}
 		return g
@@ -101,15 +101,15 @@ func (g *gang) holds(facts *diagnose.Facts, pod *state.Pod, details diagnose.Det
 		for _, sibling := range g.running {
 			total = state.SumOf(total, sibling.Requests[details.Resource])
 		}
-		if !details.BiggerThanAnyNode && g.leavesRoom(facts, pod) {
+		if !details.BiggerThanAnyNode && g.wouldFreeRoom(facts, pod) {
 			return text.Plain(units.Amount(details.Resource, total))
 		}
 	}
 	return ""
 }
 
-// leavesRoom reports whether some node would take the pod if the running pods left it.
-func (g *gang) leavesRoom(facts *diagnose.Facts, pod *state.Pod) bool {
+// wouldFreeRoom reports whether some node would take the pod if the running pods left it.
+func (g *gang) wouldFreeRoom(facts *diagnose.Facts, pod *state.Pod) bool {
 	class := scheduling.ClassOf(facts, pod)
 	type key struct {
 		class *scheduling.PodClass
@@ -135,12 +135,13 @@ func (g *gang) leavesRoom(facts *diagnose.Facts, pod *state.Pod) bool {
 	})
 }
 
-// finding keeps the advice on the obstacle, since more room is the cure that loses nothing.
+// finding keeps the obstacle's advice, since adding capacity is the one fix that loses no work.
 func (g *gang) finding(facts *diagnose.Facts, pod *state.Pod, held text.Text, obstacle diagnose.Finding) diagnose.Finding {
 	details := &Details{Reason: OwnPodsHold, Placed: len(g.running), Wanted: g.wanted, PodCause: obstacle.Cause}
 	holding := text.Sprintf("%s runs %d of its %d pods, and those hold what the rest need: %s.", g.owner, details.Placed, details.Wanted, held)
-	if g.takesTurns {
-		return diagnose.AsWaiting(obstacle, text.Sprintf("%s has room for %d of its %d pods, and gets through them in turn.", g.owner, details.Placed, details.Wanted))
+	if g.runsInBatches {
+		return diagnose.AsWaiting(obstacle, text.Sprintf("%s has room for %d of its %d pods, and gets through them in turn.",
+			g.owner, details.Placed, details.Wanted))
 	}
 	if g.job != nil {
 		details.Run = &Run{Job: g.job.Ref, UID: g.job.UID}

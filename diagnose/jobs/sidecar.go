@@ -17,11 +17,11 @@ import (
 const (
 	// flushTime is how long a sidecar may take to notice that the work has ended, and to send what it holds.
 	flushTime = 5 * time.Minute
-	// A container that is not known as a sidecar may have work of its own. It gets doubtTime, and doubtFactor times as long as the first took.
-	// Beyond longestDoubt, it gets only as long again as the first took.
-	doubtTime    = 30 * time.Minute
-	doubtFactor  = 10
-	longestDoubt = 2 * time.Hour
+	// A container that is not a known sidecar may have work of its own. It may run on for unknownSidecarFactor times as long as the ended
+	// one ran, between minUnknownSidecarTime and maxUnknownSidecarTime, and always for at least as long as that one ran.
+	minUnknownSidecarTime = 30 * time.Minute
+	unknownSidecarFactor  = 10
+	maxUnknownSidecarTime = 2 * time.Hour
 
 	defaultContainer = "kubectl.kubernetes.io/default-container"
 )
@@ -48,8 +48,8 @@ var injectors = map[string]string{
 	"vault-agent":   `the annotation vault.hashicorp.com/agent-pre-populate-only: "true", if its secrets need no renewal`,
 }
 
-// outlived is a pod in which some containers have ended for good and others run.
-type outlived struct {
+// sidecarPod is a pod in which some containers have ended for good and others run.
+type sidecarPod struct {
 	pod *state.Pod
 	// job is nil where the pod has another owner, or its Job was not read.
 	job            *state.Workload
@@ -63,7 +63,7 @@ func sidecarOutlivesWork(facts *diagnose.Facts, pod *state.Pod) []diagnose.Findi
 	if pod.Phase != corev1.PodRunning || policy != corev1.RestartPolicyNever && policy != corev1.RestartPolicyOnFailure {
 		return nil
 	}
-	o := &outlived{pod: pod}
+	o := &sidecarPod{pod: pod}
 	if pod.Owner.Is(state.Jobs) {
 		o.job = facts.Cluster.Workload(pod.Owner)
 	}
@@ -83,7 +83,7 @@ func sidecarOutlivesWork(facts *diagnose.Facts, pod *state.Pod) []diagnose.Findi
 	last := slices.MaxFunc(o.ended, func(a, b corev1.ContainerStatus) int {
 		return a.State.Terminated.FinishedAt.Compare(b.State.Terminated.FinishedAt.Time)
 	}).State.Terminated
-	patience := flushTime
+	allowed := flushTime
 	certain := !slices.ContainsFunc(o.running, func(status corev1.ContainerStatus) bool { return !o.isSidecar(status) })
 	if !certain {
 		mayWork := func(status corev1.ContainerStatus) bool {
@@ -93,22 +93,22 @@ func sidecarOutlivesWork(facts *diagnose.Facts, pod *state.Pod) []diagnose.Findi
 			return nil
 		}
 		took := last.FinishedAt.Sub(last.StartedAt.Time)
-		patience = max(doubtTime, took, min(doubtFactor*took, longestDoubt))
+		allowed = max(minUnknownSidecarTime, took, min(unknownSidecarFactor*took, maxUnknownSidecarTime))
 	}
 	finding := o.finding(facts, last.FinishedAt.Time, certain)
-	if facts.Age(finding.Since) < patience {
+	if facts.Age(finding.Since) < allowed {
 		finding = diagnose.AsWaiting(finding, finding.Summary)
 	}
 	return []diagnose.Finding{finding}
 }
 
-func (o *outlived) isMain(status corev1.ContainerStatus) bool {
+func (o *sidecarPod) isMain(status corev1.ContainerStatus) bool {
 	object := o.pod.Suspect
 	return len(object.Spec.Containers) > 0 && status.Name == cmp.Or(object.Annotations[defaultContainer], object.Spec.Containers[0].Name)
 }
 
 // imageOf gives the last part of the image's path, without its tag or digest.
-func (o *outlived) imageOf(status corev1.ContainerStatus) string {
+func (o *sidecarPod) imageOf(status corev1.ContainerStatus) string {
 	for _, container := range o.pod.Suspect.Spec.Containers {
 		if container.Name == status.Name {
 			name, _, _ := strings.Cut(path.Base(container.Image), "@")
@@ -119,12 +119,12 @@ func (o *outlived) imageOf(status corev1.ContainerStatus) string {
 	return ""
 }
 
-func (o *outlived) isInjected(status corev1.ContainerStatus) bool {
+func (o *sidecarPod) isInjected(status corev1.ContainerStatus) bool {
 	return o.job != nil && len(o.job.Job.Containers) > 0 && !slices.Contains(o.job.Job.Containers, status.Name)
 }
 
 // isSidecar never takes the only container of a Job's template for one, whatever it is called.
-func (o *outlived) isSidecar(status corev1.ContainerStatus) bool {
+func (o *sidecarPod) isSidecar(status corev1.ContainerStatus) bool {
 	onlyOne := o.job != nil && slices.Equal(o.job.Job.Containers, []string{status.Name})
 	if onlyOne || status.Name == o.pod.Suspect.Annotations[defaultContainer] {
 		return false
@@ -134,7 +134,7 @@ func (o *outlived) isSidecar(status corev1.ContainerStatus) bool {
 		slices.Contains(sidecarImages, o.imageOf(status))
 }
 
-func (o *outlived) finding(facts *diagnose.Facts, since time.Time, certain bool) diagnose.Finding {
+func (o *sidecarPod) finding(facts *diagnose.Facts, since time.Time, certain bool) diagnose.Finding {
 	workload, details := facts.WorkloadOf(o.pod), &Details{Reason: SidecarRuns}
 	work, sidecar := o.ended[0], o.running[0]
 	for _, status := range o.ended {
@@ -174,7 +174,7 @@ func (o *outlived) finding(facts *diagnose.Facts, since time.Time, certain bool)
 }
 
 // endNow does not kill the sidecar or delete a Job's pod. Either counts as a failure, and the Job would do the work again.
-func (o *outlived) endNow(facts *diagnose.Facts, sidecar corev1.ContainerStatus) (advice []diagnose.Advice) {
+func (o *sidecarPod) endNow(facts *diagnose.Facts, sidecar corev1.ContainerStatus) (advice []diagnose.Advice) {
 	if sidecar.Name == "istio-proxy" {
 		advice = append(advice, diagnose.Advice{
 			Text:    "Ask the proxy to exit, and the pod ends with the result of its work:",
@@ -189,14 +189,15 @@ func (o *outlived) endNow(facts *diagnose.Facts, sidecar corev1.ContainerStatus)
 		}}
 	case len(advice) == 0:
 		return []diagnose.Advice{{
-			Text:    text.Sprintf("Have %s exit with code 0, as by its own shutdown call. If it is killed or the pod is deleted, the work may be run again. See its arguments:", sidecar.Name),
+			Text: text.Sprintf("Have %s exit with code 0, as by its own shutdown call. If it is killed or the pod is deleted, the work may be run again. See its arguments:",
+				sidecar.Name),
 			Command: facts.KubectlOn("describe", o.pod.Ref()),
 		}}
 	}
 	return advice
 }
 
-func (o *outlived) endInFuture(facts *diagnose.Facts, workload state.Ref, sidecar corev1.ContainerStatus) diagnose.Advice {
+func (o *sidecarPod) endInFuture(facts *diagnose.Facts, workload state.Ref, sidecar corev1.ContainerStatus) diagnose.Advice {
 	change := text.Sprintf("move %s to initContainers with restartPolicy: Always, so that the kubelet stops it when the work ends", sidecar.Name)
 	declared := o.job != nil && !o.isInjected(sidecar)
 	if setting, known := injectors[sidecar.Name]; known && !declared {

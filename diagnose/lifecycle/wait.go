@@ -137,17 +137,17 @@ func (w *Wait) since() time.Time {
 }
 
 const (
-	// readyPatience is how long an allowlisted hook may hold a Ready node.
-	readyPatience = time.Minute
+	// maxReadyWait is how long an allowlisted hook may hold a Ready node.
+	maxReadyWait = time.Minute
 	// These replace half the timeout where the hooks cannot be seen.
-	launchPatience    = 5 * time.Minute
-	terminatePatience = 30 * time.Minute
+	maxLaunchWait    = 5 * time.Minute
+	maxTerminateWait = 30 * time.Minute
 )
 
 // overdue reports whether the wait needs someone to act. Heartbeats extend the timeout, but the instance still counts as stuck.
 func (w *Wait) overdue(now time.Time) bool {
 	allowed := slices.ContainsFunc(w.Hooks, func(hook Timer) bool { return hook.Allowed })
-	if allowed && w.Instance.State == cloud.AWSPendingWait && w.Presence == aws.NodeReady && now.Sub(w.readySince()) >= readyPatience {
+	if allowed && w.Instance.State == cloud.AWSPendingWait && w.Presence == aws.NodeReady && now.Sub(w.readySince()) >= maxReadyWait {
 		return true
 	}
 	if w.since().IsZero() {
@@ -155,7 +155,7 @@ func (w *Wait) overdue(now time.Time) bool {
 	}
 	waited := now.Sub(w.since())
 	if len(w.Hooks) == 0 {
-		return waited >= terminatePatience || !w.Leaving && waited >= launchPatience
+		return waited >= maxTerminateWait || !w.Leaving && waited >= maxLaunchWait
 	}
 	// A hook that is past its timeout beside one that is not has most likely been answered.
 	open := slices.DeleteFunc(slices.Clone(w.Hooks), func(hook Timer) bool { return waited > hook.Timeout && !hook.Allowed })

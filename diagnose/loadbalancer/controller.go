@@ -41,12 +41,12 @@ var controllers = map[string]controller{
 	"traefik.io/ingress-controller": proxy("traefik"), "haproxy-ingress.github.io/controller": proxy("haproxy-ingress"),
 }
 
-func runs(podLabels map[string]string, app string) bool {
+func hasAppLabel(podLabels map[string]string, app string) bool {
 	return app != "" && (podLabels["app.kubernetes.io/name"] == app || podLabels["app"] == app)
 }
 
-// sideComponents are parts of a controller's chart that give no address.
-var sideComponents = []string{"default-backend", "speaker"}
+// auxiliaryComponents are parts of a controller's chart that give no address.
+var auxiliaryComponents = []string{"default-backend", "speaker"}
 
 // controllerWorkloads returns the workloads that run the controller. Outside the scope's namespace there may be more.
 func (p pending) controllerWorkloads() []*state.Workload {
@@ -57,9 +57,9 @@ func (p pending) controllerWorkloads() []*state.Workload {
 	type key string
 	return diagnose.Memo(p.facts, key(p.controller.app), func() []*state.Workload {
 		runsIt := func(workload *state.Workload) bool {
-			return workload.Pods != nil && (runs(workload.Pods.Labels, p.controller.app) || workload.Name == p.controller.app) &&
-				!slices.Contains(sideComponents, workload.Pods.Labels["app.kubernetes.io/component"]) &&
-				!slices.Contains(sideComponents, workload.Pods.Labels["component"])
+			return workload.Pods != nil && (hasAppLabel(workload.Pods.Labels, p.controller.app) || workload.Name == p.controller.app) &&
+				!slices.Contains(auxiliaryComponents, workload.Pods.Labels["app.kubernetes.io/component"]) &&
+				!slices.Contains(auxiliaryComponents, workload.Pods.Labels["component"])
 		}
 		return slices.Concat(p.facts.Cluster.Deployments.Where(runsIt), p.facts.Cluster.DaemonSets.Where(runsIt))
 	})
@@ -77,7 +77,7 @@ func (p pending) controllerDown() []diagnose.Finding {
 	type key string
 	own := diagnose.Memo(p.facts, key(p.controller.app), func() []*corev1.Service {
 		return p.facts.Cluster.Services.Where(func(service *corev1.Service) bool {
-			return service.Spec.Type == corev1.ServiceTypeLoadBalancer && runs(service.Spec.Selector, p.controller.app)
+			return service.Spec.Type == corev1.ServiceTypeLoadBalancer && hasAppLabel(service.Spec.Selector, p.controller.app)
 		})
 	})
 	if len(own) == 0 || slices.ContainsFunc(own, func(service *corev1.Service) bool { return !serviceIsPending(service) }) {
@@ -92,7 +92,7 @@ func (p pending) controllerDown() []diagnose.Finding {
 func (p pending) behindWorkload(workload *state.Workload) []diagnose.Finding {
 	if workload.Desired > 0 {
 		// Pods that are still starting have no finding.
-		return diagnose.Behind(p.step(), service.TroubleOf(p.facts, workload))
+		return diagnose.Behind(p.step(), service.ExplainNoReadyPod(p.facts, workload))
 	}
 	advice := diagnose.Advice{Text: "Unless it was stopped on purpose, start it:", Command: p.facts.KubectlOn("scale", workload.Ref, "--replicas=1")}
 	if workload.Is(state.DaemonSets) {
@@ -116,7 +116,7 @@ func (p pending) controllerAbsent() []diagnose.Finding {
 			Command: p.facts.KubectlOn("logs", workloads[0].Ref, "--tail=100"),
 		}
 	}
-	return p.shared("", p.finding(NoController, text.Sprintf("it is for %s, which has not taken it on", p.controller.name), advice))
+	return p.asControllerFinding("", p.finding(NoController, text.Sprintf("it is for %s, which has not taken it on", p.controller.name), advice))
 }
 
 // providerOfNodes returns the start of the nodes' provider ids, such as "gce" or "aws", or "" if they have none.

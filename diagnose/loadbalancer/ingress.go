@@ -57,8 +57,8 @@ func onGKE(facts *diagnose.Facts) bool {
 	})
 }
 
-// classServed reports whether another Ingress of the same class has an address.
-func (p pending) classServed() bool {
+// classHasAddress reports whether another Ingress of the same class has an address.
+func (p pending) classHasAddress() bool {
 	type key struct{}
 	same := diagnose.Lookup(p.facts, key{}, p.facts.Cluster.Ingresses, func(ingress *networkingv1.Ingress) servedClass {
 		return servedClass{classOf(ingress), ingressAddress(ingress) != ""}
@@ -83,7 +83,7 @@ func WouldLackClass(facts *diagnose.Facts, ingress *networkingv1.Ingress) []diag
 
 // classFault explains an Ingress whose class leads to no controller. It returns nil for any other.
 func (p pending) classFault() []diagnose.Finding {
-	if p.ingress == nil || p.takenOn() {
+	if p.ingress == nil || p.seenByController() {
 		return nil
 	}
 	annotated := p.meta.Annotations[wellknown.IngressClassAnnotation] != ""
@@ -97,7 +97,7 @@ func (p pending) classFault() []diagnose.Finding {
 	}
 	classes := p.facts.Cluster.IngressClasses
 	// Files that hold no IngressClass at all were saved without them.
-	if annotated || p.controller == gkeIngress || classes.Named(p.class) != nil || p.classServed() || !p.facts.Has(state.IngressClasses) {
+	if annotated || p.controller == gkeIngress || classes.Named(p.class) != nil || p.classHasAddress() || !p.facts.Has(state.IngressClasses) {
 		return nil
 	}
 	names := classes.NamesIn("")
@@ -136,17 +136,17 @@ func (p pending) ingressIgnored() []diagnose.Finding {
 	switch broken := brokenBackend(p.facts, p.ingress); {
 	case p.controller == gkeIngress && broken != "":
 		return p.finding(message.BadBackend, broken, p.backendAdvice())
-	case !cloudRun && (running || p.takenOn()) && !p.classServed():
+	case !cloudRun && (running || p.seenByController()) && !p.classHasAddress():
 		// A proxy need not publish an address, and serves the Ingress all the same.
 		return nil
-	case p.takenOn():
+	case p.seenByController():
 		return p.unexplained()
-	case p.controller == gkeIngress && !p.classServed():
-		return p.shared("", p.finding(NoController, "GKE's Ingress controller has not taken it on", diagnose.Advice{
+	case p.controller == gkeIngress && !p.classHasAddress():
+		return p.asControllerFinding("", p.finding(NoController, "GKE's Ingress controller has not taken it on", diagnose.Advice{
 			Text:    "That controller runs only with the HttpLoadBalancing add-on. See whether it is disabled:",
 			Command: diagnose.ShellCommand("gcloud", "container", "clusters", "list", "--format", "table(name,addonsConfig.httpLoadBalancing)"),
 		}))
-	case p.classServed():
+	case p.classHasAddress():
 		return p.unexplained()
 	case p.class == "":
 		return p.finding(NoClass, "it names no IngressClass, and no controller has taken it on",

@@ -60,8 +60,8 @@ func isFailure(event *state.Event) bool {
 	return event.Warning && (slices.Contains(failedReasons, event.Reason) || strings.Contains(event.Reason, "LoadBalancer"))
 }
 
-// isWork reports whether the event shows that a load balancer controller has seen the object.
-func isWork(event *state.Event) bool {
+// isControllerEvent reports whether the event shows that a load balancer controller has seen the object.
+func isControllerEvent(event *state.Event) bool {
 	return isFailure(event) || event.Reason == "Sync" || event.Reason == "ADD" || strings.Contains(event.Reason, "LoadBalancer") ||
 		slices.Contains(succeededReasons, event.Reason)
 }
@@ -105,19 +105,19 @@ func (p pending) waited() string { return text.Duration(p.facts.Age(p.since())) 
 
 // provisioning reports whether a controller that reports no error may still be at work.
 func (p pending) provisioning() bool {
-	began := p.events.Where(isWork).FirstSeen()
+	began := p.events.Where(isControllerEvent).FirstSeen()
 	return p.facts.Age(p.since()) < provisionTime || !began.IsZero() && p.facts.Age(began) < provisionTime
 }
 
-// takenOn reports whether a controller has put its finalizer on the object, or has reported on it.
-func (p pending) takenOn() bool {
-	return len(p.meta.Finalizers) > 0 || len(p.events.Where(isWork)) > 0
+// seenByController reports whether a controller has put its finalizer on the object, or has reported on it.
+func (p pending) seenByController() bool {
+	return len(p.meta.Finalizers) > 0 || len(p.events.Where(isControllerEvent)) > 0
 }
 
 func (d Detector) explain(p pending) []diagnose.Finding {
 	failed := p.failure()
 	if failed.fault == "" {
-		return p.explainSilence()
+		return p.explainWithoutError()
 	}
 	evidence := diagnose.Quote(failed.reason, failed.said)
 	findings := d.overQuota(p, failed)
@@ -138,8 +138,8 @@ func (d Detector) explain(p pending) []diagnose.Finding {
 	return findings
 }
 
-// explainSilence is for an object on which no error is reported.
-func (p pending) explainSilence() []diagnose.Finding {
+// explainWithoutError is for an object on which no error is reported.
+func (p pending) explainWithoutError() []diagnose.Finding {
 	if p.facts.Age(p.since()) >= retryTime {
 		if findings := p.classFault(); findings != nil {
 			return findings
@@ -175,8 +175,8 @@ func (p pending) finding(fault message.LoadBalancerFault, why text.Text, advice 
 	}}
 }
 
-// shared makes a finding one for all the objects that the same fault of the controller blocks.
-func (p pending) shared(key string, findings []diagnose.Finding) []diagnose.Finding {
+// asControllerFinding makes a finding one for all the objects that the same fault of the controller blocks.
+func (p pending) asControllerFinding(key string, findings []diagnose.Finding) []diagnose.Finding {
 	findings[0].Subject, findings[0].Key = state.Ref{Kind: "LoadBalancerController", Name: p.controller.name}, key
 	return findings
 }

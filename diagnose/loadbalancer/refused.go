@@ -86,7 +86,7 @@ func (p pending) explainNodePort() []diagnose.Finding {
 func (p pending) cloudFault(failed failure) []diagnose.Finding {
 	fault, describe := failed.fault, p.facts.KubectlOn("describe", p.ref)
 	shared := func(why text.Text, advice ...diagnose.Advice) []diagnose.Finding {
-		return p.shared(string(fault), p.finding(fault, why, advice...))
+		return p.asControllerFinding(string(fault), p.finding(fault, why, advice...))
 	}
 	switch fault {
 	case message.NoSubnets:
@@ -157,7 +157,7 @@ func (p pending) explainSubnets(failed failure) []diagnose.Finding {
 	findings := p.finding(message.NoSubnets, text.Sprintf("its controller finds no usable %s subnet with the tag %s", kind, tag),
 		p.listSubnets(text.Sprintf("Put the tag %s=1 on one %s subnet in each zone of the cluster's VPC. "+
 			"One that is tagged only for another cluster does not count. See the subnets:", tag, kind)))
-	return p.shared(tag, findings)
+	return p.asControllerFinding(tag, findings)
 }
 
 func (p pending) listSubnets(words text.Text) diagnose.Advice {

@@ -41,11 +41,11 @@ func (p pending) serviceIgnored() []diagnose.Finding {
 	case p.controller == awsController && !slices.Contains(p.meta.Finalizers, "service.k8s.aws/resources"):
 		// The cloud's own controller reports on such a Service before it leaves it alone.
 		return p.controllerAbsent()
-	case p.takenOn() || p.controller == metalLB:
+	case p.seenByController() || p.controller == metalLB:
 		return p.unexplained()
 	case p.controller != cloudController:
 		return p.controllerAbsent()
-	case slices.Contains(cloudProviders, providerOfNodes(p.facts)) || p.othersServed():
+	case slices.Contains(cloudProviders, providerOfNodes(p.facts)) || p.othersHaveAddress():
 		return p.unexplained()
 	}
 	findings := p.finding(NoController, "no controller has taken it on, and Kubernetes itself makes no load balancers",
@@ -61,8 +61,8 @@ func (p pending) serviceIgnored() []diagnose.Finding {
 	return findings
 }
 
-// othersServed reports whether a controller has given an address to another Service that has no class.
-func (p pending) othersServed() bool {
+// othersHaveAddress reports whether a controller has given an address to another Service that has no class.
+func (p pending) othersHaveAddress() bool {
 	type key struct{}
 	return diagnose.Memo(p.facts, key{}, func() bool {
 		return len(p.facts.Cluster.Services.Where(func(service *corev1.Service) bool {

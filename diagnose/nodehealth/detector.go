@@ -60,7 +60,7 @@ func (d Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 	}
 }
 
-// isSymptom holds for a node that is overdue. One that is starting or restarting is worth a word only to someone who asks about it.
+// isSymptom holds for a node that is overdue. One that is starting or restarting is reported only if it is the target.
 func (d Detector) isSymptom(facts *diagnose.Facts, node *corev1.Node) bool {
 	asked := facts.Scope.Target == state.Nodes.RefTo(node)
 	switch {
@@ -72,7 +72,7 @@ func (d Detector) isSymptom(facts *diagnose.Facts, node *corev1.Node) bool {
 	// A deleted node that has no pod left waits only for its finalizers.
 	leaving := node.DeletionTimestamp != nil && runsOnlyAgents(facts, node)
 	unreported := state.ReadyCondition(node).Status == ""
-	return !leaving && !unreported && !isParked(facts, node) && !IsNew(facts, node) && mayComeBack(facts, node) == "" &&
+	return !leaving && !unreported && !isDeallocated(facts, node) && !IsNew(facts, node) && recentDowntime(facts, node) == "" &&
 		(d.HeldByHook == nil || !d.HeldByHook(facts, node))
 }
 

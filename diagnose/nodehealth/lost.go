@@ -33,8 +33,8 @@ func hasTaint(node *corev1.Node, key string) bool {
 	return slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.Key == key })
 }
 
-// troubledPodsOn returns the node's suspect and terminating pods. It spares a read of every pod, since a node that is down has no others.
-func troubledPodsOn(facts *diagnose.Facts, node string) []*state.Pod {
+// suspectPodsOn returns the node's suspect and terminating pods. A node that is down has no others, so this avoids listing every pod.
+func suspectPodsOn(facts *diagnose.Facts, node string) []*state.Pod {
 	type key struct{}
 	return diagnose.Memo(facts.Actual(), key{}, func() map[string][]*state.Pod {
 		byNode := map[string][]*state.Pod{}
@@ -56,11 +56,11 @@ func awaitsKubelet(pod *state.Pod) bool {
 }
 
 func runsOnlyAgents(facts *diagnose.Facts, node *corev1.Node) bool {
-	return !slices.ContainsFunc(troubledPodsOn(facts, node.Name), func(pod *state.Pod) bool { return !drain.IsNodeAgent(pod) })
+	return !slices.ContainsFunc(suspectPodsOn(facts, node.Name), func(pod *state.Pod) bool { return !drain.IsNodeAgent(pod) })
 }
 
-// mayComeBack words the wait for a node that has not been down for long. It returns "" once that is over.
-func mayComeBack(facts *diagnose.Facts, node *corev1.Node) text.Text {
+// recentDowntime returns the summary for a node that has not been down for long, or "" for any other.
+func recentDowntime(facts *diagnose.Facts, node *corev1.Node) text.Text {
 	down := facts.Age(downSince(node))
 	drained := (node.Spec.Unschedulable || fit.Drainer(node) != "") && runsOnlyAgents(facts, node)
 	switch {
@@ -73,14 +73,14 @@ func mayComeBack(facts *diagnose.Facts, node *corev1.Node) text.Text {
 	return ""
 }
 
-// isParked reports whether AKS has stopped the node in order to start it again at the next scale-up, as its Deallocate mode does.
-func isParked(facts *diagnose.Facts, node *corev1.Node) bool {
+// isDeallocated reports whether AKS has stopped the node in order to start it again at the next scale-up, as its Deallocate mode does.
+func isDeallocated(facts *diagnose.Facts, node *corev1.Node) bool {
 	return strings.HasPrefix(node.Spec.ProviderID, "azure://") && hasTaint(node, shutdownTaint) && runsOnlyAgents(facts, node)
 }
 
-// addLosses says what a node that is down holds on to, and how to release it.
-func addLosses(facts *diagnose.Facts, node *corev1.Node, finding *diagnose.Finding) {
-	held := slices.DeleteFunc(slices.Clone(troubledPodsOn(facts, node.Name)), func(pod *state.Pod) bool { return !awaitsKubelet(pod) })
+// addTerminatingPods says which pods cannot terminate on a node that is down, and how to release them.
+func addTerminatingPods(facts *diagnose.Facts, node *corev1.Node, finding *diagnose.Finding) {
+	held := slices.DeleteFunc(slices.Clone(suspectPodsOn(facts, node.Name)), func(pod *state.Pod) bool { return !awaitsKubelet(pod) })
 	if i := slices.IndexFunc(held, (*state.Pod).MayBeStuckTerminating); i >= 0 {
 		finding.Summary += text.Sprintf(" %s cannot replace pod %s.", held[i].Owner, text.Of(held[i].Namespace, held[i].Name))
 	} else if len(held) > 0 {

@@ -56,7 +56,7 @@ func ExplainUnready(facts *diagnose.Facts, node *corev1.Node) diagnose.Finding {
 	if ready.Status != corev1.ConditionTrue {
 		finding.Evidence = []text.Text{diagnose.Quote("Node", ready.Message)}
 	}
-	if waiting := mayComeBack(facts, node); waiting != "" && !IsNew(facts, node) {
+	if waiting := recentDowntime(facts, node); waiting != "" && !IsNew(facts, node) {
 		return diagnose.AsWaiting(finding, waiting)
 	}
 	lasted := text.Duration(facts.Age(downSince(node)))
@@ -99,7 +99,7 @@ func ExplainUnready(facts *diagnose.Facts, node *corev1.Node) diagnose.Finding {
 	if neverInitialized(node) {
 		asPoolFault(facts, node, &finding)
 	} else if !state.IsReady(node) {
-		addLosses(facts, node, &finding)
+		addTerminatingPods(facts, node, &finding)
 	}
 	return finding
 }

@@ -14,10 +14,10 @@ import (
 )
 
 const (
-	// togetherTime is how far apart nodes may fall silent for one reason.
-	togetherTime = 2 * time.Minute
-	// manySilent is how many nodes must fall silent together. In a large cluster, two may do so by chance.
-	manySilent = 3
+	// outageWindow is how far apart nodes may fall silent for one reason.
+	outageWindow = 2 * time.Minute
+	// minOutageNodes is how many nodes must fall silent together. In a large cluster, two may do so by chance.
+	minOutageNodes = 3
 )
 
 // outage is several nodes that are down for one reason.
@@ -47,7 +47,7 @@ func outages(facts *diagnose.Facts) (all []*outage) {
 	byTaint := map[string][]*corev1.Node{}
 	for _, node := range facts.Cluster.Nodes.Where(func(node *corev1.Node) bool { return isUnusable(facts, node) }) {
 		switch {
-		case IsNew(facts, node) || neverInitialized(node) || isParked(facts, node) || mayComeBack(facts, node) != "":
+		case IsNew(facts, node) || neverInitialized(node) || isDeallocated(facts, node) || recentDowntime(facts, node) != "":
 		case state.IsReady(node):
 			taint := StartupTaints(facts, node)[0]
 			byTaint[taint] = append(byTaint[taint], node)
@@ -68,10 +68,10 @@ func outages(facts *diagnose.Facts) (all []*outage) {
 	slices.SortStableFunc(silent, func(a, b *corev1.Node) int { return downSince(a).Compare(downSince(b)) })
 	for len(silent) > 0 {
 		count := 1
-		for count < len(silent) && downSince(silent[count]).Sub(downSince(silent[count-1])) <= togetherTime {
+		for count < len(silent) && downSince(silent[count]).Sub(downSince(silent[count-1])) <= outageWindow {
 			count++
 		}
-		if count >= manySilent {
+		if count >= minOutageNodes {
 			all = append(all, &outage{"silent", silent[:count], "fell silent together" + inOneZone(silent[:count])})
 		}
 		silent = silent[count:]

@@ -43,8 +43,8 @@ func StartupTaints(facts *diagnose.Facts, node *corev1.Node) []string {
 	facts.HasIfReadable(state.NodePools)
 	pool := facts.Cluster.NodePools.Named(node.Labels[nodepool.PoolLabel])
 	for _, taint := range fit.PersistentTaints(node) {
-		passing := pool != nil && !slices.ContainsFunc(pool.Spec.Template.Spec.Taints, func(kept corev1.Taint) bool { return kept.Key == taint.Key })
-		if passing || strings.Contains(initialized.Message, `"`+taint.Key+":") || strings.Contains(initialized.Message, `"`+taint.Key+"=") {
+		temporary := pool != nil && !slices.ContainsFunc(pool.Spec.Template.Spec.Taints, func(kept corev1.Taint) bool { return kept.Key == taint.Key })
+		if temporary || strings.Contains(initialized.Message, `"`+taint.Key+":") || strings.Contains(initialized.Message, `"`+taint.Key+"=") {
 			keys = append(keys, taint.Key)
 		}
 	}
@@ -95,7 +95,7 @@ func awaits(facts *diagnose.Facts, node *corev1.Node, daemonSet state.Ref) bool 
 
 // failingAgent returns the unready pod of the agent that the node waits for, or nil.
 func failingAgent(facts *diagnose.Facts, node *corev1.Node) *state.Pod {
-	pods := troubledPodsOn(facts, node.Name)
+	pods := suspectPodsOn(facts, node.Name)
 	if i := slices.IndexFunc(pods, func(pod *state.Pod) bool { return pod.Suspect != nil && awaits(facts, node, pod.Owner) }); i >= 0 {
 		return pods[i]
 	}
@@ -127,8 +127,8 @@ func agentStuck(facts *diagnose.Facts, node *corev1.Node) []diagnose.Finding {
 	return nil
 }
 
-// lack is a clause on why a node has not finished starting.
-func lack(facts *diagnose.Facts, node *corev1.Node) text.Text {
+// whyUnusable is a clause on why a node has not finished starting.
+func whyUnusable(facts *diagnose.Facts, node *corev1.Node) text.Text {
 	switch {
 	case state.IsReady(node):
 		return text.Sprintf("it still has the start-up taint %s", text.List(StartupTaints(facts, node)))
@@ -142,7 +142,7 @@ func lack(facts *diagnose.Facts, node *corev1.Node) text.Text {
 
 // WhatItLacks says in a sentence why a node has not finished starting.
 func WhatItLacks(facts *diagnose.Facts, node *corev1.Node) text.Text {
-	return text.Sprintf("Node %s is not usable yet: %s.", node.Name, lack(facts, node))
+	return text.Sprintf("Node %s is not usable yet: %s.", node.Name, whyUnusable(facts, node))
 }
 
 // NeverStarted explains a node of Karpenter's that is overdue to finish starting. It returns nil for any other.
@@ -159,6 +159,6 @@ func asPoolFault(facts *diagnose.Facts, node *corev1.Node, finding *diagnose.Fin
 	finding.Cause, finding.Subject, finding.Key = NotJoining, pool, startKey
 	finding.Related = append(finding.Related, state.Nodes.RefTo(node))
 	finding.Summary = text.Sprintf("%s launched node %s %s ago, and it has never become usable: %s.",
-		pool, node.Name, text.Duration(facts.Age(node.CreationTimestamp.Time)), lack(facts, node))
+		pool, node.Name, text.Duration(facts.Age(node.CreationTimestamp.Time)), whyUnusable(facts, node))
 	finding.Evidence = append(finding.Evidence, "Karpenter goes on counting on the node, and launches no other for its pods.")
 }

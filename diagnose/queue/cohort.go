@@ -17,14 +17,14 @@ type flavorResource struct {
 	resource corev1.ResourceName
 }
 
-// account is the quota of a ClusterQueue or a cohort in one flavor and resource. Cohorts form a tree, with the queues as leaves.
+// quotaNode is the quota of a ClusterQueue or a cohort in one flavor and resource. Cohorts form a tree, with the queues as leaves.
 //
-// Each account lends its parent what it has, up to its lending limit, and keeps the rest for itself. So a queue with a quota of 10
+// Each node lends its parent what it has, up to its lending limit, and is guaranteed the rest. So a queue with a quota of 10
 // and a lending limit of 4 always has 6, and competes with its siblings for what they have all lent.
-type account struct {
+type quotaNode struct {
 	name   string
-	parent *account
-	// queues are the ClusterQueues at or below the account.
+	parent *quotaNode
+	// queues are the ClusterQueues at or below this node of the tree.
 	queues []string
 
 	nominal int64
@@ -34,7 +34,7 @@ type account struct {
 	total, used int64
 }
 
-func (a *account) kept() int64 {
+func (a *quotaNode) guaranteed() int64 {
 	if a.lendingLimit == nil {
 		return 0
 	}
@@ -42,31 +42,31 @@ func (a *account) kept() int64 {
 }
 
 // available is what can be taken now. It is below zero where the quota was lowered under what is in use.
-func (a *account) available() int64 {
+func (a *quotaNode) available() int64 {
 	if a.parent == nil {
 		return a.total - a.used
 	}
 	fromParent := a.parent.available()
 	if a.borrowingLimit != nil {
-		lentAndFree := a.total - a.kept() - max(0, a.used-a.kept())
+		lentAndFree := a.total - a.guaranteed() - max(0, a.used-a.guaranteed())
 		fromParent = min(fromParent, lentAndFree+*a.borrowingLimit)
 	}
-	return max(0, a.kept()-a.used) + fromParent
+	return max(0, a.guaranteed()-a.used) + fromParent
 }
 
 // maximum is what could be taken if nothing ran.
-func (a *account) maximum() int64 {
+func (a *quotaNode) maximum() int64 {
 	if a.parent == nil {
 		return a.total
 	}
-	most := state.SumOf(a.kept(), a.parent.maximum())
+	most := state.SumOf(a.guaranteed(), a.parent.maximum())
 	if a.borrowingLimit != nil {
 		return min(most, state.SumOf(a.total, *a.borrowingLimit))
 	}
 	return most
 }
 
-func (a *account) root() *account {
+func (a *quotaNode) root() *quotaNode {
 	if a.parent == nil {
 		return a
 	}
@@ -77,18 +77,18 @@ func cohortOf(queue *custom.ClusterQueue) string {
 	return cmp.Or(queue.Spec.CohortName, queue.Spec.Cohort)
 }
 
-// accountsIn returns every ClusterQueue's account, by name.
-func accountsIn(facts *diagnose.Facts, in flavorResource) map[string]*account {
-	return diagnose.Memo(facts, in, func() map[string]*account {
-		queues, cohorts := map[string]*account{}, map[string]*account{}
-		children := map[*account][]*account{}
-		var cohort func(name string) *account
-		cohort = func(name string) *account {
+// quotaNodesIn returns every ClusterQueue's quotaNode, by name.
+func quotaNodesIn(facts *diagnose.Facts, in flavorResource) map[string]*quotaNode {
+	return diagnose.Memo(facts, in, func() map[string]*quotaNode {
+		queues, cohorts := map[string]*quotaNode{}, map[string]*quotaNode{}
+		children := map[*quotaNode][]*quotaNode{}
+		var cohort func(name string) *quotaNode
+		cohort = func(name string) *quotaNode {
 			if name == "" || cohorts[name] != nil {
 				return cohorts[name]
 			}
 			object := cmp.Or(facts.Cluster.Cohorts.Named(name), &custom.Cohort{})
-			a := newAccount(name, object.Spec.ResourceGroups, in)
+			a := newQuotaNode(name, object.Spec.ResourceGroups, in)
 			cohorts[name] = a
 			// Cohorts that name each other as parents would otherwise have no root.
 			if parent := cohort(object.Spec.ParentName); parent != nil && parent.root() != a {
@@ -100,7 +100,7 @@ func accountsIn(facts *diagnose.Facts, in flavorResource) map[string]*account {
 			cohort(object.Name)
 		}
 		for _, queue := range facts.Cluster.ClusterQueues.Sorted() {
-			a := newAccount(queue.Name, queue.Spec.ResourceGroups, in)
+			a := newQuotaNode(queue.Name, queue.Spec.ResourceGroups, in)
 			a.queues, a.used, queues[queue.Name] = []string{queue.Name}, reservedIn(facts, queue, in), a
 			if a.parent = cohort(cohortOf(queue)); a.parent != nil {
 				children[a.parent] = append(children[a.parent], a)
@@ -115,16 +115,16 @@ func accountsIn(facts *diagnose.Facts, in flavorResource) map[string]*account {
 	})
 }
 
-func (a *account) addUp(children map[*account][]*account) {
+func (a *quotaNode) addUp(children map[*quotaNode][]*quotaNode) {
 	for _, child := range children[a] {
 		child.addUp(children)
-		a.total, a.used = state.SumOf(a.total, child.total-child.kept()), state.SumOf(a.used, max(0, child.used-child.kept()))
+		a.total, a.used = state.SumOf(a.total, child.total-child.guaranteed()), state.SumOf(a.used, max(0, child.used-child.guaranteed()))
 		a.queues = append(a.queues, child.queues...)
 	}
 }
 
-func newAccount(name string, groups []custom.ResourceGroup, in flavorResource) *account {
-	a := &account{name: name}
+func newQuotaNode(name string, groups []custom.ResourceGroup, in flavorResource) *quotaNode {
+	a := &quotaNode{name: name}
 	amount := func(quantity *custom.Quantity) *int64 {
 		if quantity == nil {
 			return nil

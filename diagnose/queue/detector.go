@@ -29,12 +29,12 @@ const (
 	NotSelected   Reason = "namespace-not-selected"
 	NoFlavor      Reason = "no-flavor"
 	// OverQuota means that the job would not fit even if nothing else ran.
-	OverQuota      Reason = "over-quota"
-	QuotaInUse     Reason = "quota-in-use"
-	AdmissionCheck Reason = "admission-check"
-	Deactivated    Reason = "deactivated"
-	PodsNotReady   Reason = "pods-not-ready"
-	GroupNotWhole  Reason = "pod-group-incomplete"
+	OverQuota          Reason = "over-quota"
+	QuotaInUse         Reason = "quota-in-use"
+	AdmissionCheck     Reason = "admission-check"
+	Deactivated        Reason = "deactivated"
+	PodsNotReady       Reason = "pods-not-ready"
+	PodGroupIncomplete Reason = "pod-group-incomplete"
 	// NoAnswer means that Kueue has not taken the next step.
 	NoAnswer Reason = "no-answer"
 	// Reported means that only Kueue's message is known.
@@ -123,7 +123,7 @@ func (Detector) StableName(_ *diagnose.Facts, _ diagnose.Cause, subject, blocked
 	return subject.Name
 }
 
-// Status denies that a job which waits in a queue is healthy, or merely suspended.
+// Status calls a job that waits in a queue unhealthy, though it looks merely suspended.
 func (Detector) Status(facts *diagnose.Facts, object state.Ref, _ *diagnose.Blocked) diagnose.Status {
 	if r := indexOf(facts).byObject[object]; r != nil && !r.isPaused() {
 		if r.workload == nil && !facts.Has(state.QueuedWorkloads) {

@@ -27,14 +27,14 @@ func needsOf(workload *custom.QueuedWorkload, set *custom.PodSet) (needs state.A
 	if i := slices.IndexFunc(workload.Status.ResourceRequests, func(own custom.PodSetRequest) bool { return own.Name == set.Name }); i >= 0 && set.Count > 0 {
 		for name, total := range state.AmountsOf(corev1.ResourceList(workload.Status.ResourceRequests[i].Resources)) {
 			if needs[name] = total; count != int64(set.Count) {
-				needs[name] = times(total/int64(set.Count), count)
+				needs[name] = saturatingProduct(total/int64(set.Count), count)
 			}
 		}
 		exact = true
 	} else {
 		spec := corev1.PodSpec{InitContainers: containersOf(set.Template.Spec.InitContainers), Containers: containersOf(set.Template.Spec.Containers)}
 		for name, amount := range state.FootprintOf(&corev1.Pod{Spec: spec}).Requests {
-			needs[name] = times(amount, count)
+			needs[name] = saturatingProduct(amount, count)
 		}
 	}
 	needs[corev1.ResourcePods] = count
@@ -42,14 +42,14 @@ func needsOf(workload *custom.QueuedWorkload, set *custom.PodSet) (needs state.A
 	return needs, exact
 }
 
-func times(amount, count int64) int64 {
+func saturatingProduct(amount, count int64) int64 {
 	if count > 0 && amount > bound.MaxAmount/count {
 		return bound.MaxAmount
 	}
 	return amount * count
 }
 
-// containersOf lets a limit stand for a request that is not given, as the API server will.
+// containersOf defaults each missing request to its limit, as the API server will.
 func containersOf(asked []custom.PodSetContainer) (containers []corev1.Container) {
 	for _, container := range asked {
 		requests := corev1.ResourceList{}
@@ -66,7 +66,7 @@ func (r *request) uncovered(queue *custom.ClusterQueue) corev1.ResourceName {
 		needs, exact := needsOf(r.workload, &r.workload.Spec.PodSets[i])
 		for _, name := range slices.Sorted(maps.Keys(needs)) {
 			covers := func(group custom.ResourceGroup) bool { return slices.Contains(group.CoveredResources, name) }
-			counted := exact || strings.Contains(r.said(), "resource "+string(name)+" unavailable")
+			counted := exact || strings.Contains(r.kueueMessage(), "resource "+string(name)+" unavailable")
 			if name != corev1.ResourcePods && counted && !slices.ContainsFunc(queue.Spec.ResourceGroups, covers) {
 				return name
 			}
@@ -123,7 +123,7 @@ func (s shortage) share() float64 { return float64(max(s.room, 0)) / float64(s.n
 
 // assign gives each pod set the first suitable flavor that has room, as Kueue does, and returns the first thing that is in the way:
 // the shortage in the flavor that comes closest, or why no flavor suits.
-func (r *request) assign(facts *diagnose.Facts, queue *custom.ClusterQueue, room func(*account) int64) (short *shortage, unsuited []text.Text) {
+func (r *request) assign(facts *diagnose.Facts, queue *custom.ClusterQueue, room func(*quotaNode) int64) (short *shortage, unsuited []text.Text) {
 	taken := map[flavorResource]int64{}
 	for i := range r.workload.Spec.PodSets {
 		set := &r.workload.Spec.PodSets[i]
@@ -137,7 +137,7 @@ func (r *request) assign(facts *diagnose.Facts, queue *custom.ClusterQueue, room
 			shortageIn := func(flavor string) (worst *shortage) {
 				for _, name := range wanted {
 					in := flavorResource{flavor, name}
-					s := &shortage{in, state.SumOf(taken[in], needs[name]), room(accountsIn(facts, in)[queue.Name])}
+					s := &shortage{in, state.SumOf(taken[in], needs[name]), room(quotaNodesIn(facts, in)[queue.Name])}
 					if s.needed > s.room && (worst == nil || s.share() < worst.share()) {
 						worst = s
 					}
@@ -147,7 +147,7 @@ func (r *request) assign(facts *diagnose.Facts, queue *custom.ClusterQueue, room
 			var chosen string
 			short, unsuited = nil, nil
 			for _, flavor := range group.Flavors {
-				if why := unsuitable(facts, set, group, flavor.Name, r.said()); why != "" {
+				if why := unsuitable(facts, set, group, flavor.Name, r.kueueMessage()); why != "" {
 					unsuited = append(unsuited, why)
 				} else if s := shortageIn(flavor.Name); s == nil {
 					chosen = flavor.Name
@@ -169,7 +169,7 @@ func (r *request) assign(facts *diagnose.Facts, queue *custom.ClusterQueue, room
 
 // isCloserThan puts first a flavor in which waiting can help.
 func (s *shortage) isCloserThan(other *shortage, facts *diagnose.Facts, queue *custom.ClusterQueue) bool {
-	couldFit := func(s *shortage) bool { return s.needed <= accountsIn(facts, s.flavorResource)[queue.Name].maximum() }
+	couldFit := func(s *shortage) bool { return s.needed <= quotaNodesIn(facts, s.flavorResource)[queue.Name].maximum() }
 	if couldFit(s) != couldFit(other) {
 		return couldFit(s)
 	}

@@ -26,26 +26,26 @@ func queueUnusable(facts *diagnose.Facts, r *request) []diagnose.Finding {
 	case r.workload == nil && !isInstalled(facts):
 		return nil
 	case r.queueName == "":
-		return after(facts, r.since, diagnose.ScheduleTime, r.namesNoQueue(facts))
-	case local == nil && facts.IsMissing(state.LocalQueues, r.hintOn("LocalQueue")):
-		return after(facts, r.since, diagnose.ScheduleTime, r.localQueueMissing(facts))
+		return stuckAfter(facts, r.since, diagnose.ScheduleTime, r.namesNoQueue(facts))
+	case local == nil && facts.IsMissing(state.LocalQueues, r.existenceHint("LocalQueue")):
+		return stuckAfter(facts, r.since, diagnose.ScheduleTime, r.localQueueMissing(facts))
 	case local == nil:
 		return nil
 	case isStopped(local.Spec.StopPolicy):
-		return after(facts, r.since, diagnose.StartTime, r.stopped(facts, r.localQueue(), local.Spec.StopPolicy))
+		return stuckAfter(facts, r.since, diagnose.StartTime, r.stopped(facts, r.localQueue(), local.Spec.StopPolicy))
 	}
 	queue := facts.Cluster.ClusterQueues.Named(local.Spec.ClusterQueue)
 	switch {
-	case queue == nil && facts.IsMissing(state.ClusterQueues, r.hintOn("ClusterQueue")):
-		return after(facts, r.since, diagnose.ScheduleTime, r.clusterQueueMissing(facts, local))
+	case queue == nil && facts.IsMissing(state.ClusterQueues, r.existenceHint("ClusterQueue")):
+		return stuckAfter(facts, r.since, diagnose.ScheduleTime, r.clusterQueueMissing(facts, local))
 	case queue == nil:
 		return nil
 	case isStopped(queue.Spec.StopPolicy):
-		return after(facts, r.since, diagnose.StartTime, r.stopped(facts, state.ClusterQueues.RefTo(queue), queue.Spec.StopPolicy))
+		return stuckAfter(facts, r.since, diagnose.StartTime, r.stopped(facts, state.ClusterQueues.RefTo(queue), queue.Spec.StopPolicy))
 	case meta.IsStatusConditionFalse(queue.Status.Conditions, "Active"):
-		return after(facts, r.since, diagnose.ScheduleTime, r.inactive(facts, queue))
-	case r.isShutOut(facts, queue):
-		return after(facts, r.since, diagnose.ScheduleTime, r.notSelected(facts, queue))
+		return stuckAfter(facts, r.since, diagnose.ScheduleTime, r.inactive(facts, queue))
+	case r.excludesNamespace(facts, queue):
+		return stuckAfter(facts, r.since, diagnose.ScheduleTime, r.notSelected(facts, queue))
 	}
 	return nil
 }
@@ -56,9 +56,9 @@ func isInstalled(facts *diagnose.Facts) bool {
 	return len(c.QueuedWorkloads)+len(c.LocalQueues)+len(c.ClusterQueues) > 0
 }
 
-// hintOn infers from Kueue's message whether the job's queue of that kind exists. Kueue checks that first.
-func (r *request) hintOn(kind string) diagnose.ExistenceHint {
-	said := r.said()
+// existenceHint infers from Kueue's message whether the job's queue of that kind exists. Kueue checks that first.
+func (r *request) existenceHint(kind string) diagnose.ExistenceHint {
+	said := r.kueueMessage()
 	missing := strings.HasSuffix(said, "doesn't exist") || strings.HasSuffix(said, "is terminating or missing") || strings.HasSuffix(said, "not found")
 	switch {
 	case missing && strings.HasPrefix(said, kind):
@@ -72,10 +72,10 @@ func (r *request) hintOn(kind string) diagnose.ExistenceHint {
 func (r *request) namesNoQueue(facts *diagnose.Facts) diagnose.Finding {
 	names := facts.Cluster.LocalQueues.NamesIn(r.job.Namespace)
 	if len(names) > 0 {
-		return r.finding(r.shown(), NoQueue, text.Sprintf("%s names no LocalQueue, so Kueue holds it for ever. Its namespace has %s.",
-			r.shown(), text.Of(r.job.Namespace, text.List(names))), r.moveAdvice(facts, "Name a queue:", names[0]))
+		return r.finding(r.displayRef(), NoQueue, text.Sprintf("%s names no LocalQueue, so Kueue holds it for ever. Its namespace has %s.",
+			r.displayRef(), text.Of(r.job.Namespace, text.List(names))), r.moveAdvice(facts, "Name a queue:", names[0]))
 	}
-	finding := r.finding(r.shown(), NoQueue, text.Sprintf("%s names no LocalQueue, so Kueue holds it for ever.", r.shown()),
+	finding := r.finding(r.displayRef(), NoQueue, text.Sprintf("%s names no LocalQueue, so Kueue holds it for ever.", r.displayRef()),
 		r.createAdvice(facts, "default"), r.moveAdvice(facts, "Then name that queue:", "default"),
 		diagnose.Advice{Text: "If Kueue should not manage this namespace, leave it out of managedJobsNamespaceSelector in Kueue's configuration, and create the job again."})
 	if facts.Has(state.LocalQueues) {
@@ -86,7 +86,8 @@ func (r *request) namesNoQueue(facts *diagnose.Facts) diagnose.Finding {
 
 func (r *request) localQueueMissing(facts *diagnose.Facts) diagnose.Finding {
 	names := facts.Cluster.LocalQueues.NamesIn(r.job.Namespace)
-	finding := r.finding(r.localQueue(), NoQueue, text.Sprintf("%s waits in %s, which does not exist.", r.shown(), r.localQueue()), r.createAdvice(facts, r.queueName))
+	finding := r.finding(r.localQueue(), NoQueue, text.Sprintf("%s waits in %s, which does not exist.",
+		r.displayRef(), r.localQueue()), r.createAdvice(facts, r.queueName))
 	if len(names) > 0 {
 		finding.Evidence = append(finding.Evidence, text.Sprintf("The namespace has %s.", text.Of(r.job.Namespace, text.List(names))))
 		near := typo.NearestOfMany(r.queueName, slices.Clone(names))
@@ -135,14 +136,14 @@ func (r *request) createAdvice(facts *diagnose.Facts, name string) diagnose.Advi
 func (r *request) clusterQueueMissing(facts *diagnose.Facts, local *custom.LocalQueue) diagnose.Finding {
 	queue := state.ClusterQueues.Ref("", local.Spec.ClusterQueue)
 	hint := typo.Hint(typo.NearestOfMany(queue.Name, facts.Cluster.ClusterQueues.NamesIn("")))
-	return r.finding(queue, NoQueue, text.Sprintf("%s waits in %s, whose %s does not exist.%s", r.shown(), r.localQueue(), queue, hint), diagnose.Advice{
+	return r.finding(queue, NoQueue, text.Sprintf("%s waits in %s, whose %s does not exist.%s", r.displayRef(), r.localQueue(), queue, hint), diagnose.Advice{
 		Text:    "Create the ClusterQueue, or create the LocalQueue again with the right name, which cannot be edited. See the ones that exist:",
 		Command: facts.Kubectl("get", "clusterqueues"),
 	})
 }
 
 func (r *request) stopped(facts *diagnose.Facts, queue state.Ref, policy string) diagnose.Finding {
-	return r.finding(queue, QueueStopped, text.Sprintf("%s waits in %s, which is stopped (stopPolicy %s).", r.shown(), queue, policy), diagnose.Advice{
+	return r.finding(queue, QueueStopped, text.Sprintf("%s waits in %s, which is stopped (stopPolicy %s).", r.displayRef(), queue, policy), diagnose.Advice{
 		Text:    "Someone stopped it on purpose. Once their reason has passed, start it again:",
 		Command: facts.KubectlOn("patch", queue, "--type=merge", "-p", `{"spec":{"stopPolicy":"None"}}`),
 	})
@@ -170,7 +171,7 @@ func (r *request) inactive(facts *diagnose.Facts, queue *custom.ClusterQueue) di
 	case "Terminating":
 		why, advice.Text = "it is being deleted", "It goes once its admitted jobs have ended. Create it again then, or move the job to another queue:"
 	}
-	finding := r.finding(ref, QueueInactive, text.Sprintf("%s waits in %s, which admits nothing: %s.", r.shown(), ref, why), advice)
+	finding := r.finding(ref, QueueInactive, text.Sprintf("%s waits in %s, which admits nothing: %s.", r.displayRef(), ref, why), advice)
 	finding.Evidence = []text.Text{diagnose.Quote("Kueue", active.Message)}
 	return finding
 }
@@ -197,24 +198,25 @@ func selects(facts *diagnose.Facts, queue *custom.ClusterQueue, namespace string
 	return err == nil && selector.Matches(own)
 }
 
-func (r *request) isShutOut(facts *diagnose.Facts, queue *custom.ClusterQueue) bool {
+func (r *request) excludesNamespace(facts *diagnose.Facts, queue *custom.ClusterQueue) bool {
 	facts.Has(state.Namespaces)
 	// Kueue weighs quota only for a namespace that the queue is open to.
-	if selects(facts, queue, r.job.Namespace) || strings.HasPrefix(r.said(), "couldn't assign flavors") {
+	if selects(facts, queue, r.job.Namespace) || strings.HasPrefix(r.kueueMessage(), "couldn't assign flavors") {
 		return false
 	}
-	return facts.Cluster.Namespaces.Named(r.job.Namespace) != nil || strings.Contains(r.said(), "namespace doesn't match")
+	return facts.Cluster.Namespaces.Named(r.job.Namespace) != nil || strings.Contains(r.kueueMessage(), "namespace doesn't match")
 }
 
 func (r *request) notSelected(facts *diagnose.Facts, queue *custom.ClusterQueue) diagnose.Finding {
 	ref, selector := state.ClusterQueues.RefTo(queue), queue.Spec.NamespaceSelector
 	if selector == nil {
-		return r.finding(ref, NotSelected, text.Sprintf("%s waits in %s, which has no namespaceSelector, and so is open to no namespace.", r.shown(), ref), diagnose.Advice{
+		return r.finding(ref, NotSelected, text.Sprintf("%s waits in %s, which has no namespaceSelector, and so is open to no namespace.",
+			r.displayRef(), ref), diagnose.Advice{
 			Text:    "Give it a selector. An empty one, as here, lets every namespace use its quota:",
 			Command: facts.KubectlOn("patch", ref, "--type=merge", "-p", `{"spec":{"namespaceSelector":{}}}`),
 		})
 	}
-	finding := r.finding(ref, NotSelected, text.Sprintf("%s waits in %s, whose namespaceSelector leaves out its namespace.", r.shown(), ref), diagnose.Advice{
+	finding := r.finding(ref, NotSelected, text.Sprintf("%s waits in %s, whose namespaceSelector leaves out its namespace.", r.displayRef(), ref), diagnose.Advice{
 		Text: "If the namespace may use this quota, add it to the selector or give it the labels. Otherwise use another queue:", Command: facts.KubectlOn("edit", ref),
 	})
 	finding.Evidence = append(finding.Evidence, diagnose.Quote("Selector", metav1.FormatLabelSelector(selector)))

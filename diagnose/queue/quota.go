@@ -27,35 +27,37 @@ func quotaShort(facts *diagnose.Facts, r *request) []diagnose.Finding {
 	}
 	ref := state.ClusterQueues.RefTo(queue)
 	if name := r.uncovered(queue); name != "" {
-		finding := r.finding(ref, NoFlavor, text.Sprintf("%s asks for %s, for which %s has no quota at all, so it can never be admitted.", r.shown(), string(name), ref),
-			diagnose.Advice{Text: text.Sprintf("Add %s to coveredResources, with a quota in each flavor of the group, or use another queue:", string(name)), Command: facts.KubectlOn("edit", ref)})
+		finding := r.finding(ref, NoFlavor, text.Sprintf("%s asks for %s, for which %s has no quota at all, so it can never be admitted.",
+			r.displayRef(), string(name), ref),
+			diagnose.Advice{Text: text.Sprintf("Add %s to coveredResources, with a quota in each flavor of the group, or use another queue:",
+				string(name)), Command: facts.KubectlOn("edit", ref)})
 		finding.Key, finding.Details.(*Details).Resource = "uncovered/"+string(name), name
-		return after(facts, r.since, diagnose.ScheduleTime, finding)
+		return stuckAfter(facts, r.since, diagnose.ScheduleTime, finding)
 	}
 	facts.Has(state.ResourceFlavors)
 	seesCohort := cohortOf(queue) == "" || facts.HasAll(state.Cohorts) && facts.HasAll(state.ClusterQueues)
-	reported, _ := message.ParseQueueShortage(r.said())
+	reported, _ := message.ParseQueueShortage(r.kueueMessage())
 
-	switch short, unsuited := r.assign(facts, queue, (*account).maximum); {
+	switch short, unsuited := r.assign(facts, queue, (*quotaNode).maximum); {
 	case short != nil && !seesCohort && reported.InUse:
 		// Kueue knows of quota in the cohort that was not saved.
 		return nil
 	case short != nil:
-		return after(facts, r.since, diagnose.ScheduleTime, r.overQuota(facts, queue, short, unsuited))
+		return stuckAfter(facts, r.since, diagnose.ScheduleTime, r.overQuota(facts, queue, short, unsuited))
 	case len(unsuited) > 0:
-		finding := r.finding(r.shown(), NoFlavor, text.Sprintf("No flavor of %s suits %s: %s.", ref, r.shown(), text.List(unsuited)),
-			facts.EditAdvice(r.shown(), "Give its pods the toleration or the node selector of a flavor"),
+		finding := r.finding(r.displayRef(), NoFlavor, text.Sprintf("No flavor of %s suits %s: %s.", ref, r.displayRef(), text.List(unsuited)),
+			facts.EditAdvice(r.displayRef(), "Give its pods the toleration or the node selector of a flavor"),
 			diagnose.Advice{Text: "See the flavors' labels and taints:", Command: facts.Kubectl("describe", "resourceflavors")})
-		return after(facts, r.since, diagnose.ScheduleTime, finding)
+		return stuckAfter(facts, r.since, diagnose.ScheduleTime, finding)
 	}
-	if short, _ := r.assign(facts, queue, (*account).available); short != nil {
+	if short, _ := r.assign(facts, queue, (*quotaNode).available); short != nil {
 		return []diagnose.Finding{r.quotaInUse(facts, queue, short)}
 	}
 	return nil
 }
 
 func (r *request) shortOf(facts *diagnose.Facts, queue *custom.ClusterQueue, reason Reason, short *shortage) (diagnose.Finding, *Details) {
-	own := accountsIn(facts, short.flavorResource)[queue.Name]
+	own := quotaNodesIn(facts, short.flavorResource)[queue.Name]
 	finding := r.finding(state.ClusterQueues.RefTo(queue), reason, "")
 	details := &Details{
 		Reason: reason, Cohort: cohortOf(queue), Flavor: short.flavor, Resource: short.resource, Unit: units.Of(short.resource),
@@ -77,13 +79,13 @@ func (r *request) shortOf(facts *diagnose.Facts, queue *custom.ClusterQueue, rea
 func (r *request) overQuota(facts *diagnose.Facts, queue *custom.ClusterQueue, short *shortage, unsuited []text.Text) diagnose.Finding {
 	finding, details := r.shortOf(facts, queue, OverQuota, short)
 	finding.Summary = text.Sprintf("%s needs %s, more than %s can ever give: at most %s in flavor %s, short by %s.",
-		r.shown(), units.Amount(short.resource, short.needed), finding.Subject,
+		r.displayRef(), units.Amount(short.resource, short.needed), finding.Subject,
 		units.Figure(short.resource, details.Maximum), short.flavor, units.Figure(short.resource, details.ShortBy))
 	if len(unsuited) > 0 {
 		finding.Evidence = append(finding.Evidence, text.Sprintf("The other flavors do not suit it: %s.", text.List(unsuited)))
 	}
 	finding.Advice = slices.Concat([]diagnose.Advice{
-		facts.EditAdvice(r.shown(), text.Sprintf("Ask for at most %s over all its pods", units.Amount(short.resource, details.Maximum))),
+		facts.EditAdvice(r.displayRef(), text.Sprintf("Ask for at most %s over all its pods", units.Amount(short.resource, details.Maximum))),
 	}, raiseAdvice(facts, queue, short), unblockAdvice(facts, queue))
 	return finding
 }
@@ -115,13 +117,13 @@ func quantityOf(name corev1.ResourceName, amount int64) string {
 	return fmt.Sprint(amount)
 }
 
-// traffic is how one queue's quota in a flavor and resource is held, and changes hands.
-type traffic struct {
+// quotaUsage says who holds one queue's quota in a flavor and resource, and when that last changed.
+type quotaUsage struct {
 	// holders are the largest first. borrower is another queue that has some of this one's quota, or "".
 	holders  []Holder
 	borrower string
-	// moved is when a job last got or gave back some of it.
-	moved time.Time
+	// lastChange is when a job last got or gave back some of it.
+	lastChange time.Time
 	// longestRun is that of the jobs which have finished.
 	longestRun time.Duration
 }
@@ -136,19 +138,19 @@ func reservedAt(workload *custom.QueuedWorkload) time.Time {
 	return time.Time{}
 }
 
-// trafficOf counts the queue's own jobs and those of the queues that borrow. If it must borrow itself, and may, it counts its whole cohort's.
-func trafficOf(facts *diagnose.Facts, queue *custom.ClusterQueue, short *shortage) traffic {
-	accounts := accountsIn(facts, short.flavorResource)
-	own := accounts[queue.Name]
+// quotaUsageOf counts the queue's own jobs and those of the queues that borrow. If it must borrow itself, and may, it counts its whole cohort's.
+func quotaUsageOf(facts *diagnose.Facts, queue *custom.ClusterQueue, short *shortage) quotaUsage {
+	quotas := quotaNodesIn(facts, short.flavorResource)
+	own := quotas[queue.Name]
 	type key struct {
 		flavorResource
 		queue               string
 		limited, mustBorrow bool
 	}
 	asked := key{short.flavorResource, queue.Name, own.borrowingLimit != nil && own.used+short.needed > own.nominal+*own.borrowingLimit, short.needed > own.nominal}
-	return diagnose.Memo(facts, asked, func() (t traffic) {
+	return diagnose.Memo(facts, asked, func() (t quotaUsage) {
 		for _, name := range own.root().queues {
-			borrows := name != queue.Name && accounts[name].used > accounts[name].nominal
+			borrows := name != queue.Name && quotas[name].used > quotas[name].nominal
 			if name != queue.Name && (asked.limited || !borrows && !asked.mustBorrow) {
 				continue
 			}
@@ -164,7 +166,7 @@ func trafficOf(facts *diagnose.Facts, queue *custom.ClusterQueue, short *shortag
 	})
 }
 
-func (t *traffic) add(facts *diagnose.Facts, workload *custom.QueuedWorkload, in flavorResource) {
+func (t *quotaUsage) add(facts *diagnose.Facts, workload *custom.QueuedWorkload, in flavorResource) {
 	amount, changed := usageOf(workload, in), reservedAt(workload)
 	if amount == 0 {
 		return
@@ -176,10 +178,10 @@ func (t *traffic) add(facts *diagnose.Facts, workload *custom.QueuedWorkload, in
 		}
 		changed = ended
 	} else {
-		t.holders = append(t.holders, Holder{requestOf(facts, workload).shown(), in.resource, amount})
+		t.holders = append(t.holders, Holder{requestOf(facts, workload).displayRef(), in.resource, amount})
 	}
-	if changed.After(t.moved) {
-		t.moved = changed
+	if changed.After(t.lastChange) {
+		t.lastChange = changed
 	}
 }
 
@@ -188,9 +190,9 @@ const maxHolders = 5
 
 func (r *request) quotaInUse(facts *diagnose.Facts, queue *custom.ClusterQueue, short *shortage) diagnose.Finding {
 	finding, details := r.shortOf(facts, queue, QuotaInUse, short)
-	t := trafficOf(facts, queue, short)
+	t := quotaUsageOf(facts, queue, short)
 	details.Holders = t.holders[:min(len(t.holders), maxHolders)]
-	figures := text.Sprintf("%s needs %s; %s has %s of %s free in flavor %s", r.shown(), units.Amount(short.resource, short.needed), finding.Subject,
+	figures := text.Sprintf("%s needs %s; %s has %s of %s free in flavor %s", r.displayRef(), units.Amount(short.resource, short.needed), finding.Subject,
 		units.Figure(short.resource, details.Available), units.Figure(short.resource, details.Maximum), short.flavor)
 	// List counts those that it does not name.
 	held := make([]text.Text, len(t.holders))
@@ -201,17 +203,17 @@ func (r *request) quotaInUse(facts *diagnose.Facts, queue *custom.ClusterQueue, 
 		finding.Evidence = append([]text.Text{text.Sprintf("The quota is held by %s.", text.List(held))}, finding.Evidence...)
 	}
 
-	// Where jobs are known to run for hours, a queue that has stood still for less than that is doing its work.
-	patience := max(stallTime, t.longestRun)
+	// If earlier jobs ran for hours, it is normal that no quota is released for as long.
+	allowed := max(stallTime, t.longestRun)
 	switch {
-	case facts.Age(t.moved) < stallTime:
-		return diagnose.AsWaiting(finding, text.Sprintf("%s. The queue last moved %s ago.", figures, text.Duration(facts.Age(t.moved))))
-	case facts.Age(r.since) < stallTime, facts.Age(t.moved) < patience:
+	case facts.Age(t.lastChange) < stallTime:
+		return diagnose.AsWaiting(finding, text.Sprintf("%s. The queue last moved %s ago.", figures, text.Duration(facts.Age(t.lastChange))))
+	case facts.Age(r.since) < stallTime, facts.Age(t.lastChange) < allowed:
 		return diagnose.AsWaiting(finding, figures+". It waits its turn.")
 	}
 	finding.Summary = text.Sprintf("%s, short by %s.", figures, units.Figure(short.resource, details.ShortBy))
-	if !t.moved.IsZero() {
-		finding.Summary += text.Sprintf(" None has come free in %s.", text.Duration(facts.Age(t.moved)))
+	if !t.lastChange.IsZero() {
+		finding.Summary += text.Sprintf(" None has come free in %s.", text.Duration(facts.Age(t.lastChange)))
 	}
 	finding.Advice = []diagnose.Advice{{
 		Text: "Wait for a job that holds the quota, or have its owner end it. See the jobs:", Command: facts.Kubectl("get", "workloads.kueue.x-k8s.io", "-A"),
@@ -223,7 +225,7 @@ func (r *request) quotaInUse(facts *diagnose.Facts, queue *custom.ClusterQueue, 
 			break
 		}
 	}
-	own := accountsIn(facts, short.flavorResource)[queue.Name]
+	own := quotaNodesIn(facts, short.flavorResource)[queue.Name]
 	if reclaims := cmp.Or(queue.Spec.Preemption.ReclaimWithinCohort, "Never") != "Never"; t.borrower != "" && !reclaims && own.used+short.needed <= own.nominal {
 		finding.Evidence = append(finding.Evidence, text.Sprintf("ClusterQueue %s has borrowed this queue's quota, and this one is not set to take it back.", t.borrower))
 		finding.Advice = append(finding.Advice, diagnose.Advice{

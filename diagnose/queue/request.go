@@ -167,8 +167,8 @@ func (r *request) ref() state.Ref {
 	return state.QueuedWorkloads.RefTo(r.workload)
 }
 
-// shown is what a person calls the job: a pod goes by its owner.
-func (r *request) shown() state.Ref {
+// displayRef names the job in findings. For a pod, that is its top-level owner.
+func (r *request) displayRef() state.Ref {
 	if r.job.Is(state.Pods) {
 		return r.top
 	}
@@ -177,8 +177,8 @@ func (r *request) shown() state.Ref {
 
 func (r *request) localQueue() state.Ref { return state.LocalQueues.Ref(r.job.Namespace, r.queueName) }
 
-// said is Kueue's account of why the Workload has no quota.
-func (r *request) said() string {
+// kueueMessage returns Kueue's reason why the Workload has no quota, or "".
+func (r *request) kueueMessage() string {
 	if reserved := conditionOf(r.workload, "QuotaReserved"); reserved.Status == metav1.ConditionFalse {
 		return reserved.Message
 	}
@@ -225,12 +225,12 @@ func (r *request) describeAdvice(facts *diagnose.Facts, words text.Text) diagnos
 func (r *request) finding(subject state.Ref, reason Reason, summary text.Text, advice ...diagnose.Advice) diagnose.Finding {
 	return diagnose.Finding{
 		Cause: NotAdmitted, Subject: subject, Key: string(reason), Summary: summary, Advice: advice,
-		Details: &Details{Reason: reason}, Evidence: []text.Text{diagnose.Quote("Kueue", r.said())},
+		Details: &Details{Reason: reason}, Evidence: []text.Text{diagnose.Quote("Kueue", r.kueueMessage())},
 	}
 }
 
-// after returns the finding as one that is waiting, until the time has passed since the start.
-func after(facts *diagnose.Facts, start time.Time, limit time.Duration, finding diagnose.Finding) []diagnose.Finding {
+// stuckAfter returns the finding as stuck once the limit has passed since start, and as waiting before that.
+func stuckAfter(facts *diagnose.Facts, start time.Time, limit time.Duration, finding diagnose.Finding) []diagnose.Finding {
 	if facts.Age(start) < limit {
 		finding = diagnose.AsWaiting(finding, finding.Summary)
 	}
@@ -243,15 +243,15 @@ var rules = []diagnose.Rule[*request]{deactivated, notReleased, checksPending, q
 func (r *request) explain(facts *diagnose.Facts) []diagnose.Finding {
 	facts.Has(state.QueuedWorkloads)
 	if runsElsewhere(r.workload) {
-		sent := r.finding(r.shown(), AdmissionCheck, "")
-		return []diagnose.Finding{diagnose.AsWaiting(sent, text.Sprintf("%s has been sent to another cluster by MultiKueue.", r.shown()))}
+		sent := r.finding(r.displayRef(), AdmissionCheck, "")
+		return []diagnose.Finding{diagnose.AsWaiting(sent, text.Sprintf("%s has been sent to another cluster by MultiKueue.", r.displayRef()))}
 	}
 	if r.isPaused() {
 		if !r.job.Is(state.Pods) {
 			return nil
 		}
-		paused := r.finding(r.shown(), Deactivated, "")
-		return []diagnose.Finding{diagnose.AsWaiting(paused, text.Sprintf("%s waits until its Workload is activated again.", r.shown()))}
+		paused := r.finding(r.displayRef(), Deactivated, "")
+		return []diagnose.Finding{diagnose.AsWaiting(paused, text.Sprintf("%s waits until its Workload is activated again.", r.displayRef()))}
 	}
 	findings := diagnose.FirstAnswer(rules, facts, r)
 	for i := range findings {

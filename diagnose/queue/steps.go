@@ -32,7 +32,7 @@ func deactivated(facts *diagnose.Facts, r *request) []diagnose.Finding {
 	} else if !strings.Contains(evicted.Message, "re-queuing") {
 		why = "it failed a step of admission"
 	}
-	finding := r.finding(r.shown(), Deactivated, text.Sprintf("Kueue has deactivated %s, and will not try it again: %s.", r.shown(), why),
+	finding := r.finding(r.displayRef(), Deactivated, text.Sprintf("Kueue has deactivated %s, and will not try it again: %s.", r.displayRef(), why),
 		r.describeAdvice(facts, "See what went wrong:"),
 		diagnose.Advice{Text: "Once that is repaired, put it back in the queue:", Command: kubectlOn(facts, "patch", r.ref(), "--type=merge", "-p", `{"spec":{"active":true}}`)})
 	finding.Evidence = evidence
@@ -49,8 +49,8 @@ func notReleased(facts *diagnose.Facts, r *request) []diagnose.Finding {
 	if pod := facts.Cluster.Pods.Get(r.job.Namespace, r.job.Name); pod != nil && r.job.Is(state.Pods) && pod.Created.After(start) {
 		start = pod.Created
 	}
-	return r.unanswered(facts, start, diagnose.StartTime, text.Sprintf("%s was admitted %s ago, and Kueue has not let it start",
-		r.shown(), text.Duration(facts.Age(conditionOf(r.workload, "Admitted").LastTransitionTime.Time))))
+	return r.kueueStalled(facts, start, diagnose.StartTime, text.Sprintf("%s was admitted %s ago, and Kueue has not let it start",
+		r.displayRef(), text.Duration(facts.Age(conditionOf(r.workload, "Admitted").LastTransitionTime.Time))))
 }
 
 // checksPending finds a Workload that has its quota, and waits for an admission check.
@@ -61,10 +61,11 @@ func checksPending(facts *diagnose.Facts, r *request) []diagnose.Finding {
 	reserved := conditionOf(r.workload, "QuotaReserved").LastTransitionTime.Time
 	check := r.checkIn("Pending", "Retry", "Rejected")
 	if check == nil {
-		return r.unanswered(facts, reserved, diagnose.StartTime, text.Sprintf("%s has its quota, and Kueue has not admitted it", r.shown()))
+		return r.kueueStalled(facts, reserved, diagnose.StartTime, text.Sprintf("%s has its quota, and Kueue has not admitted it", r.displayRef()))
 	}
 	subject := state.Ref{Kind: "AdmissionCheck", Name: check.Name}
-	finding := r.finding(subject, AdmissionCheck, text.Sprintf("%s has its quota, and has waited %s for %s.", r.shown(), text.Duration(facts.Age(reserved)), subject),
+	finding := r.finding(subject, AdmissionCheck, text.Sprintf("%s has its quota, and has waited %s for %s.",
+		r.displayRef(), text.Duration(facts.Age(reserved)), subject),
 		diagnose.Advice{Text: "See which controller answers the check, and whether it is active:", Command: facts.KubectlOn("describe", subject)},
 		r.describeAdvice(facts, "See what the check says. One that provisions nodes passes only when the cloud has them:"))
 	finding.Evidence = []text.Text{diagnose.Quote(check.Name, check.Message)}
@@ -77,7 +78,7 @@ func checksPending(facts *diagnose.Facts, r *request) []diagnose.Finding {
 	if diagnose.Memo(facts, key{queue, check.Name}, func() bool { return slices.ContainsFunc(indexOf(facts).byQueue[queue], passed) }) {
 		return []diagnose.Finding{diagnose.AsWaiting(finding, finding.Summary+" It is passing other jobs.")}
 	}
-	return after(facts, reserved, stallTime, finding)
+	return stuckAfter(facts, reserved, stallTime, finding)
 }
 
 // noWorkload finds a job for which Kueue has made no Workload.
@@ -86,14 +87,14 @@ func noWorkload(facts *diagnose.Facts, r *request) []diagnose.Finding {
 		return nil
 	}
 	if finding, found := r.groupIncomplete(facts); found && facts.Has(state.QueuedWorkloads) {
-		return after(facts, r.since, diagnose.StartTime, finding)
+		return stuckAfter(facts, r.since, diagnose.StartTime, finding)
 	}
 	// Saved files that lack this Workload prove nothing, unless Kueue is seen to be down.
 	if controller, _ := downController(facts); controller == nil && (!facts.HasAll(state.QueuedWorkloads) || !isInstalled(facts)) {
 		return nil
 	}
-	return r.unanswered(facts, r.since, diagnose.ScheduleTime, text.Sprintf("%s has waited %s, and Kueue has made no Workload for it",
-		r.shown(), text.Duration(facts.Age(r.since))))
+	return r.kueueStalled(facts, r.since, diagnose.ScheduleTime, text.Sprintf("%s has waited %s, and Kueue has made no Workload for it",
+		r.displayRef(), text.Duration(facts.Age(r.since))))
 }
 
 func (r *request) groupIncomplete(facts *diagnose.Facts) (diagnose.Finding, bool) {
@@ -118,7 +119,8 @@ func (r *request) groupIncomplete(facts *diagnose.Facts) (diagnose.Finding, bool
 		return diagnose.Finding{}, false
 	}
 	group := state.Ref{Kind: "PodGroup", Namespace: pod.Namespace, Name: name}
-	return r.finding(group, GroupNotWhole, text.Sprintf("Pod group %s has %d of its %d pods, and Kueue queues it only when it has them all.", group.PathText(), present, wanted),
+	return r.finding(group, PodGroupIncomplete, text.Sprintf("Pod group %s has %d of its %d pods, and Kueue queues it only when it has them all.",
+		group.PathText(), present, wanted),
 		diagnose.Advice{
 			Text:    "Create the other pods, or create the group again with a lower " + groupSizeAnnotation + ". See the ones that exist:",
 			Command: facts.Kubectl("get", "pods", "-n", pod.Namespace, "-l", groupLabel+"="+name).In(pod.Namespace),
@@ -138,8 +140,8 @@ func backingOff(facts *diagnose.Facts, r *request) []diagnose.Finding {
 	if evicted.Reason == "PodsReadyTimeout" {
 		reason, why = PodsNotReady, "its pods did not become ready in time"
 	}
-	finding := r.finding(r.shown(), reason, text.Sprintf("Kueue has evicted %s %s: %s. It is queued again in %s.",
-		r.shown(), text.Count(int(max(requeue.Count, 1)), "time"), why, text.Duration(-facts.Age(requeue.RequeueAt.Time))),
+	finding := r.finding(r.displayRef(), reason, text.Sprintf("Kueue has evicted %s %s: %s. It is queued again in %s.",
+		r.displayRef(), text.Count(int(max(requeue.Count, 1)), "time"), why, text.Duration(-facts.Age(requeue.RequeueAt.Time))),
 		r.describeAdvice(facts, "See why it was evicted. If its pods found no node, the quota may promise more than the nodes have:"))
 	finding.Evidence = []text.Text{diagnose.Quote("Kueue", evicted.Message)}
 	const manyTries = 3
@@ -159,14 +161,15 @@ func notTried(facts *diagnose.Facts, r *request) []diagnose.Finding {
 	}
 	reserved, waited := conditionOf(r.workload, "QuotaReserved"), text.Duration(facts.Age(r.since))
 	if controller, _ := downController(facts); controller != nil || reserved.Message == "" && facts.Has(state.LocalQueues, state.ClusterQueues) {
-		return r.unanswered(facts, r.since, diagnose.StartTime, text.Sprintf("%s has waited %s with no answer from Kueue", r.shown(), waited))
+		return r.kueueStalled(facts, r.since, diagnose.StartTime, text.Sprintf("%s has waited %s with no answer from Kueue", r.displayRef(), waited))
 	}
 	if reserved.Reason == "Waiting" {
 		if findings := r.behindUnready(facts); len(findings) > 0 {
 			return findings
 		}
 	}
-	finding := r.finding(r.localQueue(), Reported, text.Sprintf("%s has waited %s in %s, for a reason that Unstick cannot check.", r.shown(), waited, r.localQueue()),
+	finding := r.finding(r.localQueue(), Reported, text.Sprintf("%s has waited %s in %s, for a reason that Unstick cannot check.",
+		r.displayRef(), waited, r.localQueue()),
 		r.describeAdvice(facts, "See what Kueue says now:"))
 	limit := stallTime
 	shortage, found := message.ParseQueueShortage(reserved.Message)
@@ -177,17 +180,18 @@ func notTried(facts *diagnose.Facts, r *request) []diagnose.Finding {
 			verb, limit = "is too small for it", diagnose.ScheduleTime
 		}
 		finding.Summary = text.Sprintf("%s has waited %s in %s. Kueue reports that the quota for %s in flavor %s %s.",
-			r.shown(), waited, r.localQueue(), shortage.Resource, shortage.Flavor, verb)
+			r.displayRef(), waited, r.localQueue(), shortage.Resource, shortage.Flavor, verb)
 	case strings.Contains(reserved.Message, "topology"):
-		finding.Summary = text.Sprintf("%s has waited %s in %s. Kueue reports that no part of the nodes' topology has room for its pods together.", r.shown(), waited, r.localQueue())
+		finding.Summary = text.Sprintf("%s has waited %s in %s. Kueue reports that no part of the nodes' topology has room for its pods together.",
+			r.displayRef(), waited, r.localQueue())
 	case reserved.Reason == "Inadmissible", strings.Contains(reserved.Message, "LimitRange"), strings.Contains(reserved.Message, "validation failed"):
-		finding.Summary = text.Sprintf("Kueue reports that it cannot admit %s as things stand in %s.", r.shown(), r.localQueue())
+		finding.Summary = text.Sprintf("Kueue reports that it cannot admit %s as things stand in %s.", r.displayRef(), r.localQueue())
 		limit = diagnose.StartTime
 	}
 	if limit == stallTime && facts.Age(r.lastAdmission(facts)) < stallTime {
 		return []diagnose.Finding{diagnose.AsWaiting(finding, finding.Summary+" The queue is moving.")}
 	}
-	return after(facts, r.since, limit, finding)
+	return stuckAfter(facts, r.since, limit, finding)
 }
 
 // lastAdmission returns when a job of the same ClusterQueue or, where that is not known, of the same LocalQueue last got quota.
@@ -207,8 +211,8 @@ func (r *request) lastAdmission(facts *diagnose.Facts) time.Time {
 	})
 }
 
-// strictLine returns the Workloads that wait for quota in a StrictFIFO queue, in their order. Kueue tries only the first.
-func strictLine(facts *diagnose.Facts, queue *custom.ClusterQueue) []*request {
+// strictFIFOOrder returns the Workloads that wait for quota in a StrictFIFO queue, in their order. Kueue tries only the first.
+func strictFIFOOrder(facts *diagnose.Facts, queue *custom.ClusterQueue) []*request {
 	if queue == nil || queue.Spec.QueueingStrategy != "StrictFIFO" {
 		return nil
 	}
@@ -227,7 +231,7 @@ func strictLine(facts *diagnose.Facts, queue *custom.ClusterQueue) []*request {
 // behindHead finds a Workload that fits, in a StrictFIFO queue whose first one does not.
 func (r *request) behindHead(facts *diagnose.Facts) []diagnose.Finding {
 	queue := facts.Cluster.ClusterQueues.Named(r.clusterQueueName(facts))
-	line := strictLine(facts, queue)
+	line := strictFIFOOrder(facts, queue)
 	if len(line) == 0 || line[0].workload == r.workload {
 		return nil
 	}
@@ -236,14 +240,15 @@ func (r *request) behindHead(facts *diagnose.Facts) []diagnose.Finding {
 	for i := range findings {
 		finding := &findings[i]
 		finding.Evidence = slices.Concat([]text.Text{text.Capitalize(finding.Summary).In(head.job.Namespace)}, finding.Evidence)
-		finding.Summary = text.Sprintf("%s waits behind %s, which does not fit ClusterQueue %s. That queue admits strictly in order.", r.shown(), head.shown(), queue.Name)
+		finding.Summary = text.Sprintf("%s waits behind %s, which does not fit ClusterQueue %s. That queue admits strictly in order.",
+			r.displayRef(), head.displayRef(), queue.Name)
 	}
 	return findings
 }
 
 // unblockAdvice is for a queue in which others wait behind a job that does not fit.
 func unblockAdvice(facts *diagnose.Facts, queue *custom.ClusterQueue) []diagnose.Advice {
-	if len(strictLine(facts, queue)) < 2 {
+	if len(strictFIFOOrder(facts, queue)) < 2 {
 		return nil
 	}
 	return []diagnose.Advice{{
@@ -264,10 +269,11 @@ func (r *request) behindUnready(facts *diagnose.Facts) []diagnose.Finding {
 		return nil
 	}
 	job := jobOf(unready[0])
-	finding := r.finding(job, PodsNotReady, text.Sprintf("%s waits because Kueue admits nothing until the pods of %s are ready (waitForPodsReady).", r.shown(), job),
+	finding := r.finding(job, PodsNotReady, text.Sprintf("%s waits because Kueue admits nothing until the pods of %s are ready (waitForPodsReady).",
+		r.displayRef(), job),
 		diagnose.Advice{Text: "See why those pods are not ready:", Command: kubectlOn(facts, "describe", job)})
 	finding.Evidence = append(finding.Evidence, stuckHolder(facts, job))
-	return after(facts, reservedAt(unready[0]), stallTime, finding)
+	return stuckAfter(facts, reservedAt(unready[0]), stallTime, finding)
 }
 
 // downController returns Kueue's Deployment if it has no ready pod, with what the other rules find wrong with it.
@@ -286,15 +292,15 @@ func downController(facts *diagnose.Facts) (*state.Workload, []diagnose.Finding)
 	return controllers[0], diagnose.Memo(facts, causesKey{}, func() []diagnose.Finding { return stuckPodOf(facts, controllers[0].Ref) })
 }
 
-// unanswered explains a step that Kueue should have taken by now. what is a sentence without its full stop.
-func (r *request) unanswered(facts *diagnose.Facts, start time.Time, limit time.Duration, what text.Text) []diagnose.Finding {
+// kueueStalled explains a step that Kueue should have taken by now. what is a sentence without its full stop.
+func (r *request) kueueStalled(facts *diagnose.Facts, start time.Time, limit time.Duration, what text.Text) []diagnose.Finding {
 	controller, causes := downController(facts)
 	if controller == nil {
-		finding := r.finding(r.shown(), NoAnswer, what+".",
+		finding := r.finding(r.displayRef(), NoAnswer, what+".",
 			diagnose.Advice{Text: "See what Kueue reports on the job. A WorkloadPriorityClass that does not exist stops it here:", Command: kubectlOn(facts, "describe", r.job)},
 			diagnose.Advice{Text: "Check that Kueue runs, and read its log:", Command: facts.Kubectl("get", "pods", "-A", "-l", "app.kubernetes.io/name=kueue")})
 		finding.Evidence = append(finding.Evidence, facts.EventsOf(r.job, "").Warnings()...)
-		return after(facts, start, limit, finding)
+		return stuckAfter(facts, start, limit, finding)
 	}
 	finding := r.finding(controller.Ref, NoAnswer, text.Sprintf("%s: %s has no ready pod.", what, controller.Ref),
 		diagnose.Advice{Text: "Bring Kueue back, and it goes on by itself. See why it is down:", Command: facts.KubectlOn("describe", controller.Ref)})
@@ -304,7 +310,7 @@ func (r *request) unanswered(facts *diagnose.Facts, start time.Time, limit time.
 	for _, cause := range causes {
 		finding.Evidence = append(finding.Evidence, text.Capitalize(cause.Summary).In(controller.Namespace))
 	}
-	return after(facts, start, diagnose.ScheduleTime, finding)
+	return stuckAfter(facts, start, diagnose.ScheduleTime, finding)
 }
 
 // stuckPodOf returns what blocks the first stuck pod of an owner.

@@ -41,8 +41,8 @@ type wait struct {
 	// began is when the wait did, and allowed is how long the pod's own spec says that it may take.
 	began   time.Time
 	allowed time.Duration
-	// hopeless is set where waiting cannot help.
-	hopeless bool
+	// permanent is set where the probe can never pass.
+	permanent bool
 }
 
 // Explain is for a suspect on a node in which no other rule has found a fault.
@@ -60,7 +60,7 @@ func Explain(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding {
 	}
 	finding, workload := w.finding, facts.WorkloadOf(pod)
 	finding.Cause, finding.Subject, finding.Details = NotReady, workload, &w.details
-	if facts.Age(w.began) < w.patience(facts, pod) {
+	if facts.Age(w.began) < w.timeLimit(facts, pod) {
 		summary := text.Sprintf("%s has a pod on node %s that has not been ready for %s.", workload, pod.Node, text.Duration(facts.Age(w.began)))
 		return []diagnose.Finding{diagnose.AsWaiting(finding, summary)}
 	}
@@ -77,12 +77,12 @@ func runsToCompletion(pod *state.Pod) bool {
 	return pod.Owner.Is(state.Jobs) || slices.ContainsFunc(pod.Suspect.Status.ContainerStatuses, ended)
 }
 
-// patience is how long the wait may last. A Deployment that is rolling out says so itself, with its progress deadline.
-func (w *wait) patience(facts *diagnose.Facts, pod *state.Pod) time.Duration {
+// timeLimit is how long the wait may last. A Deployment that is rolling out says so itself, with its progress deadline.
+func (w *wait) timeLimit(facts *diagnose.Facts, pod *state.Pod) time.Duration {
 	const longestDeadline = 6 * time.Hour
 	usual, owner := max(diagnose.StartTime, w.allowed), facts.Cluster.Workload(facts.WorkloadOf(pod))
 	switch {
-	case w.hopeless:
+	case w.permanent:
 		return diagnose.ScheduleTime
 	case owner == nil || !owner.Is(state.Deployments) || owner.Rollout.Deadline > longestDeadline:
 		return usual
@@ -94,7 +94,7 @@ func (w *wait) patience(facts *diagnose.Facts, pod *state.Pod) time.Duration {
 	return max(usual, owner.Rollout.Deadline)
 }
 
-func specOf(containers []corev1.Container, name string) *corev1.Container {
+func containerNamed(containers []corev1.Container, name string) *corev1.Container {
 	if i := slices.IndexFunc(containers, func(container corev1.Container) bool { return container.Name == name }); i >= 0 {
 		return &containers[i]
 	}
@@ -104,7 +104,7 @@ func specOf(containers []corev1.Container, name string) *corev1.Container {
 // initWait finds an init container that has not ended, or a sidecar that has not started or is not ready.
 func initWait(facts *diagnose.Facts, pod *state.Pod) *wait {
 	for _, status := range pod.Suspect.Status.InitContainerStatuses {
-		spec := specOf(pod.Suspect.Spec.InitContainers, status.Name)
+		spec := containerNamed(pod.Suspect.Spec.InitContainers, status.Name)
 		if spec == nil || status.State.Running == nil {
 			continue
 		}
@@ -131,7 +131,7 @@ func initWait(facts *diagnose.Facts, pod *state.Pod) *wait {
 
 func containerWait(facts *diagnose.Facts, pod *state.Pod) *wait {
 	for _, status := range pod.Suspect.Status.ContainerStatuses {
-		if spec := specOf(pod.Suspect.Spec.Containers, status.Name); spec != nil && status.State.Running != nil && !status.Ready {
+		if spec := containerNamed(pod.Suspect.Spec.Containers, status.Name); spec != nil && status.State.Running != nil && !status.Ready {
 			return probeWait(facts, pod, "container", spec, &status)
 		}
 	}
@@ -145,7 +145,7 @@ func probeWait(facts *diagnose.Facts, pod *state.Pod, role string, spec *corev1.
 		probe = startup
 	}
 	fault := probe.Fault()
-	w := &wait{began: unreadySince(pod, status), hopeless: fault.Certain, details: Details{Container: spec.Name, Fault: fault.Name}}
+	w := &wait{began: unreadySince(pod, status), permanent: fault.Certain, details: Details{Container: spec.Name, Fault: fault.Name}}
 	_, w.allowed = probe.Allows()
 	if probe.Kind == Readiness {
 		// A readiness probe's failures limit nothing. Only its delay, after the start, says how long is expected.
@@ -193,13 +193,13 @@ func killedWhileStarting(facts *diagnose.Facts, pod *state.Pod, spec *corev1.Con
 
 // unreadySince counts from the container's start, unless it was as unready through a long run before that.
 func unreadySince(pod *state.Pod, status *corev1.ContainerStatus) time.Time {
-	turned, started := state.PodCondition(pod.Suspect, corev1.PodReady).LastTransitionTime.Time, status.State.Running.StartedAt.Time
+	changed, started := state.PodCondition(pod.Suspect, corev1.PodReady).LastTransitionTime.Time, status.State.Running.StartedAt.Time
 	last := status.LastTerminationState.Terminated
-	afterLongRun := last != nil && last.FinishedAt.Sub(last.StartedAt.Time) >= state.StableRunTime && !turned.After(last.StartedAt.Time)
+	afterLongRun := last != nil && last.FinishedAt.Sub(last.StartedAt.Time) >= state.StableRunTime && !changed.After(last.StartedAt.Time)
 	// The kubelet may have no record of the last run.
 	afterUnknownRuns := last == nil && status.RestartCount > 1
-	if turned.After(started) || !turned.IsZero() && (afterLongRun || afterUnknownRuns) {
-		return turned
+	if changed.After(started) || !changed.IsZero() && (afterLongRun || afterUnknownRuns) {
+		return changed
 	}
 	return cmp.Or(started, pod.Created)
 }
@@ -228,9 +228,9 @@ func gateWait(facts *diagnose.Facts, pod *state.Pod) *wait {
 			continue
 		}
 		w := &wait{began: waitingSince(pod), details: Details{Gate: text.Of(pod.Namespace, name)}}
-		standing, check := "is "+string(condition.Status), text.Text("A controller outside the pod sets that condition. Check that it runs, and read its log.")
+		gateStatus, check := "is "+string(condition.Status), text.Text("A controller outside the pod sets that condition. Check that it runs, and read its log.")
 		if condition.Status == "" {
-			standing = "has never been set"
+			gateStatus = "has never been set"
 		}
 		if i := slices.IndexFunc(gateOwners, func(owner gateOwner) bool { return strings.HasPrefix(name, owner.prefix) }); i >= 0 {
 			check = gateOwners[i].check
@@ -238,7 +238,7 @@ func gateWait(facts *diagnose.Facts, pod *state.Pod) *wait {
 		w.finding = diagnose.Finding{
 			Key: "readiness gate",
 			Summary: text.Sprintf("%s is not ready after %s, though its containers are: readiness gate %s %s.",
-				facts.WorkloadOf(pod), text.Duration(facts.Age(w.began)), name, standing),
+				facts.WorkloadOf(pod), text.Duration(facts.Age(w.began)), name, gateStatus),
 			Evidence: []text.Text{diagnose.Quote("Gate", strings.TrimSpace(condition.Reason+" "+condition.Message))},
 			Advice:   []diagnose.Advice{{Text: check + " See the pod's conditions:", Command: facts.KubectlOn("describe", pod.Ref())}},
 		}

@@ -27,7 +27,7 @@ const (
 func (p Probe) Advice(facts *diagnose.Facts, workload state.Ref, fault Fault) diagnose.Advice {
 	var edits []manifest.Edit
 	words := fault.Change
-	switch meant := p.portMeant(); {
+	switch meant := p.intendedPort(); {
 	case fault.Name == undeclaredPort && meant != nil:
 		words = text.Sprintf("If the program listens on port %s, point the %s probe there", meant.String(), p.Kind)
 		edits = p.edits(facts, workload, func(path manifest.Path, probe *corev1.Probe) manifest.Edit {
@@ -74,8 +74,8 @@ func (p Probe) edits(facts *diagnose.Facts, ref state.Ref, edit func(manifest.Pa
 	return edits
 }
 
-// portMeant returns the declared name that the probe's is a typo of, or the container's only port, or nil.
-func (p Probe) portMeant() *intstr.IntOrString {
+// intendedPort returns the declared name that the probe's is a typo of, or the container's only port, or nil.
+func (p Probe) intendedPort() *intstr.IntOrString {
 	_, tried := handlerOf(p.Spec)
 	ports := slices.DeleteFunc(slices.Clone(p.container.Ports), func(port corev1.ContainerPort) bool {
 		return cmp.Or(port.Protocol, corev1.ProtocolTCP) != corev1.ProtocolTCP

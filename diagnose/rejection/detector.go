@@ -59,11 +59,11 @@ func (Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 			if !facts.Scope.Covers(controller.Namespace) || facts.IsTemporary(controller) {
 				continue
 			}
-			run := runOf(facts, controller)
-			if run == nil {
+			streak := streakOf(facts, controller)
+			if streak == nil {
 				continue
 			}
-			symptom := diagnose.Symptom{Object: run.workload, Workload: run.workload, Source: controller, Related: []state.Ref{controller}}
+			symptom := diagnose.Symptom{Object: streak.workload, Workload: streak.workload, Source: controller, Related: []state.Ref{controller}}
 			if !yield(symptom) {
 				return
 			}
@@ -73,28 +73,28 @@ func (Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 
 // Explain returns why a controller's pods keep failing.
 func (Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Finding {
-	if run := runOf(facts, object); run != nil {
-		return []diagnose.Finding{run.finding(facts)}
+	if streak := streakOf(facts, object); streak != nil {
+		return []diagnose.Finding{streak.finding(facts)}
 	}
 	return nil
 }
 
-// run is a controller's latest failures with one reason.
-type run struct {
+// streak is a controller's latest consecutive pod failures that have the same reason.
+type streak struct {
 	controller, workload state.Ref
 	// failures are oldest first.
 	failures []failure
 }
 
-func (r *run) last() failure { return r.failures[len(r.failures)-1] }
+func (r *streak) last() failure { return r.failures[len(r.failures)-1] }
 
-// runOf returns nil unless the controller's pods fail one after another, and that has not ended.
-func runOf(facts *diagnose.Facts, controller state.Ref) *run {
+// streakOf returns nil unless the controller's pods fail one after another, and that has not ended.
+func streakOf(facts *diagnose.Facts, controller state.Ref) *streak {
 	failures := failuresOf(facts, controller)
 	if len(failures) == 0 {
 		return nil
 	}
-	r := &run{controller: controller, workload: controller}
+	r := &streak{controller: controller, workload: controller}
 	if pods := failedPodsByOwner(facts)[controller]; len(pods) > 0 {
 		r.workload = facts.WorkloadOf(pods[0])
 	} else if owner := facts.Cluster.Workload(controller).Owner; owner != (state.Ref{}) {
@@ -111,15 +111,15 @@ func runOf(facts *diagnose.Facts, controller state.Ref) *run {
 		}
 		r.failures = append(r.failures, failed)
 	}
-	if rounds := r.rounds(facts); rounds == 0 || rounds < minRounds && !r.isKnownToRepeat(facts) || !r.goesOn(facts, rounds) {
+	if rounds := r.rounds(facts); rounds == 0 || rounds < minRounds && !r.isKnownToRepeat(facts) || !r.isOngoing(facts, rounds) {
 		return nil
 	}
 	return r
 }
 
-// rounds counts the longest line of pods of which each was created once the one before it had failed.
+// rounds counts the generations of pods, each created after a pod of the one before had failed.
 // Times are in whole seconds, so where pods fail faster than that, it goes by how many the controller wants at once.
-func (r *run) rounds(facts *diagnose.Facts) (count int) {
+func (r *streak) rounds(facts *diagnose.Facts) (count int) {
 	var previous failure
 	atOnce := 0
 	for _, failed := range r.failures {
@@ -137,7 +137,7 @@ func (r *run) rounds(facts *diagnose.Facts) (count int) {
 }
 
 // isKnownToRepeat finds proof of a pattern where too few pods are left to show it. A StatefulSet or DaemonSet keeps only the last.
-func (r *run) isKnownToRepeat(facts *diagnose.Facts) bool {
+func (r *streak) isKnownToRepeat(facts *diagnose.Facts) bool {
 	controller, last := facts.Cluster.Workload(r.controller), r.last()
 	if controller == nil || last.ran {
 		return false
@@ -159,8 +159,8 @@ func (r *run) isKnownToRepeat(facts *diagnose.Facts) bool {
 	return backsOff || slices.ContainsFunc(replacementsBy(facts, controller), keepsReplacing)
 }
 
-// goesOn reports whether another failure is to be expected. Failed pods stay long after their cause has gone.
-func (r *run) goesOn(facts *diagnose.Facts, rounds int) bool {
+// isOngoing reports whether another failure is to be expected. Failed pods stay long after their cause has gone.
+func (r *streak) isOngoing(facts *diagnose.Facts, rounds int) bool {
 	controller, last := facts.Cluster.Workload(r.controller), r.last()
 	if controller != nil && (controller.Desired == 0 || controller.Terminating) {
 		return false
@@ -180,11 +180,11 @@ func (r *run) goesOn(facts *diagnose.Facts, rounds int) bool {
 		}
 		return facts.Age(last.at) < diagnose.StartTime && !slices.ContainsFunc(facts.PodsIn(r.controller.Namespace), isReplacement)
 	}
-	return int(controller.Desired-controller.Ready) > otherwiseOccupied(facts)[r.controller]
+	return int(controller.Desired-controller.Ready) > otherUnreadyPods(facts)[r.controller]
 }
 
-// otherwiseOccupied counts each controller's unready pods that a kubelet has admitted, or that no node will take.
-func otherwiseOccupied(facts *diagnose.Facts) map[state.Ref]int {
+// otherUnreadyPods counts each controller's unready pods that a kubelet has admitted, or that no node will take.
+func otherUnreadyPods(facts *diagnose.Facts) map[state.Ref]int {
 	type key struct{}
 	return diagnose.Memo(facts.Actual(), key{}, func() map[state.Ref]int {
 		counts := map[state.Ref]int{}

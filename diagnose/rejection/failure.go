@@ -57,8 +57,8 @@ func IsAboutNode(status *corev1.PodStatus) bool {
 	return lostDevice || strings.HasPrefix(status.Reason, outOf) || slices.Contains(nodeStateReasons, status.Reason)
 }
 
-// isKubelets leaves out a node's shutdown, which ends by itself.
-func isKubelets(reason, said string) bool {
+// isKubeletReason reports whether the kubelet rejected or evicted the pod. A node's shutdown does not count, since it ends by itself.
+func isKubeletReason(reason, said string) bool {
 	return slices.Contains(knownReasons, reason) || strings.HasPrefix(reason, outOf) || message.IsRejection(said) && reason != "NodeShutdown"
 }
 
@@ -67,7 +67,7 @@ func failedPodsByOwner(facts *diagnose.Facts) map[state.Ref][]*state.Pod {
 	return diagnose.Memo(facts.Actual(), key{}, func() map[state.Ref][]*state.Pod {
 		byOwner := map[state.Ref][]*state.Pod{}
 		for _, pod := range facts.FailedPods() {
-			if status := &pod.Stopped.Status; pod.Owner != (state.Ref{}) && isKubelets(status.Reason, status.Message) {
+			if status := &pod.Stopped.Status; pod.Owner != (state.Ref{}) && isKubeletReason(status.Reason, status.Message) {
 				byOwner[pod.Owner] = append(byOwner[pod.Owner], pod)
 			}
 		}
@@ -86,9 +86,9 @@ func failuresOf(facts *diagnose.Facts, ref state.Ref) (failures []failure) {
 	}
 	facts.Has(state.Events)
 	stillThere := slices.Clone(failures)
-	for _, told := range reportedFailures(facts)[state.Key{Namespace: ref.Namespace, Name: ref.Name}] {
-		if !slices.ContainsFunc(stillThere, func(known failure) bool { return known.pod == told.pod && known.uid == told.uid }) {
-			failures = append(failures, told)
+	for _, reported := range reportedFailures(facts)[state.Key{Namespace: ref.Namespace, Name: ref.Name}] {
+		if !slices.ContainsFunc(stillThere, func(known failure) bool { return known.pod == reported.pod && known.uid == reported.uid }) {
+			failures = append(failures, reported)
 		}
 	}
 	// Such a controller says when it replaces a failed pod. Without that, the events may be of another's pods with a similar name.
@@ -132,7 +132,7 @@ func reportedFailures(facts *diagnose.Facts) map[state.Key][]failure {
 		}
 		byOwner, seen := map[state.Key][]failure{}, map[pod]bool{}
 		isFailure := func(event *state.Event) bool {
-			return event.Warning && event.Object.Is(state.Pods) && isKubelets(event.Reason, "")
+			return event.Warning && event.Object.Is(state.Pods) && isKubeletReason(event.Reason, "")
 		}
 		for _, event := range facts.Cluster.Events.Where(isFailure) {
 			about := pod{event.Object, event.ObjectUID}

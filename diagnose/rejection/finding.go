@@ -36,7 +36,7 @@ type fault struct {
 	change, check text.Text
 }
 
-func (r *run) finding(facts *diagnose.Facts) diagnose.Finding {
+func (r *streak) finding(facts *diagnose.Facts) diagnose.Finding {
 	last := r.last()
 	details := &Details{Reason: last.reason, Pods: len(r.failures)}
 	finding := diagnose.Finding{
@@ -94,7 +94,7 @@ func (r *run) finding(facts *diagnose.Facts) diagnose.Finding {
 	return finding
 }
 
-func (r *run) faultOf(facts *diagnose.Facts, details *Details) fault {
+func (r *streak) faultOf(facts *diagnose.Facts, details *Details) fault {
 	last := r.last()
 	switch reason := last.reason; {
 	case reason == sysctlForbidden:
@@ -128,7 +128,7 @@ func (r *run) faultOf(facts *diagnose.Facts, details *Details) fault {
 }
 
 // placementFault is for a pod that the scheduler should never have put on the node.
-func (r *run) placementFault(facts *diagnose.Facts) fault {
+func (r *streak) placementFault(facts *diagnose.Facts) fault {
 	last := r.last()
 	found := fault{why: text.Sprintf("the kubelet's reason is %s", last.reason), check: "Compare the node with the kubelet's message"}
 	switch condition := message.ParseEviction(last.message).Condition; {
@@ -151,7 +151,7 @@ func (r *run) placementFault(facts *diagnose.Facts) fault {
 	return found
 }
 
-func (r *run) evictionFault(facts *diagnose.Facts) fault {
+func (r *streak) evictionFault(facts *diagnose.Facts) fault {
 	eviction := message.ParseEviction(r.last().message)
 	if !eviction.OwnLimit {
 		resource := cmp.Or(eviction.Resource, "a resource")

@@ -96,7 +96,7 @@ func (d Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Fi
 		findings = []diagnose.Finding{r.explain()}
 	}
 	findings[0].Since = r.since
-	findings[0].Evidence = append(findings[0].Evidence, diagnose.Quote(r.failure.speaker, r.failure.said))
+	findings[0].Evidence = append(findings[0].Evidence, diagnose.Quote(r.failure.source, r.failure.said))
 	return findings
 }
 
@@ -110,7 +110,7 @@ func (Detector) StableName(_ *diagnose.Facts, cause diagnose.Cause, subject, _ s
 	return subject.Name
 }
 
-// Status denies "healthy" to a PVC that has less than it asks for.
+// Status calls a PVC unhealthy while it has less than it asks for.
 func (Detector) Status(facts *diagnose.Facts, object state.Ref, _ *diagnose.Blocked) diagnose.Status {
 	claim := facts.Cluster.PVCs.Get(object.Namespace, object.Name)
 	if !object.Is(state.PVCs) || !isGrowing(claim) {

@@ -42,7 +42,7 @@ func (r resize) explain() diagnose.Finding {
 		Claim: r.claim.Name, Requested: volume.SizeOf(r.claim), Capacity: r.claim.Status.Capacity.Storage().String(),
 		Step: r.step, Driver: r.driver(), Fault: r.failure.fault,
 	}}
-	if waitsFor := r.underWay(); waitsFor != "" {
+	if waitsFor := r.waitingFor(); waitsFor != "" {
 		return diagnose.AsWaiting(finding, text.Sprintf("%s %s, and %s.", r.ref, sizesOf(r.claim), waitsFor))
 	}
 	why, advice := r.stalled()
@@ -53,20 +53,20 @@ func (r resize) explain() diagnose.Finding {
 	return finding
 }
 
-// underWay says what a resize that nobody has to act on waits for, or returns "".
-func (r resize) underWay() text.Text {
+// waitingFor says what a resize that nobody has to act on waits for, or returns "".
+func (r resize) waitingFor() text.Text {
 	driver := volume.DriverName(r.driver())
-	passing := slices.Contains([]message.Fault{"", message.Slow, message.Conflict, message.RateLimited}, r.failure.fault) && !r.failure.final
+	transient := slices.Contains([]message.Fault{"", message.Slow, message.Conflict, message.RateLimited}, r.failure.fault) && !r.failure.final
 	switch {
-	case r.step == Filesystem && passing && len(r.running()) == 0 && r.facts.Has(state.Pods):
+	case r.step == Filesystem && transient && len(r.running()) == 0 && r.facts.Has(state.Pods):
 		return "its filesystem grows when a pod next mounts it"
-	case !passing && (r.failure.final || !r.within(retryTime)):
+	case !transient && (r.failure.final || !r.beganWithin(retryTime)):
 		return ""
-	case r.step == Filesystem && r.within(diagnose.StartTime):
+	case r.step == Filesystem && r.beganWithin(diagnose.StartTime):
 		return "waits for the kubelet to grow its filesystem"
-	case r.step == Volume && r.within(growTime):
+	case r.step == Volume && r.beganWithin(growTime):
 		return text.Sprintf("waits for %s to grow the volume", driver)
-	case r.step == NotStarted && r.within(diagnose.StartTime):
+	case r.step == NotStarted && r.beganWithin(diagnose.StartTime):
 		return text.Sprintf("waits for %s to start the resize", driver)
 	}
 	return ""
@@ -101,7 +101,7 @@ func (r resize) waited() string {
 	return text.Duration(r.facts.Age(r.since))
 }
 
-// refused is stalled for a resize that has failed.
+// refused explains a resize that has failed. It returns a clause for the summary, and what to do.
 func (r resize) refused() (text.Text, []diagnose.Advice) {
 	driver, describe := volume.DriverName(r.driver()), r.facts.KubectlOn("describe", r.ref)
 	switch r.failure.fault {

@@ -29,8 +29,8 @@ type resize struct {
 
 // failure is the error of the current step. It is zero if there is none.
 type failure struct {
-	speaker, said string
-	fault         message.Fault
+	source, said string
+	fault        message.Fault
 	// final is set where the driver has said that it will never accept this size.
 	final bool
 }
@@ -64,10 +64,10 @@ func resizeOf(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) resize
 		r.since = cmp.Or(began, reported.LastTransitionTime.Time)
 	}
 
-	r.failure = failure{speaker: string(reported.Type), said: reported.Message}
+	r.failure = failure{source: string(reported.Type), said: reported.Message}
 	if unspecific := []message.Fault{message.Slow, message.Conflict}; r.failure.said == "" || slices.Contains(unspecific, faultOf(facts, r.failure.said)) {
 		if event := volume.MostSpecificError(facts, events.WithReason(failedReasons...), faultOf); event != nil {
-			r.failure = failure{speaker: event.Reason, said: event.Message}
+			r.failure = failure{source: event.Reason, said: event.Message}
 		}
 	}
 	// Kubernetes before 1.31 said Failed.
@@ -118,7 +118,7 @@ func (r resize) driver() string {
 	return cmp.Or(r.claim.Annotations["volume.kubernetes.io/storage-resizer"], r.claim.Annotations["volume.kubernetes.io/storage-provisioner"])
 }
 
-// within reports whether the step is known to have begun less than that long ago.
-func (r resize) within(allowed time.Duration) bool {
+// beganWithin reports whether the step is known to have begun less than that long ago.
+func (r resize) beganWithin(allowed time.Duration) bool {
 	return r.facts.Age(cmp.Or(r.since, r.claim.CreationTimestamp.Time)) < allowed
 }

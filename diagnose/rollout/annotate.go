@@ -69,11 +69,11 @@ func (p *Progress) undoAdvice(facts *diagnose.Facts) []diagnose.Advice {
 	if revisions, found := RevisionsOf(facts, facts.Cluster.Workload(p.Workload)); found && *p.Old.Ready == 0 && wasRolledBack(facts, revisions.Previous) {
 		return nil
 	}
-	standing := "has no pod left, so check that it worked"
+	oldPods := "has no pod left, so check that it worked"
 	if *p.Old.Ready > 0 {
-		standing = "has " + text.Count(int(*p.Old.Ready), "ready pod")
+		oldPods = "has " + text.Count(int(*p.Old.Ready), "ready pod")
 	}
-	words := text.Sprintf("Or go back to revision %d, which %s", p.Old.Number, standing)
+	words := text.Sprintf("Or go back to revision %d, which %s", p.Old.Number, oldPods)
 	if len(p.Changes) > 0 {
 		words += text.Sprintf(". The new one changes %s", describe(p.Changes))
 	}

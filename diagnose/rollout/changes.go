@@ -124,7 +124,7 @@ func (d Dependence) touchedBy(changes []Change) bool {
 	return d == OnAnything && !isRestart(changes)
 }
 
-// differsIn is touchedBy for the fields of which the settings say nothing.
+// differsIn is like touchedBy, for the fields that podspec.Settings leaves out.
 func (d Dependence) differsIn(a, b *corev1.PodSpec) bool {
 	same := equality.Semantic.DeepEqual
 	switch d {

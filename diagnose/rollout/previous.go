@@ -31,14 +31,14 @@ func previousReplicaSet(facts *diagnose.Facts, deployment, current *state.Worklo
 	return slices.MaxFunc(earlier, func(a, b *state.Workload) int { return cmp.Or(cmp.Compare(a.Ready, b.Ready), byRevision(a, b)) })
 }
 
-// aftermath is how soon after a rollout has ended a problem must begin to be put down to it.
+// postRolloutTime is how soon after a rollout has ended a problem must begin to be attributed to it.
 // Without a readiness probe, a rollout ends before its pods have had the time to crash.
-const aftermath = 15 * time.Minute
+const postRolloutTime = 15 * time.Minute
 
 // JustEnded reports whether the rollout had ended by the moment, or has since, and not long before it.
 func (r Revisions) JustEnded(moment time.Time) bool {
 	rollout := r.Deployment.Rollout
-	return rollout.Completed && !rollout.Progressed.IsZero() && moment.Sub(rollout.Progressed) < aftermath
+	return rollout.Completed && !rollout.Progressed.IsZero() && moment.Sub(rollout.Progressed) < postRolloutTime
 }
 
 // Changes returns the first few of the settings that going back would change.

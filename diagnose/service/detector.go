@@ -101,7 +101,7 @@ func (Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Find
 	}
 	for _, workload := range selectedBy(facts, service) {
 		if workload.Ready == 0 {
-			findings = append(findings, diagnose.Behind(text.Sprintf("%s has no ready endpoint", object), TroubleOf(facts, workload))...)
+			findings = append(findings, diagnose.Behind(text.Sprintf("%s has no ready endpoint", object), ExplainNoReadyPod(facts, workload))...)
 		}
 	}
 	return findings
@@ -159,7 +159,7 @@ func statusOfEndpoints(facts *diagnose.Facts, service *corev1.Service) diagnose.
 		return diagnose.Status{Health: diagnose.Healthy, Summary: "is healthy: " + ready}
 	case len(service.Spec.Selector) == 0:
 		return diagnose.Status{Health: diagnose.Gone, Summary: "has no selector, so Kubernetes gives it no endpoints"}
-	case len(selected) > 0 && len(wantingPods(selected)) == 0:
+	case len(selected) > 0 && len(withReplicas(selected)) == 0:
 		return diagnose.Status{Health: diagnose.Gone, Summary: text.Sprintf("has no endpoints, since %s wants no pods", selected[0].Ref)}
 	case !known:
 		return diagnose.Status{Health: diagnose.HealthUnknown, Summary: "has endpoints that Unstick cannot see"}

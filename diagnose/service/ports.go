@@ -17,8 +17,8 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-// sideWords are in the names of ports that are not for a Service's traffic.
-var sideWords = []string{"metric", "prom", "health", "probe", "admin", "debug", "pprof", "jmx", "management", "monitor"}
+// auxiliaryPortWords are in the names of ports that are not for a Service's traffic.
+var auxiliaryPortWords = []string{"metric", "prom", "health", "probe", "admin", "debug", "pprof", "jmx", "management", "monitor"}
 
 // target is where one of a Service's ports sends its traffic.
 type target struct {
@@ -67,9 +67,9 @@ func declaredPorts(workload *state.Workload) (ports []state.ContainerPort) {
 //
 // A name that the pods lack is certain to miss. A number is not, since a container may listen on a port that it does not declare.
 // So a number counts only if none of the Service's ports reaches the pods, and they declare one that no Service uses;
-// or if a port that no Service uses is evidently its twin.
+// or if a port that no Service uses has the same name, or the same number under another protocol.
 func portsMissed(facts *diagnose.Facts, service *corev1.Service, selected []*state.Workload) []diagnose.Finding {
-	workloads := wantingPods(selected)
+	workloads := withReplicas(selected)
 	// A headless Service's clients connect to the pods themselves.
 	if len(workloads) == 0 || service.Spec.ClusterIP == corev1.ClusterIPNone {
 		return nil
@@ -81,11 +81,11 @@ func portsMissed(facts *diagnose.Facts, service *corev1.Service, selected []*sta
 		}
 		missed := missedPort{service: service, index: i, target: targetOf(port), workload: workloads[0]}
 		unused := unusedPorts(facts, missed.workload)
-		if at := slices.IndexFunc(unused, missed.isTwin); at >= 0 && !missed.isNamed() {
-			missed.twin = unused[at].Port
+		if at := slices.IndexFunc(unused, missed.isIntended); at >= 0 && !missed.isNamed() {
+			missed.intended = unused[at].Port
 		}
-		missed.unused = slices.DeleteFunc(unused, func(declared state.ContainerPort) bool { return isSidePort(declared.Name) })
-		byNumber := missed.twin != 0 || !slices.ContainsFunc(service.Spec.Ports, reaches) && missed.hasEvidentPort(workloads)
+		missed.unused = slices.DeleteFunc(unused, func(declared state.ContainerPort) bool { return isAuxiliaryPort(declared.Name) })
+		byNumber := missed.intended != 0 || !slices.ContainsFunc(service.Spec.Ports, reaches) && missed.hasEvidentPort(workloads)
 		if missed.isNamed() && missed.endpointsLackIt(facts) || !missed.isNamed() && byNumber {
 			return []diagnose.Finding{missed.finding(facts)}
 		}
@@ -105,8 +105,8 @@ func unusedPorts(facts *diagnose.Facts, workload *state.Workload) []state.Contai
 	})
 }
 
-func isSidePort(name string) bool {
-	return slices.ContainsFunc(sideWords, func(word string) bool { return strings.Contains(name, word) })
+func isAuxiliaryPort(name string) bool {
+	return slices.ContainsFunc(auxiliaryPortWords, func(word string) bool { return strings.Contains(name, word) })
 }
 
 // lackedPort returns the first of the Service's named target ports that none of its endpoints has, or nil.
@@ -147,14 +147,14 @@ type missedPort struct {
 	service  *corev1.Service
 	index    int
 	workload *state.Workload
-	// unused are the ports for traffic that no Service uses, and twin is the number of the one that is evidently meant, or 0.
-	unused []state.ContainerPort
-	twin   int32
+	// unused are the ports for traffic that no Service uses, and intended is the number of the one that is evidently meant, or 0.
+	unused   []state.ContainerPort
+	intended int32
 }
 
-// isTwin reports whether the declared port has the name of the Service's, or its number under another protocol.
+// isIntended reports whether the declared port has the name of the Service's, or its number under another protocol.
 // A declared TCP proves nothing, since that is the default.
-func (m missedPort) isTwin(declared state.ContainerPort) bool {
+func (m missedPort) isIntended(declared state.ContainerPort) bool {
 	if m.names(declared) {
 		return declared.Protocol != corev1.ProtocolTCP
 	}
@@ -173,7 +173,7 @@ func (m missedPort) hasEvidentPort(workloads []*state.Workload) bool {
 	declaresNone := func(workload *state.Workload) bool {
 		return len(workload.Pods.Containers) == 0 || len(workload.Pods.Containers[0].Ports) == 0
 	}
-	forMetrics := isSidePort(m.service.Spec.Ports[m.index].Name) || strings.HasSuffix(m.service.Name, "metrics")
+	forMetrics := isAuxiliaryPort(m.service.Spec.Ports[m.index].Name) || strings.HasSuffix(m.service.Name, "metrics")
 	return len(m.unused) > 0 && !forMetrics && !slices.ContainsFunc(workloads, declaresNone)
 }
 
@@ -207,11 +207,12 @@ func (m missedPort) finding(facts *diagnose.Facts) diagnose.Finding {
 		has = text.Sprintf("declares only %s", text.List(details.DeclaredPorts))
 	}
 	if m.isNamed() {
-		finding.Summary = text.Sprintf("%s has no endpoint for port %d: it targets a port named %s, and %s %s.", ref, port, details.TargetPort, m.workload.Ref, has)
+		finding.Summary = text.Sprintf("%s has no endpoint for port %d: it targets a port named %s, and %s %s.",
+			ref, port, details.TargetPort, m.workload.Ref, has)
 	} else {
 		finding.Summary = text.Sprintf("%s sends port %d to target port %s, and %s %s.", ref, port, details.TargetPort, m.workload.Ref, has)
 	}
-	if meant := m.portMeant(); meant != 0 {
+	if meant := m.intendedPort(); meant != 0 {
 		finding.Advice = []diagnose.Advice{{
 			Text: text.Sprintf("If port %d is the one that it is for, send the traffic there:", meant), Command: patch(jsonPatch(path+"/targetPort", meant)),
 			Patch: facts.PatchOf(state.Services, m.service,
@@ -236,10 +237,10 @@ func (m missedPort) path() manifest.Path {
 	return ports.Item("name", port.Name)
 }
 
-// portMeant returns the twin, the unused port whose name is nearly the target's, or the only one, or 0.
-func (m missedPort) portMeant() int32 {
-	if m.twin != 0 {
-		return m.twin
+// intendedPort returns m.intended, the unused port whose name is nearly the target's, or the only one, or 0.
+func (m missedPort) intendedPort() int32 {
+	if m.intended != 0 {
+		return m.intended
 	}
 	candidates := slices.DeleteFunc(slices.Clone(m.unused), func(port state.ContainerPort) bool { return port.Protocol != m.protocol })
 	for _, port := range candidates {
@@ -247,7 +248,7 @@ func (m missedPort) portMeant() int32 {
 			return port.Port
 		}
 	}
-	if len(candidates) == 1 && !isSidePort(m.port.StrVal) {
+	if len(candidates) == 1 && !isAuxiliaryPort(m.port.StrVal) {
 		return candidates[0].Port
 	}
 	return 0

@@ -21,8 +21,8 @@ import (
 // nameLabels say which program a pod runs.
 var nameLabels = []string{"app", "app.kubernetes.io/name", "k8s-app", "name", "run"}
 
-// electedWords are in the keys of labels by which a running program picks its leader, or the revision that gets traffic.
-var electedWords = []string{"role", "leader", "master", "primary", "active", "hash"}
+// runtimeLabelWords are in the keys of labels by which a running program picks its leader, or the revision that gets traffic.
+var runtimeLabelWords = []string{"role", "leader", "master", "primary", "active", "hash"}
 
 // selectorMissed explains a Service that selects no workload, if it is evident which one it is for.
 func selectorMissed(facts *diagnose.Facts, service *corev1.Service) []diagnose.Finding {
@@ -31,8 +31,8 @@ func selectorMissed(facts *diagnose.Facts, service *corev1.Service) []diagnose.F
 		return nil
 	}
 	ref, selector := state.Services.RefTo(service), service.Spec.Selector
-	workload := evidentWorkload(facts, service, wantingPods(indexOf(facts).byNamespace[service.Namespace]))
-	if workload == nil && !podsAtHand(facts, ref) {
+	workload := intendedWorkload(facts, service, withReplicas(indexOf(facts).byNamespace[service.Namespace]))
+	if workload == nil && !canInspectPods(facts, ref) {
 		return nil
 	}
 	backends, known := facts.BackendsOf(ref)
@@ -40,7 +40,7 @@ func selectorMissed(facts *diagnose.Facts, service *corev1.Service) []diagnose.F
 		return portLackedByPods(facts, service, backends)
 	}
 	if workload == nil {
-		workload = evidentWorkload(facts, service, barePods(facts, service.Namespace))
+		workload = intendedWorkload(facts, service, barePods(facts, service.Namespace))
 	}
 	if workload == nil || selectsSomePod(facts, service, known) {
 		return nil
@@ -103,15 +103,15 @@ func selectorPatch(facts *diagnose.Facts, service *corev1.Service, selector map[
 	return facts.PatchOf(state.Services, service, manifest.SetMap(manifest.Field("spec.selector"), service.Spec.Selector, selector)...)
 }
 
-// podsAtHand reports whether to look at pods that no known workload owns. Fetching them all is worth it only for a person who asks.
-func podsAtHand(facts *diagnose.Facts, service state.Ref) bool {
+// canInspectPods reports whether to look at pods that no known workload owns. Fetching them all is worth it only for a person who asks.
+func canInspectPods(facts *diagnose.Facts, service state.Ref) bool {
 	if facts.Scope.Target == service {
 		return facts.Has(state.Pods)
 	}
 	return facts.Cluster.Coverage(state.Pods).Completeness >= state.Partial
 }
 
-// barePods returns an outline for each pod that has no controller, or whose controller was not saved. Replicas share one.
+// barePods returns a synthetic workload for each pod that has no controller, or whose controller was not saved. Replicas share one.
 func barePods(facts *diagnose.Facts, namespace string) []*state.Workload {
 	type key string
 	return diagnose.Memo(facts, key(namespace), func() []*state.Workload {
@@ -146,9 +146,9 @@ func selectsSomePod(facts *diagnose.Facts, service *corev1.Service, endpointsKno
 	})
 }
 
-// evidentWorkload returns the one workload that is named as the Service is or, failing that, the one whose labels nearly match
+// intendedWorkload returns the one workload that is named as the Service is or, failing that, the one whose labels nearly match
 // and that no other Service selects. A Service that has merely outlived its workload has neither.
-func evidentWorkload(facts *diagnose.Facts, service *corev1.Service, workloads []*state.Workload) *state.Workload {
+func intendedWorkload(facts *diagnose.Facts, service *corev1.Service, workloads []*state.Workload) *state.Workload {
 	var named, near []*state.Workload
 	for _, workload := range workloads {
 		switch own := workload.Pods.Labels; {
@@ -163,19 +163,19 @@ func evidentWorkload(facts *diagnose.Facts, service *corev1.Service, workloads [
 	if len(named) == 0 {
 		named = near
 	}
-	if len(named) != 1 || awaitsElection(service.Spec.Selector, named[0].Pods.Labels) {
+	if len(named) != 1 || lacksRuntimeLabel(service.Spec.Selector, named[0].Pods.Labels) {
 		return nil
 	}
 	return named[0]
 }
 
-// accessWords end the name of a further Service for the same pods, as "canary" or "ui" would not.
-var accessWords = []string{"metrics", "headless", "external", "internal", "public", "lb", "nodeport"}
+// serviceSuffixes end the name of a further Service for the same pods, as "canary" or "ui" would not.
+var serviceSuffixes = []string{"metrics", "headless", "external", "internal", "public", "lb", "nodeport"}
 
-// isSecondServiceOf reports whether the Service is named as another way into the workload, and selects its program.
+// isSecondServiceOf reports whether the Service has the workload's name with one of the serviceSuffixes, and selects its app label.
 func isSecondServiceOf(service *corev1.Service, workload *state.Workload) bool {
 	word, found := strings.CutPrefix(stem(service.Name), stem(workload.Name)+"-")
-	return found && slices.Contains(accessWords, word) && slices.ContainsFunc(nameLabels, func(key string) bool {
+	return found && slices.Contains(serviceSuffixes, word) && slices.ContainsFunc(nameLabels, func(key string) bool {
 		return service.Spec.Selector[key] != "" && service.Spec.Selector[key] == workload.Pods.Labels[key]
 	})
 }
@@ -214,10 +214,10 @@ func isTypo(wanted, actual string) bool {
 	return actual != "" && !numbered && !wordAdded && typo.Nearest(wanted, []string{actual}) != ""
 }
 
-// awaitsElection reports whether the selector only lacks a label that a pod gets as it runs. Without it, writes would reach a replica.
-func awaitsElection(selector, own map[string]string) bool {
+// lacksRuntimeLabel reports whether the selector only lacks a label that a pod gets as it runs. Without it, writes would reach a replica.
+func lacksRuntimeLabel(selector, own map[string]string) bool {
 	return slices.ContainsFunc(unmatchedKeys(selector, own), func(key string) bool {
-		elected := slices.ContainsFunc(electedWords, func(word string) bool { return strings.Contains(strings.ToLower(key), word) })
+		elected := slices.ContainsFunc(runtimeLabelWords, func(word string) bool { return strings.Contains(strings.ToLower(key), word) })
 		return elected && !isTypo(selector[key], own[key])
 	})
 }
@@ -226,15 +226,15 @@ func awaitsElection(selector, own map[string]string) bool {
 func correctedSelector(selector, own map[string]string) map[string]string {
 	corrected := map[string]string{}
 	for key := range selector {
-		if meant := keyMeant(key, selector, own); meant != "" {
+		if meant := intendedKey(key, selector, own); meant != "" {
 			corrected[meant] = own[meant]
 		}
 	}
 	return corrected
 }
 
-// keyMeant returns the pods' label that stands for one of the selector's keys, or "".
-func keyMeant(key string, selector, own map[string]string) string {
+// intendedKey returns the pods' label that stands for one of the selector's keys, or "".
+func intendedKey(key string, selector, own map[string]string) string {
 	if _, has := own[key]; has {
 		return key
 	}
@@ -261,7 +261,7 @@ func selectsOthers(facts *diagnose.Facts, selector map[string]string, workload *
 
 // insteadOf gives the label that the pods have in place of one that the selector asks for.
 func insteadOf(namespace, key string, selector, own map[string]string) text.Text {
-	if meant := keyMeant(key, selector, own); meant != "" {
+	if meant := intendedKey(key, selector, own); meant != "" {
 		return entryText(namespace, own, meant)
 	}
 	return "no such pod label"

@@ -80,12 +80,12 @@ func servicesOf(facts *diagnose.Facts, workload *state.Workload) []*corev1.Servi
 		})
 }
 
-func wantingPods(workloads []*state.Workload) []*state.Workload {
+func withReplicas(workloads []*state.Workload) []*state.Workload {
 	return slices.DeleteFunc(slices.Clone(workloads), func(workload *state.Workload) bool { return workload.Desired == 0 })
 }
 
-// TroubleOf returns what keeps a workload from having a ready pod: the findings of its first stuck pod, or else its own.
-func TroubleOf(facts *diagnose.Facts, workload *state.Workload) []diagnose.Finding {
+// ExplainNoReadyPod returns what keeps a workload from having a ready pod: the findings of its first stuck pod, or else its own.
+func ExplainNoReadyPod(facts *diagnose.Facts, workload *state.Workload) []diagnose.Finding {
 	var parts []state.Ref
 	for _, pod := range facts.Suspects() {
 		if pod.Namespace == workload.Namespace && len(parts) < diagnose.FewFindings && slices.Contains(facts.Owners(pod), workload.Ref) {
@@ -97,12 +97,12 @@ func TroubleOf(facts *diagnose.Facts, workload *state.Workload) []diagnose.Findi
 			parts = append(parts, set.Ref)
 		}
 	}
-	// A finding on one pod alone has an id that only the pods' detector can give it.
-	passing := func(finding diagnose.Finding) bool {
+	// Skip findings whose subject is a pod: only the pod detector can give those their id.
+	skip := func(finding diagnose.Finding) bool {
 		return finding.State == diagnose.Waiting || finding.Subject.Is(state.Pods)
 	}
 	for _, part := range append(parts, workload.Ref) {
-		if findings := slices.DeleteFunc(facts.Explain(part), passing); len(findings) > 0 {
+		if findings := slices.DeleteFunc(facts.Explain(part), skip); len(findings) > 0 {
 			return findings
 		}
 	}

@@ -60,15 +60,15 @@ func enforcedPolicies(
 	return enforced
 }
 
-// narrowing is a part of the admission policy that leaves the bot less than RBAC has to grant.
-type narrowing struct {
+// restriction is a part of the admission policy that limits the bot's writes further than RBAC can.
+type restriction struct {
 	subject string
 	// risk is what the bot can do without it.
 	risk      string
 	resources []string
 }
 
-var narrowings = []narrowing{
+var restrictions = []restriction{
 	{"admission of node changes", "change any field of a node", []string{"nodes"}},
 	{
 		"admission of workload changes", "change any field of a Deployment, or delete any pod or Job, wherever an action has that right",
@@ -76,8 +76,8 @@ var narrowings = []narrowing{
 	},
 }
 
-// writtenBy returns those of the narrowing's resources that the action may write.
-func (c *clusterCheck) writtenBy(action string, n narrowing) (written []string) {
+// writtenBy returns those of the restriction's resources that the action may write.
+func (c *clusterCheck) writtenBy(action string, n restriction) (written []string) {
 	for _, rule := range c.permissions.Actions[action].Rules {
 		if len(without(rule.Verbs, []string{"get", "list", "watch"})) > 0 {
 			written = append(written, without(rule.Resources, without(rule.Resources, n.resources))...)
@@ -86,13 +86,13 @@ func (c *clusterCheck) writtenBy(action string, n narrowing) (written []string) 
 	return written
 }
 
-// narrowedBy returns the enabled actions that write any of the narrowing's resources.
-func (c *clusterCheck) narrowedBy(n narrowing) []string {
+// restrictedActions returns the enabled actions that write any of the restriction's resources.
+func (c *clusterCheck) restrictedActions(n restriction) []string {
 	return slices.DeleteFunc(c.actions(), func(action string) bool { return len(c.writtenBy(action, n)) == 0 })
 }
 
 func (c *clusterCheck) checkAdmission(ctx context.Context) []Result {
-	needed := slices.DeleteFunc(slices.Clone(narrowings), func(n narrowing) bool { return len(c.narrowedBy(n)) == 0 })
+	needed := slices.DeleteFunc(slices.Clone(restrictions), func(n restriction) bool { return len(c.restrictedActions(n)) == 0 })
 	if !c.isHome() && len(needed) == 0 {
 		return nil
 	}
@@ -106,7 +106,7 @@ func (c *clusterCheck) checkAdmission(ctx context.Context) []Result {
 		results = append(results, c.checkIncidentsPolicy(enforced))
 	}
 	for _, n := range needed {
-		results = append(results, c.checkNarrowing(enforced, n))
+		results = append(results, c.checkRestriction(enforced, n))
 	}
 	return results
 }
@@ -133,10 +133,10 @@ func (c *clusterCheck) checkIncidentsPolicy(enforced []enforcedPolicy) Result {
 	return result
 }
 
-func (c *clusterCheck) checkNarrowing(enforced []enforcedPolicy, n narrowing) Result {
-	subject, unjudged := c.subject(n.subject), c.narrowedBy(n)
+func (c *clusterCheck) checkRestriction(enforced []enforcedPolicy, n restriction) Result {
+	subject, unrestricted := c.subject(n.subject), c.restrictedActions(n)
 	for _, p := range enforced {
-		actions := slices.DeleteFunc(c.narrowedBy(n), func(action string) bool { return len(without(c.writtenBy(action, n), p.resources)) > 0 })
+		actions := slices.DeleteFunc(c.restrictedActions(n), func(action string) bool { return len(without(c.writtenBy(action, n), p.resources)) > 0 })
 		if !slices.Contains(p.literals["by-unstick"], c.user) {
 			continue
 		}
@@ -148,9 +148,9 @@ func (c *clusterCheck) checkNarrowing(enforced []enforcedPolicy, n narrowing) Re
 			detail := fmt.Sprintf("policy %s does not list %s; regenerate it from this configuration", p.name, strings.Join(refused, ", "))
 			return c.withChartCommand(Failed, subject, detail)
 		}
-		unjudged = without(unjudged, actions)
+		unrestricted = without(unrestricted, actions)
 	}
-	if len(unjudged) > 0 {
+	if len(unrestricted) > 0 {
 		return c.noPolicy(subject, "the bot's RBAC lets it "+n.risk)
 	}
 	return resultOf(subject, "limited to what the actions change", nil)

@@ -37,7 +37,7 @@ func (Cordon) Propose(facts *diagnose.Facts, finding *diagnose.Finding, _ action
 		case i < 0:
 			return action.Proposal{}
 		case faults[i].Node == nil:
-			return action.Withhold("No node is to be cordoned: %s.", faults[i].Doubt)
+			return action.Withhold("No node is to be cordoned: %s.", faults[i].WhyUncertain)
 		}
 		return proposeCordon(facts, finding, &faults[i])
 	})
@@ -48,10 +48,10 @@ func proposeCordon(facts *diagnose.Facts, finding *diagnose.Finding, fault *node
 	withhold := func(why text.Text) action.Proposal {
 		return action.Withhold("Node %s is not to be cordoned: %s.", node.Name, why)
 	}
-	if fault.Doubt != "" { // guard: the node's own fault
-		return withhold(fault.Doubt)
+	if fault.WhyUncertain != "" { // guard: the node's own fault
+		return withhold(fault.WhyUncertain)
 	}
-	if others := fault.Spread(facts); len(others) > 0 { // guard: one node's fault
+	if others := fault.OtherNodes(facts); len(others) > 0 { // guard: one node's fault
 		return withhold(text.Sprintf("pods meet the same fault on %s, such as %s", text.Count(len(others), "other node"), others[0]))
 	}
 	if why := exceedsBounds(facts, node); why != "" {

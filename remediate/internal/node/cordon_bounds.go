@@ -18,25 +18,25 @@ import (
 // poolShare is the part of a pool that may be cordoned: one node in ten, and one in any smaller pool.
 const poolShare = 10
 
-// unsuitable are the obstacles that do not go when other pods do.
+// unsuitable are the obstacles that remain even if the node's other pods leave.
 const unsuitable = fit.Selector | fit.Taint | fit.Pressure | fit.Cordoned | fit.NotReady | fit.VolumeZone | fit.NoVolume | fit.TooSmall
 
 // exceedsBounds says why the cluster cannot spare the node, whatever is wrong with it, or returns "".
 func exceedsBounds(facts *diagnose.Facts, node *corev1.Node) text.Text {
 	facts.Has(state.Nodes, state.Pods, state.CronJobs)
 	facts.Has(state.WorkloadKinds...)
-	pool, size, closed := nodefault.PoolOf(node), 0, 0
+	pool, size, unavailable := nodefault.PoolOf(node), 0, 0
 	for _, other := range facts.Cluster.Nodes {
 		if nodefault.PoolOf(other) != pool || state.IsControlPlane(other) != state.IsControlPlane(node) {
 			continue
 		}
 		// Whoever took it out of service, the pool is that much smaller.
 		if size++; other != node && (other.Spec.Unschedulable || fit.Drainer(other) != "") {
-			closed++
+			unavailable++
 		}
 	}
-	if limit := max(1, size/poolShare); closed >= limit { // guard: a tenth of a pool
-		return text.Sprintf("its pool has %d of %s cordoned or draining already, and the limit is %d", closed, text.Count(size, "node"), limit)
+	if limit := max(1, size/poolShare); unavailable >= limit { // guard: a tenth of a pool
+		return text.Sprintf("its pool has %d of %s cordoned or draining already, and the limit is %d", unavailable, text.Count(size, "node"), limit)
 	}
 	if dependent := lastNodeOf(facts, node); dependent != (state.Ref{}) { // guard: a workload's last node
 		return text.Sprintf("it is the last node that %s fits", dependent)
@@ -46,10 +46,10 @@ func exceedsBounds(facts *diagnose.Facts, node *corev1.Node) text.Text {
 
 // lastNodeOf returns a workload whose next pod would suit no other node. It looks at those that have a pod there, and at CronJobs.
 func lastNodeOf(facts *diagnose.Facts, node *corev1.Node) state.Ref {
-	closed := cordoned(node)
+	afterCordon := cordoned(node)
 	needsIt := func(next *corev1.Pod) bool {
 		info := placement.InfoOf(facts, facts.Model(), next)
-		if next.Spec.NodeName != "" || info.Obstacles(node).Has(fit.Selector|fit.Taint|fit.VolumeZone) || !info.Obstacles(closed).Has(fit.Cordoned) {
+		if next.Spec.NodeName != "" || info.Obstacles(node).Has(fit.Selector|fit.Taint|fit.VolumeZone) || !info.Obstacles(afterCordon).Has(fit.Cordoned) {
 			return false
 		}
 		return !slices.ContainsFunc(info.Filter().Without(unsuitable).Names(2), func(name string) bool { return name != node.Name })
@@ -105,9 +105,9 @@ func nextPod(facts *diagnose.Facts, pod *state.Pod, node *corev1.Node) *corev1.P
 }
 
 func cordoned(node *corev1.Node) *corev1.Node {
-	closed := *node
-	closed.Spec.Unschedulable = true
-	return &closed
+	changed := *node
+	changed.Spec.Unschedulable = true
+	return &changed
 }
 
 // simulateCordon places the replacements of the fault's pods, with the node cordoned. Its pods are not filled in.
@@ -122,11 +122,11 @@ func simulateCordon(facts *diagnose.Facts, fault *nodefault.Fault) (moved schedu
 	}
 	pods = pods[:min(len(pods), action.MaxExpectedPods)]
 	moved.Waiting = len(pods)
-	change := func(supposed *diagnose.Facts) { supposed.Cluster = supposed.Cluster.WithNode(cordoned(fault.Node)) }
-	facts.WhatIf(change, func(supposed *diagnose.Facts) {
-		model := supposed.Model().Without(fault.Stuck...)
+	change := func(whatIf *diagnose.Facts) { whatIf.Cluster = whatIf.Cluster.WithNode(cordoned(fault.Node)) }
+	facts.WhatIf(change, func(whatIf *diagnose.Facts) {
+		model := whatIf.Model().Without(fault.Stuck...)
 		for _, pod := range pods {
-			if obstacle := moveOff(supposed, model, fault, pod); obstacle == "" {
+			if obstacle := moveOff(whatIf, model, fault, pod); obstacle == "" {
 				moved.Placed++
 			} else if moved.Obstacle == "" {
 				moved.Obstacle = text.Sprintf("the next pod of %s would not start: %s", facts.WorkloadOf(pod), obstacle).
@@ -137,7 +137,7 @@ func simulateCordon(facts *diagnose.Facts, fault *nodefault.Fault) (moved schedu
 	return moved
 }
 
-// moveOff places the pod's replacement on a sound node, or says why it would get none.
+// moveOff places the pod's replacement on a healthy node, or says why it would get none.
 func moveOff(facts *diagnose.Facts, model *fit.Model, fault *nodefault.Fault, pod *state.Pod) text.Text {
 	next := placement.ReplacementOf(facts, pod)
 	switch {
@@ -147,7 +147,7 @@ func moveOff(facts *diagnose.Facts, model *fit.Model, fault *nodefault.Fault, po
 		return "no controller is known to make another"
 	}
 	info := placement.InfoOf(facts, model, next)
-	nodes, obstacle := fault.SoundNodesFor(facts, info)
+	nodes, obstacle := fault.HealthyNodesFor(facts, info)
 	if obstacle == "" {
 		model.Place(info, nodes[0])
 	}

@@ -22,8 +22,8 @@ type simulation struct {
 func simulateOn(facts *diagnose.Facts, pods []*state.Pod, changed *corev1.Node) simulation {
 	var result simulation
 	result.gaps = facts.WhatIf(
-		func(supposed *diagnose.Facts) { supposed.Cluster = supposed.Cluster.WithNode(changed) },
-		func(supposed *diagnose.Facts) { result.Simulation = scheduling.Simulate(supposed, pods, changed.Name) },
+		func(whatIf *diagnose.Facts) { whatIf.Cluster = whatIf.Cluster.WithNode(changed) },
+		func(whatIf *diagnose.Facts) { result.Simulation = scheduling.Simulate(whatIf, pods, changed.Name) },
 	)
 	return result
 }

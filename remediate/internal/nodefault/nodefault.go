@@ -23,8 +23,8 @@ import (
 type Fault struct {
 	// Node is nil where the fault lies in the pods' spec.
 	Node *corev1.Node
-	// Doubt says why the fault may not be the node's own. It is "" where that has been shown.
-	Doubt text.Text
+	// WhyUncertain says why the fault may not be the node's own. It is "" where that has been shown.
+	WhyUncertain text.Text
 	// Stuck are the finding's pods that stay on the node until they are deleted, oldest first.
 	Stuck []*state.Pod
 	// Rejected holds, for each controller whose pods the kubelet rejects, the latest of those.
@@ -52,7 +52,7 @@ func Of(facts *diagnose.Facts, finding *diagnose.Finding) []Fault {
 	case none:
 		return nil
 	case ofSpec:
-		return []Fault{{Doubt: inTheSpec}}
+		return []Fault{{WhyUncertain: inTheSpec}}
 	}
 	facts.Has(state.Nodes, state.Pods)
 	byNode := map[string][]*state.Pod{}
@@ -89,23 +89,24 @@ func faultOn(facts *diagnose.Facts, name string, s symptom, stuck []*state.Pod) 
 	}
 	fault := &Fault{Node: node, Stuck: stuck, symptom: s, nodes: everywhere.nodes}
 	// Other teams' pods count as evidence too.
-	fault.Doubt = fault.doubt(facts, everywhere.byNode[name])
+	fault.WhyUncertain = fault.whyUncertain(facts, everywhere.byNode[name])
 	return fault
 }
 
-// IsLeftBehind reports whether a pod that goes to another node can be expected to start there.
-// Once the node is cordoned, the pods that showed its sandboxes to fail are deleted one by one, and the last has no company.
-func (f *Fault) IsLeftBehind() bool {
-	return f.Doubt == "" || f.Doubt == unproven && f.symptom.kind == noSandbox && f.Node.Spec.Unschedulable && !mayWaitForVolume(f.Stuck[0].Suspect)
+// IsSpecificToNode reports whether a pod that goes to another node can be expected to start there.
+// After a cordon the stuck pods are deleted one by one, so the last has no other pod to show that the node's sandboxes fail.
+// The cordon then counts as that evidence.
+func (f *Fault) IsSpecificToNode() bool {
+	return f.WhyUncertain == "" || f.WhyUncertain == unproven && f.symptom.kind == noSandbox && f.Node.Spec.Unschedulable && !mayWaitForVolume(f.Stuck[0].Suspect)
 }
 
 func ofRejections(facts *diagnose.Facts, finding *diagnose.Finding, details *rejection.Details) Fault {
 	facts.Has(state.Nodes, state.Pods)
 	if !details.NodeAtFault {
 		if len(details.Nodes) > 1 {
-			return Fault{Doubt: "the pods have failed on several nodes, so the fault would follow them"}
+			return Fault{WhyUncertain: "the pods have failed on several nodes, so the fault would follow them"}
 		}
-		return Fault{Doubt: inTheSpec}
+		return Fault{WhyUncertain: inTheSpec}
 	}
 	fault := Fault{Node: facts.Cluster.Nodes.Named(finding.Subject.Name), nodes: map[string]bool{}}
 	latest, count := map[state.Ref]*state.Pod{}, 0
@@ -125,18 +126,18 @@ func ofRejections(facts *diagnose.Facts, finding *diagnose.Finding, details *rej
 	}
 	switch {
 	case fault.Node == nil:
-		fault.Doubt = text.Sprintf("Unstick cannot see node %s", finding.Subject.Name)
+		fault.WhyUncertain = text.Sprintf("Unstick cannot see node %s", finding.Subject.Name)
 	case count < minRejected: // guard: rejections seen in pods
-		fault.Doubt = "the rejections are known only from events, which anyone can write"
+		fault.WhyUncertain = "the rejections are known only from events, which anyone can write"
 	case !rejection.IsAboutNode(&fault.Rejected[0].Stopped.Status) && !fault.anyRunsElsewhere(facts, fault.Rejected):
 		// The scheduler picks the same node again and again, so one node's rejections alone prove nothing.
-		fault.Doubt = unproven
+		fault.WhyUncertain = unproven
 	}
 	return fault
 }
 
-// Spread names the other schedulable nodes on which pods meet the same fault.
-func (f *Fault) Spread(facts *diagnose.Facts) (names []string) {
+// OtherNodes names the other schedulable nodes on which pods meet the same fault.
+func (f *Fault) OtherNodes(facts *diagnose.Facts) (names []string) {
 	for _, name := range slices.Sorted(maps.Keys(f.nodes)) {
 		if node := facts.Cluster.Nodes.Named(name); node != nil && name != f.Node.Name && !node.Spec.Unschedulable {
 			names = append(names, name)
@@ -145,9 +146,9 @@ func (f *Fault) Spread(facts *diagnose.Facts) (names []string) {
 	return names
 }
 
-// SoundNodesFor returns the nodes that could take a new pod, or else a clause on why it would not start.
+// HealthyNodesFor returns the nodes that could take a new pod, or else a clause on why it would not start.
 // The scheduler may pick any of them, so none may have the fault.
-func (f *Fault) SoundNodesFor(facts *diagnose.Facts, info *fit.PodInfo) (nodes []*corev1.Node, obstacle text.Text) {
+func (f *Fault) HealthyNodesFor(facts *diagnose.Facts, info *fit.PodInfo) (nodes []*corev1.Node, obstacle text.Text) {
 	nodes, obstacle = placement.NodesFor(facts, info)
 	for _, node := range nodes {
 		lacksDriver := f.symptom.kind == noDriver && volume.DriverAbsentFrom(facts, node.Name, f.symptom.detail)
@@ -166,11 +167,11 @@ func (f *Fault) What() text.Text {
 	if f.Rejected != nil {
 		return "rejects pod after pod"
 	}
-	return words[f.symptom.kind]
+	return descriptions[f.symptom.kind]
 }
 
-// doubt judges by all the pods that have the symptom on the node.
-func (f *Fault) doubt(facts *diagnose.Facts, stuck []*state.Pod) text.Text {
+// whyUncertain returns the value for Fault.WhyUncertain, given all the pods that have the symptom on the node.
+func (f *Fault) whyUncertain(facts *diagnose.Facts, stuck []*state.Pod) text.Text {
 	switch f.symptom.kind {
 	case noDriver:
 		if !volume.DriverAbsentFrom(facts, f.Node.Name, f.symptom.detail) {
@@ -208,24 +209,24 @@ func startedSince(facts *diagnose.Facts, node *corev1.Node, moment time.Time) bo
 // anyRunsElsewhere looks for a ready pod of the same revision on another node.
 func (f *Fault) anyRunsElsewhere(facts *diagnose.Facts, stuck []*state.Pod) bool {
 	return slices.ContainsFunc(stuck, func(pod *state.Pod) bool {
-		return slices.ContainsFunc(facts.PodsIn(pod.Namespace), func(twin *state.Pod) bool { return f.proves(facts, pod, twin) })
+		return slices.ContainsFunc(facts.PodsIn(pod.Namespace), func(sibling *state.Pod) bool { return f.proves(facts, pod, sibling) })
 	})
 }
 
-func (f *Fault) proves(facts *diagnose.Facts, pod, twin *state.Pod) bool {
+func (f *Fault) proves(facts *diagnose.Facts, pod, sibling *state.Pod) bool {
 	const revision = appsv1.ControllerRevisionHashLabelKey
-	if twin.Owner != pod.Owner || pod.Owner == (state.Ref{}) || twin.Labels[revision] != pod.Labels[revision] {
+	if sibling.Owner != pod.Owner || pod.Owner == (state.Ref{}) || sibling.Labels[revision] != pod.Labels[revision] {
 		return false
 	}
-	node := facts.Cluster.Nodes.Named(twin.Node)
-	if !twin.Ready || twin.Object() != nil || node == nil || node == f.Node {
+	node := facts.Cluster.Nodes.Named(sibling.Node)
+	if !sibling.Ready || sibling.Object() != nil || node == nil || node == f.Node {
 		return false
 	}
-	// A pod also has no sandbox while it waits for a Secret or a disk, which an older twin had when it started.
-	if awaitsSandbox(pod) && twin.Created.Before(pod.Created.Add(-time.Minute)) && mayWaitForVolume(pod.Suspect) { // guard: more than an event
+	// A pod also has no sandbox while it waits for a Secret or a disk, which an older sibling had when it started.
+	if awaitsSandbox(pod) && sibling.Created.Before(pod.Created.Add(-time.Minute)) && mayWaitForVolume(pod.Suspect) { // guard: more than an event
 		return false
 	}
-	// What a whole pool lacks is for the pod's selector to avoid.
+	// Compare within one pool: if the whole pool lacks something, the pod's node selector is at fault, not the node.
 	return f.symptom.kind == noSandbox || PoolOf(node) == PoolOf(f.Node)
 }
 

@@ -37,7 +37,7 @@ const (
 	noDevice
 )
 
-var words = map[kind]text.Text{
+var descriptions = map[kind]text.Text{
 	noSandbox:   "sets up no pod sandbox",
 	noContainer: "has a runtime that refuses what the others of its pool run",
 	noDriver:    "does not run a CSI driver that its pods need",
@@ -94,23 +94,23 @@ func symptomOfPod(facts *diagnose.Facts, pod *state.Pod) symptom {
 	return found[0]
 }
 
-// sufferers are the pods that have one symptom, oldest first.
-type sufferers struct {
+// affectedPods are the pods that have one symptom, oldest first.
+type affectedPods struct {
 	byNode map[string][]*state.Pod
 	nodes  map[string]bool
 }
 
-func podsBySymptom(facts *diagnose.Facts) map[symptom]sufferers {
+func podsBySymptom(facts *diagnose.Facts) map[symptom]affectedPods {
 	type key struct{}
-	return diagnose.Memo(facts, key{}, func() map[symptom]sufferers {
-		found := map[symptom]sufferers{}
+	return diagnose.Memo(facts, key{}, func() map[symptom]affectedPods {
+		found := map[symptom]affectedPods{}
 		for _, pod := range facts.Suspects() {
 			s := symptomOfPod(facts, pod)
 			if s.kind == none {
 				continue
 			}
 			if found[s].byNode == nil {
-				found[s] = sufferers{map[string][]*state.Pod{}, map[string]bool{}}
+				found[s] = affectedPods{map[string][]*state.Pod{}, map[string]bool{}}
 			}
 			found[s].byNode[pod.Node], found[s].nodes[pod.Node] = append(found[s].byNode[pod.Node], pod), true
 		}

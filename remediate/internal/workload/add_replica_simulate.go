@@ -71,7 +71,7 @@ func injectedRequests(pod *corev1.Pod, replica *state.Pod) corev1.ResourceList {
 	return injected
 }
 
-var beingEmptied = fit.Trait{Name: "marked", Has: drain.IsMarked}
+var markedForDrain = fit.Trait{Name: "marked", Has: drain.IsMarked}
 
 // placeElsewhere places so many copies of the pod on nodes that nothing is emptying, and returns the first one's node.
 func placeElsewhere(facts *diagnose.Facts, pod *corev1.Pod, count int) (host string, obstacle text.Text) {
@@ -83,8 +83,8 @@ func placeElsewhere(facts *diagnose.Facts, pod *corev1.Pod, count int) (host str
 		next.Name = fmt.Sprintf("extra-%d", placed)
 		info := model.PodInfo(&next)
 		all := info.Filter()
-		others, open := all.Lacking(beingEmptied), all.Lacking(beingEmptied).Exactly(0)
-		switch back := all.Having(beingEmptied).Exactly(0); {
+		others, open := all.Lacking(markedForDrain), all.Lacking(markedForDrain).Exactly(0)
+		switch back := all.Having(markedForDrain).Exactly(0); {
 		case len(info.Unready) > 0:
 			return "", text.Sprintf("its PVC %s is not ready", info.Unready[0])
 		case len(back) > 0:

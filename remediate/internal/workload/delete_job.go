@@ -34,7 +34,7 @@ type deleteJobParams struct {
 func (DeleteJob) Traits() action.Traits { return deletionTraits("delete-job") }
 
 func (DeleteJob) Propose(facts *diagnose.Facts, finding *diagnose.Finding, _ action.Limits) action.Proposal {
-	// A deletion helps one team. Each is then asked about in turn.
+	// A deletion helps only one team, so a shared finding gets none. This is called again for each team's part of it.
 	if finding.Shared() {
 		return action.Proposal{}
 	}
@@ -71,7 +71,7 @@ func proposeJobDeletion(facts *diagnose.Facts, job *state.Workload) action.Propo
 	if why := whyWorkMayBeLost(facts, job); why != "" {
 		return withhold(why)
 	}
-	var freed freeing
+	var freed deletionEffect
 	var claim *corev1.PersistentVolumeClaim
 	cronJob, held := jobs.CronJobBlockedBy(facts, job), deletedPVCsOf(facts, jobs.PodsOf(facts, job.Ref)...)
 	if job.Outcome != "" && len(held) > 0 {
@@ -109,7 +109,7 @@ func proposeJobDeletion(facts *diagnose.Facts, job *state.Workload) action.Propo
 }
 
 func whyWorkMayBeLost(facts *diagnose.Facts, job *state.Workload) text.Text {
-	isOutOfTouch := func(pod *state.Pod) bool {
+	isOnUnreadyNode := func(pod *state.Pod) bool {
 		if pod.Node == "" || pod.Finished() {
 			return false
 		}
@@ -122,7 +122,7 @@ func whyWorkMayBeLost(facts *diagnose.Facts, job *state.Workload) text.Text {
 		return "it has been deleted already"
 	case !jobs.RunOf(facts, job).Idle: // guard: no Job at work
 		return "a container of its pods has started and not finished, or may have"
-	case slices.ContainsFunc(jobs.PodsOf(facts, job.Ref), isOutOfTouch): // guard: no Job on a silent node
+	case slices.ContainsFunc(jobs.PodsOf(facts, job.Ref), isOnUnreadyNode): // guard: no Job on a silent node
 		return "one of its pods is on a node that is not ready, and may be running there"
 	case job.Outcome == state.JobSuspended:
 		return "someone, or a queue, has suspended it"
@@ -130,29 +130,29 @@ func whyWorkMayBeLost(facts *diagnose.Facts, job *state.Workload) text.Text {
 	return ""
 }
 
-// freeing is what a Job's deletion does for the object that it blocks.
-type freeing struct {
+// deletionEffect is the effect of a Job's deletion on the CronJob or PVC that it blocks.
+type deletionEffect struct {
 	object state.Ref
 	// aim follows the object's name. check and loss are sentences, and obstacle is a clause on why it would not be freed.
 	aim, check, loss, obstacle text.Text
-	// lastRun is the minuteOf a CronJob's latest other run, which must not pass for the next.
+	// lastRun is the scheduled minute of the CronJob's latest other run, so that Verify does not mistake that one for the next.
 	lastRun int
 }
 
-func freePVC(facts *diagnose.Facts, job *state.Workload, claim *corev1.PersistentVolumeClaim) freeing {
+func freePVC(facts *diagnose.Facts, job *state.Workload, claim *corev1.PersistentVolumeClaim) deletionEffect {
 	ref := state.PVCs.RefTo(claim)
 	alsoHolds := func(pod *state.Pod) bool {
 		return pod.Owner != job.Ref && pod.Node != "" && slices.Contains(pod.PVCs, claim.Name)
 	}
 	switch {
 	case slices.ContainsFunc(facts.PodsIn(job.Namespace), alsoHolds):
-		return freeing{obstacle: text.Sprintf("other pods hold %s too", ref)}
+		return deletionEffect{obstacle: text.Sprintf("other pods hold %s too", ref)}
 	case slices.ContainsFunc(claim.Finalizers, func(finalizer string) bool { return finalizer != deletion.PVCProtection }):
-		return freeing{obstacle: text.Sprintf("another finalizer holds %s too", ref)}
+		return deletionEffect{obstacle: text.Sprintf("another finalizer holds %s too", ref)}
 	case job.Owner != (state.Ref{}) && !job.Owner.Is(state.CronJobs):
-		return freeing{obstacle: text.Sprintf("%s owns it, and might run it again", job.Owner)}
+		return deletionEffect{obstacle: text.Sprintf("%s owns it, and might run it again", job.Owner)}
 	}
-	freed := freeing{object: ref, aim: "can go", check: "Nothing else holds the PVC, which someone has deleted."}
+	freed := deletionEffect{object: ref, aim: "can go", check: "Nothing else holds the PVC, which someone has deleted."}
 	facts.HasIfReadable(state.PVs)
 	switch volume := facts.Cluster.PVs.Named(claim.Spec.VolumeName); {
 	case volume == nil:
@@ -165,11 +165,11 @@ func freePVC(facts *diagnose.Facts, job *state.Workload, claim *corev1.Persisten
 	return freed
 }
 
-func freeCronJob(facts *diagnose.Facts, job *state.Workload, cronJob state.Ref) freeing {
+func freeCronJob(facts *diagnose.Facts, job *state.Workload, cronJob state.Ref) deletionEffect {
 	// Runs pile up before someone sets the policy to Forbid.
 	for _, active := range facts.Cluster.CronJobs.Get(cronJob.Namespace, cronJob.Name).Status.Active {
 		if other := facts.Cluster.Workload(state.Jobs.Ref(job.Namespace, active.Name)); other != nil && other != job {
-			return freeing{obstacle: text.Sprintf("%s blocks its CronJob too", other.Ref)}
+			return deletionEffect{obstacle: text.Sprintf("%s blocks its CronJob too", other.Ref)}
 		}
 	}
 	template, pods := health.TemplateOf(facts, cronJob), jobs.PodsOf(facts, job.Ref)
@@ -181,30 +181,30 @@ func freeCronJob(facts *diagnose.Facts, job *state.Workload, cronJob state.Ref) 
 	}
 	change := nextRunDiffers(facts, job, stuck, template, next)
 	if change.how == "" {
-		return freeing{obstacle: cmp.Or(change.why, "its CronJob's next run would be the same")}
+		return deletionEffect{obstacle: cmp.Or(change.why, "its CronJob's next run would be the same")}
 	}
 	where, obstacle := simulateStart(facts, cronJob, next, change.fault, pods...)
 	if obstacle != "" {
-		return freeing{obstacle: "the next run's pod would not start: " + obstacle}
+		return deletionEffect{obstacle: "the next run's pod would not start: " + obstacle}
 	}
 	when := text.Text("starts at once")
 	if wait := jobs.NextRun(facts, cronJob); wait.After(facts.Now) {
 		when = text.Sprintf("is due at %s", wait.UTC().Format(dueLayout))
 	}
-	freed := freeing{object: cronJob, aim: "runs again"}
+	freed := deletionEffect{object: cronJob, aim: "runs again"}
 	freed.check = text.Sprintf("The next run %s. Its pod %s, and %s.%s", when, change.how, where, change.note)
 	for _, other := range facts.Cluster.Jobs {
 		if other.Owner == cronJob && other != job {
-			freed.lastRun = max(freed.lastRun, minuteOf(facts, cronJob, other.Ref))
+			freed.lastRun = max(freed.lastRun, scheduledMinute(facts, cronJob, other.Ref))
 		}
 	}
 	return freed
 }
 
-// minuteOf returns the minute at which a run was due, which ends its name. It is 0 for a run that was made by hand.
-func minuteOf(facts *diagnose.Facts, cronJob, job state.Ref) int {
+// scheduledMinute returns the minute at which a run was due, which ends its name. It is 0 for a run that was made by hand.
+func scheduledMinute(facts *diagnose.Facts, cronJob, job state.Ref) int {
 	minute := action.Number(strings.TrimPrefix(job.Name, cronJob.Name+"-"))
-	// People end the name of their own run in the time in seconds.
+	// A Job that was created by hand often has a Unix time in seconds at the end of its name.
 	if tomorrow := facts.Now.AddDate(0, 0, 1); minute > tomorrow.Unix()/60 {
 		return 0
 	}
@@ -287,7 +287,7 @@ func verifyNextRun(facts *diagnose.Facts, cronJob, deleted state.Ref, lastRun in
 		return action.Result{}, action.ErrUnreadable
 	}
 	runs := facts.Cluster.Jobs.Where(func(job *state.Workload) bool {
-		return job.Owner == cronJob && minuteOf(facts, cronJob, job.Ref) >= max(lastRun+1, minuteOf(facts, cronJob, deleted))
+		return job.Owner == cronJob && scheduledMinute(facts, cronJob, job.Ref) >= max(lastRun+1, scheduledMinute(facts, cronJob, deleted))
 	})
 	if len(runs) == 0 {
 		if due := jobs.NextRun(facts, cronJob); due.Sub(facts.Now) > ReadyTime-time.Minute {

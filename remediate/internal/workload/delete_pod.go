@@ -42,7 +42,7 @@ func (DeletePod) Traits() action.Traits {
 }
 
 func (DeletePod) Propose(facts *diagnose.Facts, finding *diagnose.Finding, _ action.Limits) action.Proposal {
-	// A deletion helps one team. Each is then asked about in turn.
+	// A deletion helps only one team, so a shared finding gets none. This is called again for each team's part of it.
 	if finding.Shared() {
 		return action.Proposal{}
 	}
@@ -80,8 +80,8 @@ func neverDeletedFor(finding *diagnose.Finding, pods []*state.Pod) text.Text {
 			return "no replacement could use the PVC, and its data may go with it"
 		}
 	}
-	lingers := slices.ContainsFunc(pods, func(pod *state.Pod) bool { return pod.Terminating })
-	if lingers && (finding.Cause == deletion.Stuck || finding.Cause == nodehealth.NotReady) {
+	terminating := slices.ContainsFunc(pods, func(pod *state.Pod) bool { return pod.Terminating })
+	if terminating && (finding.Cause == deletion.Stuck || finding.Cause == nodehealth.NotReady) {
 		return "it has been deleted already, and Unstick never forces a deletion"
 	}
 	return ""
@@ -123,7 +123,7 @@ func proposePodDeletion(facts *diagnose.Facts, pod *state.Pod, cause diagnose.Ca
 	if slices.ContainsFunc(pod.Suspect.Spec.Volumes, func(v corev1.Volume) bool { return v.EmptyDir != nil || v.Ephemeral != nil }) {
 		fix.UndoNote = "Cannot be undone: the pod's logs and the data of its emptyDir and ephemeral volumes are lost."
 	}
-	// Any other pod that is not up yet must not pass for the replacement.
+	// Record the other pods that are not up yet, so that Verify does not mistake one for the replacement.
 	for _, other := range slices.SortedFunc(slices.Values(facts.PodsOf(fix.Expect.Workloads)), byName) {
 		if !IsUp(other) && other != pod && !other.Finished() && len(fix.Expect.Pods) < action.MaxExpectedPods {
 			fix.Expect.Pods = append(fix.Expect.Pods, other.Ref())
@@ -198,8 +198,8 @@ func (DeletePod) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (actio
 		return action.Result{}, action.ErrUnreadable
 	}
 	plan, expect := receipt.Offer.Plan, receipt.Offer.Expect
-	namesake := facts.Cluster.Pods.Get(plan.Target.Namespace, plan.Target.Name)
-	if namesake != nil && string(namesake.UID) == plan.TargetID {
+	sameName := facts.Cluster.Pods.Get(plan.Target.Namespace, plan.Target.Name)
+	if sameName != nil && string(sameName.UID) == plan.TargetID {
 		return action.Result{Detail: text.Sprintf("%s is still terminating, and Unstick never forces a deletion", plan.Target)}, nil
 	}
 	var up []*state.Pod
@@ -213,7 +213,7 @@ func (DeletePod) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (actio
 		}
 	}
 	// A StatefulSet goes on to replace its other pods, so its count says nothing.
-	replacement := namesake
+	replacement := sameName
 	if replacement == nil && len(up) > expect.Bound {
 		replacement = slices.MaxFunc(up, func(a, b *state.Pod) int { return cmp.Or(a.Created.Compare(b.Created), byName(a, b)) })
 	}

@@ -82,7 +82,7 @@ func deletedPVCsOf(facts *diagnose.Facts, pods ...*state.Pod) (held []*corev1.Pe
 	return diagnose.Distinct(held)
 }
 
-// wouldLose is the reason against a deletion that is not for the sake of the PVC.
+// wouldLose is the reason to withhold a deletion that would, as a side effect, let a Terminating PVC go.
 func wouldLose(claim *corev1.PersistentVolumeClaim) text.Text {
 	return text.Sprintf("it holds %s, which has been deleted, and whose data may go with it", state.PVCs.RefTo(claim))
 }

@@ -52,7 +52,7 @@ func differenceOf(facts *diagnose.Facts, pod *state.Pod, next *corev1.Pod, cause
 			found = newRevision(facts, pod, next, stalled.PodCause)
 		case pod.Node == "" && isSuperseded(facts, pod) && len(placement.InfoOf(facts, facts.Model(), pod.Suspect).Feasible()) == 0:
 			found = newRevision(facts, pod, next, own.Cause)
-		case image != nil && slices.Contains(loginFaults, image.Fault):
+		case image != nil && slices.Contains(credentialFaults, image.Fault):
 			found = withPullSecrets(facts, pod, next)
 		case lacksSidecar(&own):
 			found = withSidecar(facts, pod)
@@ -131,8 +131,8 @@ func containersOf(spec *corev1.PodSpec) []corev1.Container {
 
 func accountOf(pod *corev1.Pod) string { return cmp.Or(pod.Spec.ServiceAccountName, "default") }
 
-// loginFaults are those that credentials could end.
-var loginFaults = []message.PullFault{message.PullDenied, message.PullMissingOrPrivate, message.PullRateLimited, message.PullUnexplained}
+// credentialFaults are those that credentials could end.
+var credentialFaults = []message.PullFault{message.PullDenied, message.PullMissingOrPrivate, message.PullRateLimited, message.PullUnexplained}
 
 // newPullSecrets returns those that admission would copy from the ServiceAccount to a new pod, if the pod has others or none.
 func newPullSecrets(facts *diagnose.Facts, pod *state.Pod) []corev1.LocalObjectReference {
@@ -189,8 +189,8 @@ func onAnotherNode(facts *diagnose.Facts, pod *state.Pod) difference {
 	switch {
 	case fault == nil:
 		return difference{}
-	case !fault.IsLeftBehind():
-		return difference{why: fault.Doubt}
+	case !fault.IsSpecificToNode():
+		return difference{why: fault.WhyUncertain}
 	}
 	return difference{how: text.Sprintf("stays off node %s, which %s", pod.Node, fault.What()), fault: fault}
 }

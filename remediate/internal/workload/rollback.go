@@ -43,7 +43,7 @@ func (Rollback) Propose(facts *diagnose.Facts, finding *diagnose.Finding, _ acti
 			continue
 		}
 		r := rollbackOf(facts, ref)
-		if r == nil || !r.mayEnd(finding) {
+		if r == nil || !r.mayFix(finding) {
 			continue
 		}
 		own := r.propose(finding)

@@ -14,15 +14,15 @@ import (
 	"github.com/unstick-bot/unstick/remediate/internal/gitops"
 )
 
-// comparedWhole reports whether every difference between the revisions can be told. A snapshot has left some out.
-func (r *rollback) comparedWhole() bool {
+// isFullyCompared reports whether every difference between the revisions can be told. A snapshot has left some out.
+func (r *rollback) isFullyCompared() bool {
 	return r.Current.Packed.Digests != "" && r.Previous.Packed.Digests != ""
 }
 
 // hiddenChanges names the first few parts of the template that differ and whose values are not shown, such as "variable MODE of web".
 func (r *rollback) hiddenChanges() (names []text.Text) {
 	const maxNamed = 10
-	if !r.comparedWhole() {
+	if !r.isFullyCompared() {
 		return nil
 	}
 	shown := r.Current.Settings.Differing(r.Previous.Settings)
@@ -51,7 +51,7 @@ func hasContainer(template *corev1.PodTemplateSpec, name string) bool {
 // describeChanges says in sentences what going back changes.
 func (r *rollback) describeChanges() text.Text {
 	var sentences []text.Text
-	// A finding shows only three. Whoever approves the way back needs to see the rest.
+	// A finding shows only three changes, but whoever approves the rollback needs to see the rest.
 	var shown []text.Text
 	for _, change := range r.Changes() {
 		shown = append(shown, change.Text())
@@ -63,7 +63,7 @@ func (r *rollback) describeChanges() text.Text {
 		sentences = append(sentences, text.Sprintf("It changes %s.", text.Join(shown, "; ")))
 	}
 	switch hidden := r.hiddenChanges(); {
-	case !r.comparedWhole():
+	case !r.isFullyCompared():
 		sentences = append(sentences, "The input does not show whether commands, environment values or annotations differ.")
 	case len(hidden) > 0:
 		sentences = append(sentences, text.Sprintf("These differ, and their values are not shown: %s.", text.Join(hidden, ", ")))
@@ -91,9 +91,9 @@ func (r *rollback) owner() *v1alpha1.Owner {
 }
 
 // edits turn the current template into the previous one. There are none if anything differs but images, resources, or the
-// timing, port or path of a probe: a part of the way back is a template that has never run.
+// timing, port or path of a probe: a partial rollback would give a template that has never run.
 func (r *rollback) edits() (edits []manifest.Edit) {
-	if !r.comparedWhole() || len(r.Current.Packed.Digests.Differing(r.Previous.Packed.Digests)) > 0 {
+	if !r.isFullyCompared() || len(r.Current.Packed.Digests.Differing(r.Previous.Packed.Digests)) > 0 {
 		return nil
 	}
 	// The time of a restart is set on the live object, and is in no repository.

@@ -20,7 +20,7 @@ import (
 	"github.com/unstick-bot/unstick/remediate/internal/action"
 )
 
-// rollback is the way back of one Deployment.
+// rollback is one Deployment's return to its previous revision.
 type rollback struct {
 	rollout.Revisions
 	facts     *diagnose.Facts
@@ -53,8 +53,8 @@ func rollbackOf(facts *diagnose.Facts, ref state.Ref) *rollback {
 	return &rollback{revisions, facts, ref.Namespace, templateOfRevision(revisions.Current), templateOfRevision(revisions.Previous)}
 }
 
-// mayEnd reports whether the finding holds up the current revision, and may have come with it.
-func (r *rollback) mayEnd(finding *diagnose.Finding) bool {
+// mayFix reports whether the finding holds up the current revision, and may have come with it.
+func (r *rollback) mayFix(finding *diagnose.Finding) bool {
 	isCurrent := func(ref state.Ref) bool {
 		pod := r.facts.Cluster.Pods.Get(ref.Namespace, ref.Name)
 		return ref == r.Deployment.Ref || ref.Is(state.Pods) && pod != nil && pod.Owner == r.Current.Ref
@@ -64,7 +64,7 @@ func (r *rollback) mayEnd(finding *diagnose.Finding) bool {
 		return false
 	}
 	if !underWay {
-		// A pod that works shows that the template can.
+		// If any pod of the current revision serves, its template is not the cause.
 		return r.MayExplain(r.facts, finding.Cause) && len(r.servingPods(r.Current)) == 0
 	}
 	switch finding.Cause {
@@ -138,7 +138,7 @@ func (r *rollback) propose(finding *diagnose.Finding) action.Proposal {
 			Changes: []v1alpha1.Change{{Field: replicaSetField, Before: r.Current.Name, After: r.Previous.Name}},
 		},
 		Summary:    text.Sprintf("roll %s back from revision %d to revision %d", r.Deployment.Ref, r.Current.Revision, r.Previous.Revision),
-		Check:      text.Sprintf("%s %s", r.standing(serving), r.describeChanges()).In(r.namespace),
+		Check:      text.Sprintf("%s %s", r.describePrevious(serving), r.describeChanges()).In(r.namespace),
 		Reversible: true, UndoNote: "Can be undone. It does not undo what the new pods have done, such as a migration.",
 		Owner:  r.owner(),
 		Expect: v1alpha1.Expectation{Workloads: []state.Ref{r.Deployment.Ref}},
@@ -169,7 +169,7 @@ func (r *rollback) whyNot(finding *diagnose.Finding) text.Text {
 		}
 	case *startup.ImageDetails:
 		hasImage := func(container corev1.Container) bool { return container.Image == details.Image }
-		pullsAlike := slices.Equal(r.from.Spec.ImagePullSecrets, r.to.Spec.ImagePullSecrets) || !slices.Contains(loginFaults, details.Fault)
+		pullsAlike := slices.Equal(r.from.Spec.ImagePullSecrets, r.to.Spec.ImagePullSecrets) || !slices.Contains(credentialFaults, details.Fault)
 		if pullsAlike && slices.ContainsFunc(containersOf(&r.to.Spec), hasImage) {
 			return "its pods need the same image"
 		}
@@ -209,8 +209,8 @@ func accessOf(spec *corev1.PodSpec) sets.Set[string] {
 	return access
 }
 
-// standing says whether the previous revision is serving, and what was found about the pods that it lacks. It follows "Checked:".
-func (r *rollback) standing(serving int) text.Text {
+// describePrevious says whether the previous revision is serving, and what was found about the pods that it lacks. It follows "Checked:".
+func (r *rollback) describePrevious(serving int) text.Text {
 	number, desired := r.Previous.Revision, int(r.Deployment.Desired)
 	switch {
 	case serving >= desired:

@@ -36,7 +36,7 @@ func simulateStart(
 	unseen := facts.GapsDuring(func() {
 		info := placement.InfoOf(facts, facts.Model().Without(gone...), next)
 		if fault != nil {
-			nodes, obstacle = fault.SoundNodesFor(facts, info)
+			nodes, obstacle = fault.HealthyNodesFor(facts, info)
 		} else {
 			nodes, obstacle = placement.NodesFor(facts, info)
 		}
