@@ -19,7 +19,6 @@ import (
 	"github.com/unstick-bot/unstick/cmd/config"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s/state"
-	"github.com/unstick-bot/unstick/remediate"
 	"github.com/unstick-bot/unstick/test/lab"
 	"github.com/unstick-bot/unstick/test/people"
 	"github.com/unstick-bot/unstick/test/standin/slack"
@@ -30,7 +29,6 @@ const (
 	grace            = 5 * time.Second
 	changesPerSecond = 50
 	cardSamples      = 20
-	clickSamples     = 9
 )
 
 var onCall = slack.User{ID: "U0ONCALL"}
@@ -87,7 +85,6 @@ func (l *filledLab) measureBot(t *testing.T, results *table) {
 	c := l.botConfig(t, botNamespace)
 	// Each problem is to get a card of its own.
 	c.GracePeriod.Duration, c.Storm.Incidents = grace, 1000
-	c.Policy.Actions = map[string]remediate.ActionPolicy{"label-node": {HourlyBudget: new(clickSamples)}}
 	b := startBot(t, l.env, c)
 	for _, w := range l.cluster.stuck {
 		b.card(t, w.name)
@@ -114,9 +111,6 @@ func (l *filledLab) measureBot(t *testing.T, results *table) {
 	}
 	judge("lab: /diagnose, during those changes", 0.2, b.ask(t, 200, l.cluster.shapes))
 	judge("lab: end of grace to card, during those changes", 3, l.timeCards(t, b))
-	stop()
-	clicks := l.timeClicks(t, b)
-	results.judge("lab: click to write", "2 s", median(clicks) <= 2, "median %.2f s, worst %.2f s of %d", median(clicks), slices.Max(clicks), len(clicks))
 	results.note("lab: bot, peak memory after all that", "%.0f MiB", b.peakMemory(t))
 }
 
@@ -163,32 +157,6 @@ func (l *filledLab) timeCards(t *testing.T, b slackBot) (seconds []float64) {
 		card := b.card(t, latecomer(i))
 		refused := state.PodCondition(must(pods.Get(t.Context(), latecomer(i), metav1.GetOptions{}))(t), corev1.PodScheduled)
 		seconds = append(seconds, card.Posted.Sub(refused.LastTransitionTime.Add(grace)).Seconds())
-	}
-	return seconds
-}
-
-// timeClicks approves one label after another, and watches for it on a node.
-func (l *filledLab) timeClicks(t *testing.T, b slackBot) (seconds []float64) {
-	var taken []string
-	for i := range clickSamples {
-		label := diagnose.ComputeClassLabel + "=" + latecomer(i)
-		var card slack.Message
-		// The card must have moved on from the nodes that earlier clicks labelled.
-		lab.WaitFor(t, "an offer to set "+label, func() bool {
-			card = b.card(t, "with "+label)
-			return !slices.ContainsFunc(taken, func(node string) bool { return strings.Contains(card.PlainText(), "label node "+node) })
-		})
-		nodes := must(l.Client.CoreV1().Nodes().Watch(t.Context(), metav1.ListOptions{LabelSelector: label, ResourceVersion: "0", TimeoutSeconds: new(int64(60))}))(t)
-		began := time.Now()
-		must(b.slack.Click(onCall, card, "approve"))(t)
-		node, written := (<-nodes.ResultChan()).Object.(*corev1.Node)
-		seconds = append(seconds, time.Since(began).Seconds())
-		nodes.Stop()
-		if !written {
-			t.Fatalf("no node got %s; the card says:\n%s", label, b.card(t, latecomer(i)).PlainText())
-		}
-		taken = append(taken, node.Name)
-		b.card(t, "placed 1 pod on "+node.Name)
 	}
 	return seconds
 }

@@ -13,7 +13,7 @@ func TestTargets(t *testing.T) {
 	if *unstickPath == "" {
 		t.Fatal("name the program with -unstick, as make bench does")
 	}
-	all := []string{"diagnose", "check", "drain", "watch", "bot", "cloud", "shapes", "scale", "files", "features", "pulls"}
+	all := []string{"diagnose", "check", "drain", "watch", "bot", "click", "fixes", "cloud", "shapes", "scale", "files", "features", "pulls"}
 	wanted := strings.Fields(*sections)
 	for _, name := range wanted {
 		if !slices.Contains(all, name) {
@@ -31,7 +31,7 @@ func TestTargets(t *testing.T) {
 			})
 		}
 	}
-	if slices.ContainsFunc(all[:5], chosen) {
+	if slices.ContainsFunc(all[:6], chosen) {
 		t.Run("lab", func(t *testing.T) {
 			l := fillLab(t)
 			run(t, "diagnose", l.measureDiagnose)
@@ -39,11 +39,13 @@ func TestTargets(t *testing.T) {
 			run(t, "drain", l.measureDrain)
 			run(t, "watch", l.measureWatch)
 			run(t, "bot", l.measureBot)
+			run(t, "click", l.measureClicks)
 		})
 	}
 	run(t, "cloud", measureCloud)
 	run(t, "shapes", measureShapes)
 	run(t, "scale", measureScale)
+	run(t, "fixes", measureFixes)
 	run(t, "files", measureFiles)
 	run(t, "features", measureFeatures)
 	run(t, "pulls", measurePullRequests)

@@ -16,8 +16,6 @@ type scaled struct {
 	command cost
 	// pass is in seconds, memory in MiB and busy in percent of a core.
 	pass, memory, busy float64
-	// check is what a click costs: the time to check the fix again, and the peak memory by then.
-	check cost
 }
 
 func measureScale(t *testing.T, results *table) {
@@ -32,7 +30,6 @@ func measureScale(t *testing.T, results *table) {
 	results.judge(what+"bot, peak with a relist", "under 400 MiB", large.memory < 400, "%.0f MiB", large.memory)
 	results.judge(what+"diagnose, memory", "under 400 MiB", large.command.memory < 400, "%.0f MiB, in %.1f s", large.command.memory, large.command.wall)
 	results.judge(what+"CPU time of a full pass", "under 1 s", large.pass < 1, "%.2f s", large.pass)
-	results.judge(what+"bot, peak with a fix checked", "under 400 MiB", large.check.memory < 400, "%.0f MiB, in %.1f s", large.check.memory, large.check.wall)
 	results.note(what+"bot, 50 pod changes a second", "%.0f%% of a core", large.busy)
 	growth := func(of, unit string, from, to float64) {
 		results.judge("replay: 1x to 10x, "+of, "at most 12x", to <= 12*from, "%.3g to %.3g %s: %s", from, to, unit, times(to/from))
@@ -69,7 +66,6 @@ func measureReplay(t *testing.T, s size) (result scaled) {
 	b.ask(t, 1, s.shapes)
 	b.settle(t)
 	result.memory = b.peakMemory(t)
-	result.check = measureCheck(t, env)
 	return result
 }
 
@@ -85,16 +81,4 @@ func (b slackBot) meanPass(t *testing.T, server *replay) (mean float64) {
 	}
 	t.Logf("passes of %.3f s", passes)
 	return mean
-}
-
-// measureCheck approves a fix in a dry run, which reads and diagnoses the cluster again as it would before a write.
-func measureCheck(t *testing.T, env []string) cost {
-	c := offlineConfig("checking")
-	c.Storm.Incidents, c.Policy.DryRun = 1000, true
-	b := startBot(t, env, c)
-	card := b.card(t, "label node ")
-	began := time.Now()
-	must(b.slack.Click(onCall, card, "approve"))(t)
-	b.awaitLog(t, "The change would have been to")
-	return cost{wall: time.Since(began).Seconds(), memory: b.peakMemory(t)}
 }

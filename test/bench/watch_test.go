@@ -61,7 +61,8 @@ func (l *filledLab) measureWatch(t *testing.T, results *table) {
 			if absent != nil {
 				results.note(p.what+when, "%.0f MiB; kwatch is not on PATH", p.ours.peakMemory(t))
 			} else {
-				results.judgeMemory(p.what+when, "kwatch", p.ours.peakMemory(t), p.theirs.peakMemory(t))
+				ours, theirs := p.ours.peakMemory(t), p.theirs.peakMemory(t)
+				results.judge(p.what+when, "6x smaller than kwatch", theirs >= 6*ours, "%.0f MiB against %.0f MiB: %s", ours, theirs, times(theirs/ours))
 			}
 		}
 	}
