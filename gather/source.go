@@ -94,6 +94,9 @@ func (s server) readAll(ctx context.Context, scope diagnose.Scope, kinds []*stat
 }
 
 func (s server) suspects(ctx context.Context, scope diagnose.Scope) (*state.Cluster, error) {
+	if pods := s.client.CachedPods(ctx); pods != nil {
+		return pods, nil
+	}
 	cluster, err := s.client.NotStarted(ctx, scope.Namespace, s.freshness)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package k8s
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -30,6 +31,7 @@ type Cache struct {
 	lastContact time.Time
 	// staleSince holds when each kind that has lost its watch was last known to be current.
 	staleSince map[*state.Kind]time.Time
+	pods       podWatch
 }
 
 // NewCache returns an empty cache, which Run fills.
@@ -165,20 +167,19 @@ func (c *Cache) listAndWatch(ctx context.Context, kind *state.Kind, tried func()
 		// A list that failed leaves nothing current, whatever its error.
 		routine := false
 		if err == nil {
-			c.change(func(cluster *state.Cluster) bool {
-				cluster.Adopt(kind, listed)
-				delete(c.staleSince, kind)
-				return true
-			})
+			watching, endWatch := context.WithCancelCause(ctx)
+			c.adopt(kind, listed, version, func() { endWatch(errRelist) })
 			tried()
-			err = c.watchFrom(ctx, kind, version)
+			err = c.watchFrom(watching, kind, version)
+			endWatch(nil)
+			c.losePosition(kind)
 			if kind.Optional() && IsNotFound(err) {
 				c.markCurrent(kind)
 				apiserver.Sleep(ctx, crdPollInterval)
 				continue
 			}
 			c.markStale(kind)
-			routine = apiserver.NeedsList(err)
+			routine = apiserver.NeedsList(err) || errors.Is(context.Cause(watching), errRelist)
 		}
 		if ctx.Err() != nil {
 			break
@@ -193,6 +194,19 @@ func (c *Cache) listAndWatch(ctx context.Context, kind *state.Kind, tried func()
 	if c.isReadable(kind) {
 		c.markUnreadable(kind, context.Cause(ctx))
 	}
+}
+
+// adopt replaces a kind with a new list of it. relist ends the watch that is about to start from there.
+func (c *Cache) adopt(kind *state.Kind, listed *state.Cluster, version string, relist func()) {
+	c.change(func(cluster *state.Cluster) bool {
+		cluster.Adopt(kind, listed)
+		delete(c.staleSince, kind)
+		if kind == state.Pods {
+			c.pods.relist, c.pods.listedAt = relist, time.Now()
+			c.pods.moveTo(positionAt(version, len(cluster.Pods)))
+		}
+		return true
+	})
 }
 
 func (c *Cache) successor(kind *state.Kind) *state.Cluster {
@@ -210,6 +224,9 @@ func (c *Cache) isReadable(kind *state.Kind) bool {
 func (c *Cache) apply(kind *state.Kind, event watch.EventType, object state.Object) {
 	c.change(func(cluster *state.Cluster) bool {
 		key := state.Key{Namespace: object.GetNamespace(), Name: object.GetName()}
+		if kind == state.Pods {
+			defer func() { c.pods.advance(positionAt(object.GetResourceVersion(), len(cluster.Pods))) }()
+		}
 		if event == watch.Deleted {
 			return kind.Remove(cluster, key)
 		}
@@ -247,10 +264,16 @@ func (c *Cache) watchFrom(ctx context.Context, kind *state.Kind, version string)
 	if err != nil {
 		return err
 	}
+	due := time.Now()
 	// The kind counts as stale while its watch is being resumed.
 	start := func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 		c.markStale(kind)
+		began := time.Now()
 		watcher, err := source.watch(ctx, options)
+		if err != nil || time.Since(due).Abs() > renewalSlack { // guard: pod watch that was cut
+			c.losePosition(kind)
+		}
+		due = began.Add(time.Duration(*options.TimeoutSeconds) * time.Second)
 		if err == nil {
 			c.markCurrent(kind)
 		}

@@ -30,21 +30,26 @@ func (c *Client) list(
 	return c.listTo(ctx, passingTo(kind, each), namespace, options)
 }
 
-// listTo asks for each page while the one before it arrives, so that the server need not wait for the client.
 func (c *Client) listTo(ctx context.Context, to receiver, namespace string, options metav1.ListOptions) (version string, err error) {
 	source, err := c.sourceOf(to.kind, namespace)
 	if err != nil {
 		return "", err
 	}
+	version, err = source.listTo(ctx, to, options)
+	return version, c.conn.Explain(err, "list them")
+}
+
+// listTo asks for each page while the one before it arrives, so that the server need not wait for the client.
+func (s source) listTo(ctx context.Context, to receiver, options metav1.ListOptions) (version string, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	next, err := source.open(ctx, options)
+	next, err := s.open(ctx, options)
 	for err == nil && next.Continue != "" {
 		arriving := next
 		options.Continue, options.ResourceVersion = arriving.Continue, ""
 		var asking errgroup.Group
 		asking.Go(func() (err error) {
-			next, err = source.open(ctx, options)
+			next, err = s.open(ctx, options)
 			return err
 		})
 		if err = arriving.passTo(to); err != nil {
@@ -55,7 +60,7 @@ func (c *Client) listTo(ctx context.Context, to receiver, namespace string, opti
 	if err == nil {
 		err = next.passTo(to)
 	}
-	return next.ResourceVersion, c.conn.Explain(err, "list them")
+	return next.ResourceVersion, err
 }
 
 // open gives a page apiserver.RequestTimeout to be read.
@@ -109,6 +114,11 @@ func (c *Client) Read(ctx context.Context, kind *state.Kind, namespace string) *
 
 // ReadAsOf is Read for a caller that may not need the very latest.
 func (c *Client) ReadAsOf(ctx context.Context, kind *state.Kind, namespace string, freshness Freshness) *state.Cluster {
+	if kind == state.Pods {
+		if pods := c.CachedPods(ctx); pods != nil {
+			return pods
+		}
+	}
 	within := ""
 	if kind.Scope == state.OwnNamespace {
 		within = namespace

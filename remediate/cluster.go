@@ -12,7 +12,7 @@ import (
 
 // Cluster is one cluster and the means to read and change it.
 type Cluster struct {
-	// Live reads past every cache.
+	// Live sees every write that was made before it was asked.
 	Live   gather.Gatherer
 	Kube   *k8s.Client
 	Clouds *gather.Clients

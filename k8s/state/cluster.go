@@ -189,6 +189,9 @@ func (c *Cluster) Adopt(kind *Kind, from *Cluster) {
 	kind.share(c, from)
 	c.setManagers(kind, from.managers[kind])
 	c.SetCoverage(kind, from.Coverage(kind))
+	if from.shared[kind] {
+		from.shareTable(kind, c)
+	}
 }
 
 // Clone returns a copy that later changes to either do not reach. It marks c's tables as shared, so it needs exclusive access to c.

@@ -84,7 +84,7 @@ var (
 
 // Put is Pods.Put for an encoded pod. It does not keep the bytes.
 func (l *PodLoader) Put(encoded []byte) error {
-	if held := l.Into.unchanged(encoded); held != nil {
+	if held := l.Into.replaces.SamePod(encoded); held != nil {
 		store(l.Into, podsOf, Key{held.Namespace, held.Name}, held)
 		return nil
 	}
@@ -114,14 +114,14 @@ func (l *PodLoader) Put(encoded []byte) error {
 	return nil
 }
 
-// unchanged returns the pod's record from the previous list, if its UID and resource version are the same.
-func (c *Cluster) unchanged(encoded []byte) *Pod {
+// SamePod returns the record of an encoded pod, or of its metadata alone, if the UID and resource version are the same. c may be nil.
+func (c *Cluster) SamePod(encoded []byte) *Pod {
 	const metadata, name, namespace, uid, version = 1, 1, 3, 5, 6
-	if c.replaces == nil {
+	if c == nil {
 		return nil
 	}
 	meta := fieldOf(encoded, metadata)
-	held := c.replaces.Pods.Get(string(fieldOf(meta, namespace)), string(fieldOf(meta, name)))
+	held := c.Pods.Get(string(fieldOf(meta, namespace)), string(fieldOf(meta, name)))
 	if held == nil || held.Version == 0 {
 		return nil
 	}
