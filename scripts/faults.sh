@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: [SEED=1] [RUNS=210] [ONLY=17,42] [WIDTH=16] scripts/faults.sh
+# Usage: [SEED=1] [RUNS=215] [ONLY=17,42] [WIDTH=16] scripts/faults.sh
 # Plays the fault runs that docs/contributing/safety-tests.md describes. The last line gives the counts.
 set -euo pipefail
 cd "$(dirname "$0")/../test/faults"

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-const fullRuns = 210
+const fullRuns = 215
 
 var (
 	patienceFlag = flag.Duration("patience", 4*time.Minute, "how long a run may wait for any one thing; only a failing run spends it")
@@ -38,6 +38,8 @@ func TestEachKindOfFault(t *testing.T) {
 	add(raiseGKELimit, contest, before, press, undoPhase)
 	add(grantBucket, editOtherField, before, theWrite, fixPhase)
 	add(addReplica, lostReply, after, theWrite, undoPhase)
+	add(deletePod, stalledWatch, after, approvalShown, fixPhase)
+	add(labelNode, unseenPod, after, approvalShown, fixPhase)
 	// How long a failover takes is only reported here, since a loaded machine may stall for any time.
 	t.Log(summarise(newBench(t).playAll(t, scripts, len(scripts))))
 }

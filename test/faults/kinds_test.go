@@ -35,6 +35,13 @@ var (
 
 	brokenWatches  = &kind{name: "broken watches", strike: func(r *run, _ *exchange) { r.breakWatches() }}
 	expiredWatches = &kind{name: "expired watches", strike: expireWatches}
+	stalledWatch   = &kind{name: "a stalled watch of pods", strike: func(r *run, _ *exchange) { time.AfterFunc(stallLasts, r.podWatch.begin()) }}
+	// The watch never recovers, so only the check before the write can see the new pod.
+	unseenPod = &kind{name: "a stalled watch of pods, and a pod that defeats the fix", strike: func(r *run, _ *exchange) {
+		r.podWatch.begin()
+		r.asPerson(r.crowd)
+		r.seen.contestedAt = time.Now()
+	}}
 
 	droppedSocket = &kind{name: "Slack dropping the socket", strike: func(r *run, _ *exchange) { r.slack.Disconnect() }}
 	redelivery    = &kind{name: "Slack redelivering the clicks", strike: func(r *run, _ *exchange) { r.pressAgain() }}
@@ -55,6 +62,8 @@ var (
 	}}
 	editOtherField = &kind{name: "a person changing another field", strike: func(r *run, _ *exchange) { r.asPerson(r.editOtherField) }}
 )
+
+const stallLasts = 5 * time.Second
 
 func killReplica(_ *run, x *exchange) { x.from.process.Kill() }
 

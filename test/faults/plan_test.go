@@ -41,7 +41,7 @@ func (f fault) suits(s *scenario) bool {
 		return false
 	case f.phase == undoPhase && f.at == approvalShown && s.makeUndoDue != nil:
 		return false
-	case f.kind == contest && s.contest == nil, f.kind == editOtherField && s.editOtherField == nil:
+	case f.kind == contest && s.contest == nil, f.kind == editOtherField && s.editOtherField == nil, f.kind == unseenPod && s.crowd == nil:
 		return false
 	case f.kind == contest || f.kind == editOtherField:
 		// Nothing can stop a write that is already on its way, unless the server checks it.
@@ -70,6 +70,8 @@ func everyFault() (faults []fault) {
 	add([]*kind{apiRestart}, after, fixPhase, approvalShown, recheck, intentStored, theWrite, saveStored)
 	add([]*kind{apiRestart}, after, undoPhase, theWrite)
 	add([]*kind{brokenWatches, expiredWatches}, after, fixPhase, cardPost, approvalShown, theWrite)
+	add([]*kind{stalledWatch}, after, fixPhase, approvalShown, intentStored, theWrite)
+	add([]*kind{unseenPod}, after, fixPhase, approvalStored, approvalShown)
 	add([]*kind{droppedSocket, redelivery}, after, fixPhase, approvalShown, theWrite)
 	add([]*kind{redelivery}, after, undoPhase, theWrite)
 	add([]*kind{slackLimited, slackFailing}, before, fixPhase, cardPost, threadPost, cardEdit)

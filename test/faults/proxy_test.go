@@ -116,6 +116,9 @@ func (r *run) forward(x *exchange) (*http.Response, error) {
 	case trackerService:
 	}
 	response, err := transport.RoundTrip(request)
+	if err == nil && x.isWatch() && x.resource() == "pods" {
+		response.Body = r.podWatch.of(ctx, response.Body)
+	}
 	if err != nil || x.isWatch() {
 		return response, err
 	}

@@ -48,6 +48,8 @@ type run struct {
 	cloudTurn sync.Mutex
 	cloudLogs cloudLogs
 
+	podWatch stall
+
 	mutex sync.Mutex
 	progress
 }

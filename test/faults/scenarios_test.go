@@ -28,6 +28,8 @@ type scenario struct {
 
 	// contest changes what the plan is about, and editOtherField another field of the same target. Either may be nil.
 	contest, editOtherField func(*run)
+	// crowd adds a pod that keeps the stuck ones off the fix's node. It may be nil.
+	crowd func(*run)
 	// conditional is set where the server refuses a write whose target has changed since it was read.
 	conditional bool
 	// rereads is set where the action reads again between the intent and the write.
@@ -68,6 +70,10 @@ var labelNode = &scenario{
 		r.patch(nodesPath+r.own("fit-1"), fmt.Sprintf(`{"metadata": {"labels": {%q: "other"}}}`, classLabel))
 	},
 	editOtherField: func(r *run) { r.patch(nodesPath+r.own("fit-1"), teamLabel) },
+	crowd: func(r *run) {
+		r.apply(`{apiVersion: v1, kind: Pod, metadata: {name: large, namespace: ml},
+  spec: {nodeName: fit-1, containers: [{name: main, image: example.com/large:1, resources: {requests: {cpu: "30"}}}]}}`)
+	},
 }
 
 var uncordonNode = &scenario{
@@ -79,6 +85,11 @@ var uncordonNode = &scenario{
 		r.patch(nodesPath+r.own("only"), fmt.Sprintf(`{"spec": {"unschedulable": %t}}`, r.fault.phase == undoPhase))
 	},
 	editOtherField: func(r *run) { r.patch(nodesPath+r.own("only"), teamLabel) },
+	crowd: func(r *run) {
+		r.apply(`{apiVersion: v1, kind: Pod, metadata: {name: loner, namespace: shop},
+  spec: {nodeName: only, containers: [{name: main, image: example.com/loner:1}], affinity: {podAntiAffinity: {
+    requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: ` + runKey + `, labelSelector: {matchLabels: {app: web}}}]}}}}`)
+	},
 }
 
 const claimObject = "persistentvolumeclaims/" + populator.Claim

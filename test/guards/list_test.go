@@ -22,6 +22,16 @@ var guards = map[string]guard{
 	"budget":                           {false, "TestEachGuardStopsTheWrite"},
 	"one request for a regional quota": {false, "TestClustersInOneRegionDoNotAskForAQuotaTogether"},
 
+	"pod watch has caught up":        {false, "TestAWatchProvesThePodsOnlyOnceItHasReachedTheServersVersion"},
+	"unbroken pod watch":             {false, "TestAWatchProvesThePodsOnlyOnceItHasReachedTheServersVersion"},
+	"pod watch that was cut":         {false, "TestAWatchProvesThePodsOnlyOnceItHasReachedTheServersVersion"},
+	"pod watch ahead of the server":  {false, "TestAWatchProvesThePodsOnlyOnceItHasReachedTheServersVersion"},
+	"as many pods as the server had": {true, "TestAWatchProvesThePodsOnlyOnceItHasReachedTheServersVersion"},
+	"pods of the same cluster":       {true, "TestAWatchProvesThePodsOnlyOnceItHasReachedTheServersVersion"},
+	"cached pods are the server's":   {true, "TestAListOfVersionsProvesThePodsOnlyIfAllAreTheSame"},
+	"each cached pod's version":      {false, "TestAListOfVersionsProvesThePodsOnlyIfAllAreTheSame"},
+	"no cached pod has been deleted": {true, "TestAListOfVersionsProvesThePodsOnlyIfAllAreTheSame"},
+
 	"enough approvals":                    {false, "TestEachGuardStopsTheWrite"},
 	"approval of this plan":               {true, "TestEachGuardStopsTheWrite"},
 	"expiry":                              {false, "TestEachGuardStopsTheWrite"},
