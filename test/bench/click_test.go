@@ -33,10 +33,8 @@ func (l *filledLab) measureClicks(t *testing.T, results *table) {
 		fixes[i].card = b.card(t, "with "+fix.label)
 	}
 	b.settle(t)
-	var fetches []float64
-	for range 11 {
-		fetches = append(fetches, l.fetchPods(t).wall)
-	}
+	fetch, _ := l.fetchPods(t)
+	fetches := []float64{fetch}
 
 	judge := func(what string, fixes []labelFix) {
 		var clicks []float64
