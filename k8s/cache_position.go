@@ -56,9 +56,9 @@ func (w *podWatch) moveTo(next position) {
 	}
 }
 
-// advance follows an event.
+// advance follows an event. Only a new list makes an unknown position known again.
 func (w *podWatch) advance(next position) {
-	if !w.at.known() || next.version <= w.at.version {
+	if next.version <= w.at.version || !w.at.known() { // guard: unbroken pod watch
 		next = position{}
 	}
 	w.moveTo(next)
@@ -156,7 +156,7 @@ func (c *Cache) podsIfCaughtUp(f *follower, now head) (pods *state.Cluster, deci
 // sharesHistory reports whether nothing so far shows that the watch follows another history than the one that led to the head.
 // Versions of different histories do not compare.
 func (f *follower) sharesHistory(now head, held state.Table[*state.Pod]) bool {
-	if slices.Contains(f.passed, position{}) { // guard: unbroken pod watch
+	if slices.Contains(f.passed, position{}) {
 		return false
 	}
 	// The first position was taken before the head was read, so only another history can have put it ahead.
