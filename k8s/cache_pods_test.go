@@ -119,6 +119,10 @@ func TestAWatchProvesThePodsOnlyOnceItHasReachedTheServersVersion(t *testing.T) 
 	change := func(version string) func(*podServer) {
 		return func(s *podServer) { s.send(watch.Modified, "b", version) }
 	}
+	cutAndResumed := func(s *podServer) {
+		s.cut()
+		s.send(watch.Modified, "b", "15")
+	}
 	uncounted := headAt("20", 2, "uid-a")
 	uncounted.RemainingItemCount = nil
 	for name, test := range map[string]struct {
@@ -140,7 +144,7 @@ func TestAWatchProvesThePodsOnlyOnceItHasReachedTheServersVersion(t *testing.T) 
 
 		"the watch is silent":                {headAt("20", 2, "uid-a"), nothing, nothing, 0},
 		"it lags":                            {headAt("20", 2, "uid-a"), nothing, change("19"), 0},
-		"it was cut and resumed":             {headAt("20", 2, "uid-a"), (*podServer).cut, change("21"), 0},
+		"it was cut and resumed":             {headAt("20", 2, "uid-a"), cutAndResumed, change("21"), 0},
 		"its versions have gone back":        {headAt("20", 2, "uid-a"), change("9"), change("21"), 0},
 		"its versions are no numbers":        {headAt("20", 2, "uid-a"), nothing, change("abc"), 0},
 		"etcd was restored to before it":     {headAt("5", 2, "uid-a"), nothing, change("21"), 0},
