@@ -34,7 +34,7 @@ import (
 
 const shopChannel, bankChannel, lobby = "C0SHOP", "C0BANK", standin.UninvitedChannelID
 
-// The ids of buttons, as Slack sends them back.
+// The ids of buttons, as Slack sends them back. They are repeated here on purpose: posted cards hold them, so a change must fail a test.
 const (
 	detailsAction     = "details"
 	acknowledgeAction = "acknowledge"

@@ -2,11 +2,11 @@ package agree
 
 import (
 	"fmt"
-	"os"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"github.com/unstick-bot/unstick/test/lab"
 )
 
 const (
@@ -18,8 +18,8 @@ const (
 )
 
 func TestAgree(t *testing.T) {
-	pods, seed := setting(t, "UNSTICK_AGREE_PODS", 150), setting(t, "UNSTICK_AGREE_SEED", 1)
-	first := setting(t, "UNSTICK_AGREE_WORLD", 1)
+	pods, seed := lab.IntFromEnv(t, "UNSTICK_AGREE_PODS", 150), lab.IntFromEnv(t, "UNSTICK_AGREE_SEED", 1)
+	first := lab.IntFromEnv(t, "UNSTICK_AGREE_WORLD", 1)
 	end := first + (pods+podsPerWorld-1)/podsPerWorld
 	counts := &tally{counts: map[entry]int{}}
 	t.Cleanup(func() { judgeBalance(t, counts, pods) })
@@ -65,16 +65,4 @@ func judgeBalance(t *testing.T, counts *tally, pods int) {
 	if missing := counts.missing(); len(missing) > 0 {
 		t.Errorf("these never came up: %v", missing)
 	}
-}
-
-func setting(t *testing.T, name string, fallback int) int {
-	text := os.Getenv(name)
-	if text == "" {
-		return fallback
-	}
-	value, err := strconv.Atoi(text)
-	if err != nil || value < 1 {
-		t.Fatalf("%s is %q; set it to a whole number above zero", name, text)
-	}
-	return value
 }

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/unstick-bot/unstick/diagnose/device"
+	"github.com/unstick-bot/unstick/test/lab"
 )
 
 const (
@@ -22,8 +23,8 @@ const (
 
 // TestAgreeOnClaims is TestAgree with devices on the nodes, and ResourceClaims on every pod.
 func TestAgreeOnClaims(t *testing.T) {
-	pods, seed := setting(t, "UNSTICK_AGREE_CLAIMS", 50), setting(t, "UNSTICK_AGREE_SEED", 1)
-	first := setting(t, "UNSTICK_AGREE_WORLD", 1)
+	pods, seed := lab.IntFromEnv(t, "UNSTICK_AGREE_CLAIMS", 50), lab.IntFromEnv(t, "UNSTICK_AGREE_SEED", 1)
+	first := lab.IntFromEnv(t, "UNSTICK_AGREE_WORLD", 1)
 	counts := &tally{counts: map[entry]int{}}
 	s := newStage(t, counts)
 	for _, driver := range []string{gpuDriver, nicDriver} {

@@ -1,7 +1,6 @@
 package agree
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/remediate"
+	"github.com/unstick-bot/unstick/remediate/filejournal"
 )
 
 var policy = &remediate.Policy{Actions: map[string]remediate.ActionPolicy{"uncordon-node": {Mode: remediate.Approve}}}
@@ -65,7 +65,10 @@ func (s *stage) applyFix(t trial) {
 	}
 	fix := fixes[0]
 	executor := &remediate.Executor{Policy: policy, Now: anHourOn}
-	receipt, err := executor.Start(s.ctx, remediate.Request{Cluster: s.product, Journal: &journal{}, Offer: fix.Offer, Consent: remediate.Consent{Operator: v1alpha1.Principal{Provider: v1alpha1.ProviderLocal, ID: "test"}}})
+	receipt, err := executor.Start(s.ctx, remediate.Request{
+		Cluster: s.product, Journal: filejournal.Journal{Dir: s.t.TempDir()}, Offer: fix.Offer,
+		Consent: remediate.Consent{Operator: v1alpha1.Principal{Provider: v1alpha1.ProviderLocal, ID: "test"}},
+	})
 	s.must(err)
 	before := t.predicted.cluster.Nodes.Named(fix.Plan.Target.Name)
 	if before.Spec.Unschedulable {
@@ -125,19 +128,4 @@ func (s *stage) labelEachNode(t trial, key, value string) {
 		s.tally.add("fix", "label-node withheld: nodes tried")
 	}
 	s.waitUntilNodesSeen()
-}
-
-// journal keeps the receipt of one change in memory.
-type journal struct{ receipts remediate.History }
-
-func (j *journal) History(context.Context) (remediate.History, error) { return j.receipts, nil }
-
-func (j *journal) Begin(_ context.Context, receipt *v1alpha1.Receipt) error {
-	j.receipts = append(j.receipts, *receipt)
-	return nil
-}
-
-func (j *journal) Save(_ context.Context, receipt *v1alpha1.Receipt) error {
-	*j.receipts.Find(receipt.ID) = *receipt
-	return nil
 }

@@ -3,9 +3,7 @@ package deploys
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strconv"
 	"testing"
 	"time"
 
@@ -16,12 +14,13 @@ import (
 	"github.com/unstick-bot/unstick/gather"
 	"github.com/unstick-bot/unstick/k8s"
 	"github.com/unstick-bot/unstick/test/deploys/verdict"
+	"github.com/unstick-bot/unstick/test/lab"
 )
 
 const scenariosPerLab = 50
 
 func TestCheckAgreesWithTheControllers(t *testing.T) {
-	total, seed, first := setting(t, "UNSTICK_DEPLOYS", 20), setting(t, "UNSTICK_DEPLOY_SEED", 1), setting(t, "UNSTICK_DEPLOY_FIRST", 1)
+	total, seed, first := lab.IntFromEnv(t, "UNSTICK_DEPLOYS", 20), lab.IntFromEnv(t, "UNSTICK_DEPLOY_SEED", 1), lab.IntFromEnv(t, "UNSTICK_DEPLOY_FIRST", 1)
 	var scenarios []*scenario
 	for number := first; number < first+total; number++ {
 		scenarios = append(scenarios, newScenario(seed, number))
@@ -31,17 +30,6 @@ func TestCheckAgreesWithTheControllers(t *testing.T) {
 		t.Run(fmt.Sprintf("seed %d from %d", seed, batch[0].number), func(t *testing.T) { newStage(t, batch).compare(tally) })
 	}
 	tally.Conclude(t)
-}
-
-func setting(t *testing.T, name string, fallback int) int {
-	if os.Getenv(name) == "" {
-		return fallback
-	}
-	value, err := strconv.Atoi(os.Getenv(name))
-	if err != nil || value < 1 {
-		t.Fatalf("set %s to a whole number above zero", name)
-	}
-	return value
 }
 
 // compare predicts every release before it applies any.

@@ -3,10 +3,8 @@ package evictions
 import (
 	"fmt"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +21,7 @@ import (
 	"github.com/unstick-bot/unstick/gather"
 	"github.com/unstick-bot/unstick/k8s"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/test/lab"
 	"github.com/unstick-bot/unstick/test/scenario"
 )
 
@@ -33,8 +32,8 @@ const (
 )
 
 func TestDrainBlockedAgreesWithTheEvictionAPI(t *testing.T) {
-	total, seed := setting(t, "UNSTICK_EVICTION_CASES", 40), setting(t, "UNSTICK_EVICTION_SEED", 1)
-	first := setting(t, "UNSTICK_EVICTION_FIRST", 1)
+	total, seed := lab.IntFromEnv(t, "UNSTICK_EVICTION_CASES", 40), lab.IntFromEnv(t, "UNSTICK_EVICTION_SEED", 1)
+	first := lab.IntFromEnv(t, "UNSTICK_EVICTION_FIRST", 1)
 	var all []drainCase
 	for number := first; number < first+total; number++ {
 		all = append(all, newCase(seed, number))
@@ -54,17 +53,6 @@ func TestDrainBlockedAgreesWithTheEvictionAPI(t *testing.T) {
 			t.Errorf("%q never came up", name)
 		}
 	}
-}
-
-func setting(t *testing.T, name string, fallback int) int {
-	if os.Getenv(name) == "" {
-		return fallback
-	}
-	value, err := strconv.Atoi(os.Getenv(name))
-	if err != nil || value < 1 {
-		t.Fatalf("set %s to a whole number above zero", name)
-	}
-	return value
 }
 
 func (s stage) play(cases []drainCase, counts map[string]int) {

@@ -3,20 +3,20 @@ package karpenter
 import (
 	"fmt"
 	"maps"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/unstick-bot/unstick/test/lab"
 )
 
 // scenariosPerRound share one lab and one Karpenter, and so do their waiting together.
 const scenariosPerRound = 36
 
 func TestAgreeWithKarpenter(t *testing.T) {
-	wanted, seed := setting(t, "UNSTICK_AGREE_PODS", 1), setting(t, "UNSTICK_AGREE_SEED", 1)
+	wanted, seed := lab.IntFromEnv(t, "UNSTICK_AGREE_PODS", 1), lab.IntFromEnv(t, "UNSTICK_AGREE_SEED", 1)
 	counts := tally{}
-	for round, pods := setting(t, "UNSTICK_AGREE_ROUND", 1), 0; pods < wanted; round++ {
+	for round, pods := lab.IntFromEnv(t, "UNSTICK_AGREE_ROUND", 1), 0; pods < wanted; round++ {
 		var scenarios []*scenario
 		for i := range scenariosPerRound {
 			s := drawScenario(seed, (round-1)*scenariosPerRound+i)
@@ -50,16 +50,4 @@ func (counts tally) String() string {
 		fmt.Fprintf(&out, "%5d  %s\n", counts[name], name)
 	}
 	return out.String()
-}
-
-func setting(t *testing.T, name string, fallback int) int {
-	text := os.Getenv(name)
-	if text == "" {
-		return fallback
-	}
-	value, err := strconv.Atoi(text)
-	if err != nil || value < 1 {
-		t.Fatalf("%s is %q; set it to a whole number above zero", name, text)
-	}
-	return value
 }

@@ -13,13 +13,14 @@ import (
 	"github.com/unstick-bot/unstick/check"
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/test/deploys/verdict"
+	"github.com/unstick-bot/unstick/test/lab"
 	"github.com/unstick-bot/unstick/test/lab/manifest"
 	"github.com/unstick-bot/unstick/test/standin/aws"
 )
 
 // Each scenario is deployed twice: onto empty NodePools, and then as a rolling update on the nodes that Karpenter has launched.
 func TestCheckOfADeployAgreesWithKarpenter(t *testing.T) {
-	count, seed := setting(t, "UNSTICK_DEPLOYS", 12)/2, setting(t, "UNSTICK_AGREE_SEED", 1)
+	count, seed := lab.IntFromEnv(t, "UNSTICK_DEPLOYS", 12)/2, lab.IntFromEnv(t, "UNSTICK_AGREE_SEED", 1)
 	var all []*scenario
 	for i := range count {
 		// Limits come up in every other scenario, since they are what a rollout adds to the question.

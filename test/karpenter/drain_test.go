@@ -16,6 +16,7 @@ import (
 	"github.com/unstick-bot/unstick/check"
 	"github.com/unstick-bot/unstick/check/drain"
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/test/lab"
 )
 
 // plannedDrain is what Unstick said of the drain of some of a scenario's nodes, and how things stood then.
@@ -26,7 +27,7 @@ type plannedDrain struct {
 }
 
 func TestDrainsAgreeWithKarpenter(t *testing.T) {
-	wanted, seed := setting(t, "UNSTICK_AGREE_DRAINS", 8), setting(t, "UNSTICK_AGREE_SEED", 1)
+	wanted, seed := lab.IntFromEnv(t, "UNSTICK_AGREE_DRAINS", 8), lab.IntFromEnv(t, "UNSTICK_AGREE_SEED", 1)
 	var scenarios []*scenario
 	// Some scenarios never get a node, and so have nothing to drain.
 	for i := range wanted * 2 {

@@ -1,12 +1,12 @@
 package karpenter
 
 import (
-	"context"
 	"fmt"
 	"time"
 
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/remediate"
+	"github.com/unstick-bot/unstick/remediate/filejournal"
 )
 
 var policy = &remediate.Policy{Actions: map[string]remediate.ActionPolicy{
@@ -57,7 +57,7 @@ func (o *observation) fixesFor(s *scenario) (fixes []remediate.Fix) {
 func (j *judge) apply(s *scenario, seen *observation, fix remediate.Fix) (written bool) {
 	executor := &remediate.Executor{Policy: policy, Now: time.Now}
 	receipt, err := executor.Start(j.t.Context(), remediate.Request{
-		Cluster: j.product, Journal: &journal{}, Offer: fix.Offer,
+		Cluster: j.product, Journal: filejournal.Journal{Dir: j.t.TempDir()}, Offer: fix.Offer,
 		Consent: remediate.Consent{Operator: v1alpha1.Principal{Provider: v1alpha1.ProviderLocal, ID: "test"}},
 	})
 	if err == nil && receipt.Outcome != v1alpha1.Verifying {
@@ -87,19 +87,4 @@ func (j *judge) checkFix(s *scenario, fix remediate.Fix, before, after *observat
 	}
 	j.t.Logf("%s: the fix to %s promised %d pods and placed %d", s.name, fix.Summary, fix.Expect.Placed, placed)
 	j.disagree(s, after, fault)
-}
-
-// journal keeps the receipt of one change in memory.
-type journal struct{ receipts remediate.History }
-
-func (j *journal) History(context.Context) (remediate.History, error) { return j.receipts, nil }
-
-func (j *journal) Begin(_ context.Context, receipt *v1alpha1.Receipt) error {
-	j.receipts = append(j.receipts, *receipt)
-	return nil
-}
-
-func (j *journal) Save(_ context.Context, receipt *v1alpha1.Receipt) error {
-	*j.receipts.Find(receipt.ID) = *receipt
-	return nil
 }

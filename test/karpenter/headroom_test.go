@@ -19,6 +19,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/headroom"
 	"github.com/unstick-bot/unstick/diagnose/karpenter"
 	"github.com/unstick-bot/unstick/remediate"
+	"github.com/unstick-bot/unstick/test/lab"
 	"github.com/unstick-bot/unstick/test/standin/aws"
 )
 
@@ -33,9 +34,9 @@ const limitedPoolsPerRound = 10
 
 // Unstick says that a pool has room for N more nodes. Karpenter must then launch N, and refuse the next for the reason given.
 func TestHeadroomIsKarpenters(t *testing.T) {
-	seed, first := setting(t, "UNSTICK_AGREE_SEED", 1), setting(t, "UNSTICK_AGREE_ROUND", 1)
+	seed, first := lab.IntFromEnv(t, "UNSTICK_AGREE_SEED", 1), lab.IntFromEnv(t, "UNSTICK_AGREE_ROUND", 1)
 	counts := tally{}
-	for round := first; round < first+setting(t, "UNSTICK_HEADROOM_ROUNDS", 1); round++ {
+	for round := first; round < first+lab.IntFromEnv(t, "UNSTICK_HEADROOM_ROUNDS", 1); round++ {
 		t.Run(fmt.Sprintf("seed-%d-round-%d", seed, round), func(t *testing.T) {
 			c := startCluster(t)
 			c.fillAndOverfill(drawGrowths(c.account, rand.New(rand.NewPCG(uint64(seed), uint64(round))), round), counts)

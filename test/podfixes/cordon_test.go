@@ -210,10 +210,7 @@ func TestWhereCordonNodeIsOffered(t *testing.T) {
 		stranded.with(func(p *pod) { p.spec = app("web:1") + ", volumes: [{name: v, csi: {driver: " + driver + "}}]" }),
 		warning(stranded, "FailedMount", `MountVolume.SetUp failed for volume "v" : driver name `+driver+` not found in the list of registered CSI drivers`))
 
-	for name, test := range map[string]struct {
-		objects        []string
-		says, withheld string
-	}{
+	checkProposals(t, "cordon-node", map[string]proposalCase{
 		"the second node of twenty":      {objects: plus(lostDevice, pool("", 18, 1)...), says: "cordon node a"},
 		"a pool beside one with cordons": {objects: plus(lostDevice, pool("karpenter.sh/nodepool: other", 3, 2)...), says: "cordon node a"},
 		"a kubelet that finds no room":   {objects: plus(lostDevice, rejections("ReplicaSet/web", "a", "OutOfcpu", "")...), says: "cordon node a"},
@@ -239,17 +236,5 @@ func TestWhereCordonNodeIsOffered(t *testing.T) {
 		"a DaemonSet's pods": {
 			objects: plus(rejectedOn("DaemonSet/agent", "a", ""), node("a", "", ""), node("b", "", "")), withheld: "go to a cordoned node too",
 		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := newRig(t, "cordon-node", test.objects...)
-			if test.says != "" {
-				r.run(r.offer(test.says))
-				return
-			}
-			offers, withheld := r.assess()
-			if r.mustSay(withheld, test.withheld); len(offers) > 0 {
-				t.Errorf("offered to %s", offers[0].Summary)
-			}
-		})
-	}
+	})
 }

@@ -167,10 +167,7 @@ func TestWhereDeletePodIsOffered(t *testing.T) {
 		return pod{name: "web-y", owner: "ReplicaSet/web", node: "b", created: created, status: ready}.String()
 	}
 
-	for name, test := range map[string]struct {
-		objects        []string
-		says, withheld string
-	}{
+	checkProposals(t, "delete-pod", map[string]proposalCase{
 		"a request that has been lowered": {
 			objects: plus(nodes, statefulSet(1, "", requesting("1")), web0.with(func(p *pod) { p.node, p.spec, p.status = "", requesting("8"), unschedulable })),
 			says:    "the cpu request of app from 8 to 1",
@@ -223,19 +220,7 @@ func TestWhereDeletePodIsOffered(t *testing.T) {
 		"a pod that a partition holds back": {
 			objects: plus(corrected, statefulSet(1, "updateStrategy: {rollingUpdate: {partition: 1}}", app("web:2"))), withheld: "nothing shows that its replacement",
 		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := newRig(t, "delete-pod", test.objects...)
-			if test.says != "" {
-				r.run(r.offer(test.says))
-				return
-			}
-			offers, withheld := r.assess()
-			if r.mustSay(withheld, test.withheld); len(offers) > 0 {
-				t.Errorf("offered to %s", offers[0].Summary)
-			}
-		})
-	}
+	})
 }
 
 func TestEachTeamIsOfferedItsOwnPod(t *testing.T) {

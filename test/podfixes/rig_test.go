@@ -216,3 +216,26 @@ func TestEachIsOffUntilThePolicyTurnsItOn(t *testing.T) {
 		r.mustHaveWritten()
 	}
 }
+
+// proposalCase is a cluster, and a part of either the offer or the reason why it is withheld.
+type proposalCase struct {
+	objects        []string
+	says, withheld string
+}
+
+// checkProposals also runs each fix that is offered.
+func checkProposals(t *testing.T, action string, cases map[string]proposalCase) {
+	for name, test := range cases {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, action, test.objects...)
+			if test.says != "" {
+				r.run(r.offer(test.says))
+				return
+			}
+			offers, withheld := r.assess()
+			if r.mustSay(withheld, test.withheld); len(offers) > 0 {
+				t.Errorf("offered to %s", offers[0].Summary)
+			}
+		})
+	}
+}

@@ -127,9 +127,6 @@ func (g *Guest) WaitFor(t testing.TB, what string, done func() bool) {
 	}
 }
 
-// ConsolePath names the file that holds the logs of the kernel, containerd and the kubelet.
-func (g *Guest) ConsolePath() string { return g.qemu.LogPath() }
-
 // builtDir finds what scripts/guest.sh has built, from any package's folder.
 func builtDir(t testing.TB) string {
 	t.Helper()

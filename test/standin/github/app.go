@@ -47,7 +47,7 @@ func (s *Server) RevokeAppTokens() { s.Locked(func() { clear(s.app.tokens) }) }
 func (s *Server) serveApp() {
 	s.app.tokens = map[string][]string{}
 	s.Handle("GET "+api+"/repos/{owner}/{name}/installation", tracker.GetToken, asApp(func(r tracker.Request) tracker.Reply {
-		if s.git[nameOf(r)] == nil {
+		if s.Repositories[nameOf(r)] == nil {
 			return failure(http.StatusNotFound)
 		}
 		return ok(object{"id": json.Number(installationID)})
@@ -66,7 +66,7 @@ func (s *Server) createToken(r tracker.Request) tracker.Reply {
 	if err := r.Decode(&given); err != nil || len(given.Repositories) == 0 || given.Permissions.Contents == "" {
 		return invalid("the token is not narrowed to its repositories, their contents and their pull requests")
 	}
-	for name, repository := range s.git {
+	for name, repository := range s.Repositories {
 		if settings := repository.Settings(); strings.HasSuffix(name, "/"+given.Repositories[0]) && (settings.ReadOnly || settings.NoPullRequests) {
 			return refuse(http.StatusUnprocessableEntity, "The permissions requested are not granted to this installation.")
 		}

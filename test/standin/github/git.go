@@ -10,27 +10,10 @@ import (
 	"github.com/unstick-bot/unstick/test/standin/tracker"
 )
 
-// AddRepository makes a Git repository, owner/name, with the files on its default branch.
-func (s *Server) AddRepository(name string, files gitrepo.Files) *gitrepo.Repository {
-	repository := gitrepo.New(s.URL, name, files)
-	s.Locked(func() { s.git[name] = repository })
-	s.HandlePage("/"+name+"/pull/{number}", repository.Page("GitHub"))
-	return repository
-}
-
-// Close stops the server, and removes its Git repositories.
-func (s *Server) Close() {
-	s.Server.Close()
-	for _, repository := range s.git {
-		repository.Remove()
-	}
-}
-
 type gitHandler func(tracker.Request, *gitrepo.Repository) tracker.Reply
 
 // serveGit has no way to move a ref or to merge, so a client that tries is at fault.
 func (s *Server) serveGit() {
-	s.git = map[string]*gitrepo.Repository{}
 	handle := func(verb, path string, method tracker.Method, handler gitHandler) {
 		s.Handle(verb+" "+api+"/repos/{owner}/{name}"+path, method, s.inRepository(handler))
 	}
@@ -54,7 +37,7 @@ func (s *Server) inRepository(handler gitHandler) func(tracker.Request) tracker.
 	return func(r tracker.Request) tracker.Reply {
 		token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
 		scope, ofApp := s.app.tokens[token]
-		repository := s.git[nameOf(r)]
+		repository := s.Repositories[nameOf(r)]
 		switch {
 		case token != Token && !ofApp:
 			return refuse(http.StatusUnauthorized, "Bad credentials")
@@ -213,7 +196,7 @@ func (s *Server) linkToArchive(r tracker.Request, repository *gitrepo.Repository
 }
 
 func (s *Server) getArchive(r tracker.Request) tracker.Reply {
-	switch repository := s.git[nameOf(r)]; {
+	switch repository := s.Repositories[nameOf(r)]; {
 	case r.Header.Get("Authorization") != "":
 		return invalid("the token was sent on to where a redirect led")
 	case repository == nil || r.URL.Query().Get("token") != archiveToken || !repository.Has("commit", r.PathValue("sha")):

@@ -33,18 +33,17 @@ type Options struct {
 
 // Server is one repository. Its methods are safe for concurrent use.
 type Server struct {
-	*tracker.Server
+	*gitrepo.Host
 	options   Options
 	creations []time.Time
-	git       map[string]*gitrepo.Repository
 	app       app
 }
 
 // Start serves an empty repository on a free loopback port.
 func Start(options Options) *Server {
-	s := &Server{Server: tracker.Start(tracker.Vendor{Name: "GitHub", Failure: failure, Limited: limited}), options: options}
+	s := &Server{Host: gitrepo.StartHost(tracker.Vendor{Name: "GitHub", Failure: failure, Limited: limited}, "/pull/"), options: options}
 	s.Handle("GET "+api+"/repos/{owner}/{name}", tracker.GetProject, func(r tracker.Request) tracker.Reply {
-		if s.git[nameOf(r)] != nil {
+		if s.Repositories[nameOf(r)] != nil {
 			return s.inRepository(s.getGitRepository)(r)
 		}
 		return s.forIssues(s.getRepository)(r)

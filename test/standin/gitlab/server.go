@@ -15,14 +15,11 @@ import (
 const Token = "glpat-stand-in"
 
 // Server holds projects. Its methods are safe for concurrent use.
-type Server struct {
-	*tracker.Server
-	projects map[string]*gitrepo.Repository
-}
+type Server struct{ *gitrepo.Host }
 
 // Start serves on a free loopback port. It has no way to merge or to move a branch, so a client that tries is at fault.
 func Start() *Server {
-	s := &Server{Server: tracker.Start(tracker.Vendor{Name: "GitLab", Failure: failure, Limited: limited}), projects: map[string]*gitrepo.Repository{}}
+	s := &Server{Host: gitrepo.StartHost(tracker.Vendor{Name: "GitLab", Failure: failure, Limited: limited}, "/-/merge_requests/")}
 	s.handle("GET", "", tracker.GetProject, getProject)
 	s.handle("GET", "/repository/branches/{branch}", tracker.GetBranch, getBranch)
 	s.handle("DELETE", "/repository/branches/{branch}", tracker.DeleteBranch, deleteBranch)
@@ -37,22 +34,6 @@ func Start() *Server {
 	return s
 }
 
-// AddRepository makes a project, such as acme/platform/deploy, with the files on its default branch.
-func (s *Server) AddRepository(name string, files gitrepo.Files) *gitrepo.Repository {
-	repository := gitrepo.New(s.URL, name, files)
-	s.Locked(func() { s.projects[name] = repository })
-	s.HandlePage("/"+name+"/-/merge_requests/{number}", repository.Page("GitLab"))
-	return repository
-}
-
-// Close stops the server, and removes its repositories.
-func (s *Server) Close() {
-	s.Server.Close()
-	for _, repository := range s.projects {
-		repository.Remove()
-	}
-}
-
 func (s *Server) handle(verb, path string, method tracker.Method, handler func(tracker.Request, *gitrepo.Repository) tracker.Reply, parameters ...string) {
 	s.Handle(verb+" /api/v4/projects/{id}"+path, method, func(r tracker.Request) tracker.Reply {
 		for name := range r.URL.Query() {
@@ -60,7 +41,7 @@ func (s *Server) handle(verb, path string, method tracker.Method, handler func(t
 				return invalid("unknown parameter " + name)
 			}
 		}
-		switch repository := s.projects[r.PathValue("id")]; {
+		switch repository := s.Repositories[r.PathValue("id")]; {
 		case r.Header.Get("Authorization") != "Bearer "+Token:
 			return failure(http.StatusUnauthorized)
 		case repository == nil:
