@@ -34,7 +34,7 @@ func (p Providers) FailedScaleUps(facts *diagnose.Facts, u *scheduling.Unschedul
 		u.Workload, tried.GroupName(), why)
 	if setup, named := SetupErrorIn(text.Strings(QuoteFailures(failures))); named && (i < 0 || setup.Action != "" || setup.Name != "") {
 		tried.Refused = &setup
-		finding.Summary = text.Sprintf("The autoscaler cannot grow %s for %s: %s.", tried.GroupName(), u.Workload, SetupClause(setup))
+		finding.Summary = text.Sprintf("The autoscaler cannot grow %s for %s: %s.", tried.GroupName(), u.Workload, DescribeSetupError(setup))
 		finding.Advice = append([]diagnose.Advice{{Text: text.Plain(SetupAdvice(setup))}}, finding.Advice...)
 	}
 	onlyTimedOut := i >= 0 && tried.Refused == nil && !slices.ContainsFunc(failures, func(failure Failure) bool {
@@ -74,7 +74,7 @@ func (p Providers) FaultsReported(facts *diagnose.Facts, u *scheduling.Unschedul
 	return findings
 }
 
-// NodeNeverCame finds pods for which the autoscaler asked for a node long ago, if none has joined and it has said nothing since.
+// NodeNeverCame finds pods for which the autoscaler asked for a node long ago, if none has joined and it has reported nothing since.
 func NodeNeverCame(facts *diagnose.Facts, u *scheduling.Unschedulable, report *Report) []diagnose.Finding {
 	asked := report.UnderWay
 	if asked == nil || facts.Age(asked.Last) <= diagnose.NodeStartTime || lastJoined(facts).After(asked.Last) {
@@ -165,12 +165,7 @@ func QuotaNamed(failures []Failure) (message.CloudQuota, bool) {
 func (p Providers) quotaReported(facts *diagnose.Facts, u *scheduling.Unschedulable, failures []Failure, tried ScaleUpDetails) diagnose.Finding {
 	if said, named := QuotaNamed(failures); named {
 		quota := cloudlimit.ReportedQuota(facts, said)
-		return diagnose.Finding{
-			Cause: cloudlimit.Quota, Subject: cloudlimit.QuotaRef(quota.Metric), Details: quota,
-			Summary: text.Sprintf("%s has no room for %s.", quota.Title(), tried.NodeFor(u)),
-			Advice: []diagnose.Advice{{Text: "Ask for a higher quota, or free some. The autoscaler then tries again within 30 min. See the quota:",
-				Command: p.ShowQuota(quota)}},
-		}
+		return quota.Refuses(tried.NodeFor(u), "The autoscaler then tries again within 30 min.", p.ShowQuota(quota))
 	}
 	own := p.match(facts, u, failures)
 	if own.UnnamedQuota != nil {

@@ -56,16 +56,16 @@ func (c GroupCheck) candidates(facts *diagnose.Facts, u *scheduling.Unschedulabl
 	}
 	suited, ruledOut := u.SuitableNodes(), c.RuledOut(facts, u)
 	return slices.DeleteFunc(slices.Clone(report.Groups), func(group message.NodeGroup) bool {
-		unsuited := group.Registered > 0 && !MayBeMeant(u, report, suited, group.Name)
+		unsuited := group.Registered > 0 && !MaySuit(u, report, suited, group.Name)
 		return unsuited || slices.Contains(ruledOut, group.Name)
 	})
 }
 
 // emptyGroupRefused explains a refusal by the groups at zero that may suit the pods.
 func emptyGroupRefused(facts *diagnose.Facts, u *scheduling.Unschedulable, report *Report, empty []message.NodeGroup) []diagnose.Finding {
-	closed := slices.IndexFunc(empty, func(group message.NodeGroup) bool { return group.Max == 0 })
-	if closed >= 0 && report.Refusal.AtMax > 0 && len(u.SuitableNodes()) == 0 {
-		full := &ScaleUpDetails{Group: path.Base(empty[closed].Name)}
+	maxZero := slices.IndexFunc(empty, func(group message.NodeGroup) bool { return group.Max == 0 })
+	if maxZero >= 0 && report.Refusal.AtMax > 0 && len(u.SuitableNodes()) == 0 {
+		full := &ScaleUpDetails{Group: path.Base(empty[maxZero].Name)}
 		// The autoscaler skips such a group before it tries the pods there, so the blockers stay.
 		return append([]diagnose.Finding{{
 			Cause: NodeGroupMax, Subject: full.Subject(u), Details: full,

@@ -22,10 +22,10 @@ func (p Providers) Refused(facts *diagnose.Facts, u *scheduling.Unschedulable) [
 		return nil
 	}
 	suited := u.SuitableNodes()
-	meant := func(group string) bool { return MayBeMeant(u, report, suited, group) }
+	maySuit := func(group string) bool { return MaySuit(u, report, suited, group) }
 	backingOff := report.Refusal.BackingOff > 0
 	failures := report.FailuresOf(func(group string) bool {
-		return (report.Attempted && len(report.Tried) == 0 || backingOff) && meant(group) || len(suited.Having(MemberOf(group))) > 0
+		return (report.Attempted && len(report.Tried) == 0 || backingOff) && maySuit(group) || len(suited.Having(MemberOf(group))) > 0
 	})
 	unlisted := backingOff && len(report.Failures) == 0 && (len(suited) > 0 || report.Attempted)
 
@@ -57,8 +57,8 @@ func MemberOf(group string) fit.Trait {
 	return fit.Trait{Name: "group " + group, Has: func(node *corev1.Node) bool { return inGroup(node, group) }}
 }
 
-// MayBeMeant reports whether a group may be intended for the pods. It is false if the group's nodes do not suit them.
-func MayBeMeant(u *scheduling.Unschedulable, report *Report, suited fit.FilterResults, group string) bool {
+// MaySuit reports whether a new node of the group may suit the pods. It is false if the group's present nodes do not.
+func MaySuit(u *scheduling.Unschedulable, report *Report, suited fit.FilterResults, group string) bool {
 	if len(u.Nodes.Having(MemberOf(group))) > 0 {
 		return len(suited.Having(MemberOf(group))) > 0
 	}

@@ -41,7 +41,7 @@ func NodesKeepFailing(facts *diagnose.Facts, u *scheduling.Unschedulable) []diag
 		Related: []state.Ref{state.Nodes.RefTo(node)},
 		Summary: text.Sprintf("%s has waited %s for a node of %s. %d joined and were removed before it could use them, and %s is the next.",
 			u.Workload, text.Duration(facts.Age(u.Pod.Created)), group.GroupName(), earlier, node.Name),
-		Evidence: []text.Text{nodehealth.WhatItLacks(facts, node)},
+		Evidence: []text.Text{nodehealth.WhyNotStarted(facts, node)},
 		Advice: []diagnose.Advice{diagnose.NodePodsAdvice(facts, node.Name,
 			"The next node will most likely fail too. Before it goes, find the agent that does not start on it, and read its log:")},
 	}}

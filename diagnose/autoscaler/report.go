@@ -151,11 +151,11 @@ func IgnoreReports(facts *diagnose.Facts) {
 	diagnose.Memo(facts, statusKey{}, func() *message.AutoscalerStatus { return &message.AutoscalerStatus{} })
 }
 
-// FailuresOf returns the failures on the pods, and those of the groups that were tried or for which meant returns true.
-func (r *Report) FailuresOf(meant func(group string) bool) []Failure {
+// FailuresOf returns the failures on the pods, and those of the groups that were tried or for which maySuit returns true.
+func (r *Report) FailuresOf(maySuit func(group string) bool) []Failure {
 	return slices.DeleteFunc(slices.Clone(r.Failures), func(failure Failure) bool {
 		tried := slices.ContainsFunc(r.Tried, func(group string) bool { return SameGroup(group, failure.Group) })
-		return !failure.onPod && !tried && !meant(failure.Group)
+		return !failure.onPod && !tried && !maySuit(failure.Group)
 	})
 }
 

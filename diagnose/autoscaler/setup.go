@@ -24,11 +24,11 @@ func SetupErrorIn(errors []string) (first message.SetupError, named bool) {
 
 // CannotLaunchFor gives the summary for a node group or NodePool whose setup the cloud refuses.
 func CannotLaunchFor(by state.Ref, u *scheduling.Unschedulable, setup message.SetupError) text.Text {
-	return text.Sprintf("%s cannot launch a node for %s: %s.", by, u.Workload, SetupClause(setup))
+	return text.Sprintf("%s cannot launch a node for %s: %s.", by, u.Workload, DescribeSetupError(setup))
 }
 
-// SetupClause gives "role karpenter is denied iam:PassRole on role nodes", or "subnet subnet-0a1 cannot be used".
-func SetupClause(setup message.SetupError) string {
+// DescribeSetupError gives "role karpenter is denied iam:PassRole on role nodes", or "subnet subnet-0a1 cannot be used".
+func DescribeSetupError(setup message.SetupError) string {
 	if !setup.Denied {
 		return setupResource(setup) + " cannot be used"
 	}

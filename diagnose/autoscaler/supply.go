@@ -22,8 +22,8 @@ func Serves(pod *corev1.Pod) bool { return schedulinghelper.PodPriority(pod) >= 
 // ReportedGroups returns the groups in the autoscaler's status.
 func ReportedGroups(facts *diagnose.Facts) []message.NodeGroup { return nodeGroups(facts, false) }
 
-// HasSpoken reports whether some event shows that an autoscaler runs, for a cluster where its status cannot be found.
-func HasSpoken(facts *diagnose.Facts) bool {
+// HasEvents reports whether some event shows that an autoscaler runs, for a cluster where its status cannot be found.
+func HasEvents(facts *diagnose.Facts) bool {
 	facts.Has(state.Events)
 	type key struct{}
 	return diagnose.Memo(facts, key{}, func() bool {

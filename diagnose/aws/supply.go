@@ -18,7 +18,7 @@ import (
 // Supply returns the nodes that the cluster autoscaler could add for the pod from the Auto Scaling groups that it manages.
 func Supply(facts *diagnose.Facts, info *fit.PodInfo) (offer supply.Offer, known bool) {
 	report := &autoscaler.Report{Groups: autoscaler.ReportedGroups(facts)}
-	if len(report.Groups) == 0 && !autoscaler.HasSpoken(facts) {
+	if len(report.Groups) == 0 && !autoscaler.HasEvents(facts) {
 		return offer, false
 	}
 	u := &scheduling.Unschedulable{Info: info}

@@ -26,7 +26,7 @@ type scaleUpOptions struct {
 	providers autoscaler.Providers
 	// The nodes that would take the pods: of pools that do not autoscale, of those at their maximum,
 	// of those with room, and of pools that would have to be created.
-	fixed, full, open, creatable nodeList
+	fixed, full, growable, creatable nodeList
 }
 
 func (c CapacityCheck) optionsFor(facts *diagnose.Facts, cluster *cloud.GKECluster, u *scheduling.Unschedulable) *scaleUpOptions {
@@ -41,13 +41,13 @@ func (c CapacityCheck) optionsFor(facts *diagnose.Facts, cluster *cloud.GKEClust
 		case PoolSize(facts, node) >= node.Pool.Autoscaling.Max:
 			o.full = append(o.full, node)
 		default:
-			o.open = append(o.open, node)
+			o.growable = append(o.growable, node)
 		}
 	}
 	o.creatable = o.creation.nodesFor(cluster, u.Info)
-	candidates := o.open
-	if len(o.open) == 0 || o.mayCreatePools() {
-		candidates = slices.Concat(o.open, o.creatable)
+	candidates := o.growable
+	if len(o.growable) == 0 || o.mayCreatePools() {
+		candidates = slices.Concat(o.growable, o.creatable)
 	}
 	o.limits = o.report.LimitsFor(u, candidates.models())
 	return o
@@ -95,18 +95,18 @@ func (c CapacityCheck) Explain(facts *diagnose.Facts, u *scheduling.Unschedulabl
 		return diagnose.FirstAnswer([]diagnose.Rule[*scheduling.Unschedulable]{c.creationFailedUnseen, c.quotaOfNodes, classTainted}, facts, u)
 	}
 	o := c.optionsFor(facts, cluster, u)
-	if autoscaled := len(o.full)+len(o.open) > 0 || o.mayCreatePools() || o.creation.selected; autoscaled {
+	if autoscaled := len(o.full)+len(o.growable) > 0 || o.mayCreatePools() || o.creation.selected; autoscaled {
 		if findings := autoscaler.BelowPriorityCutoff(facts, u); findings != nil {
 			return findings
 		}
 	}
 	notCreated, chosen := o.creationFailures(facts)
-	possible := o.open
+	possible := o.growable
 	if o.createsPools() || len(notCreated) > 0 {
 		possible = slices.Concat(possible, chosen, o.creatable)
 	}
-	failures := slices.Concat(o.report.FailuresOf(func(group string) bool { return len(o.ofGroups(o.open, group)) > 0 }), notCreated)
-	failing := len(failures) > 0 || o.report.Refusal.BackingOff > 0 && len(o.report.Failures) == 0 && len(o.open) > 0
+	failures := slices.Concat(o.report.FailuresOf(func(group string) bool { return len(o.ofGroups(o.growable, group)) > 0 }), notCreated)
+	failing := len(failures) > 0 || o.report.Refusal.BackingOff > 0 && len(o.report.Failures) == 0 && len(o.growable) > 0
 
 	switch {
 	case failing && o.retriesWithinQuota(facts, failures, possible):
@@ -116,7 +116,7 @@ func (c CapacityCheck) Explain(facts *diagnose.Facts, u *scheduling.Unschedulabl
 		return u.ExplainedBy(o.failed(facts, failures, possible)...)
 	case len(o.full) > 0 && o.limits.OnNodeCount():
 		return u.ExplainedBy(o.providers.ClusterLimitReported(facts, u, o.report, o.limits))
-	case len(o.full) > 0 && (len(possible) == 0 || len(o.open) == 0 && o.report.Refusal.AtMax > 0):
+	case len(o.full) > 0 && (len(possible) == 0 || len(o.growable) == 0 && o.report.Refusal.AtMax > 0):
 		return u.ExplainedBy(o.poolAtMax(facts))
 	case o.limits.CapacityQuota() != "" && (len(possible) > 0 || o.wantsAutoprovisioning()):
 		return u.ExplainedBy(o.capacityQuotaReached(facts, possible)...)
@@ -159,7 +159,7 @@ func (o *scaleUpOptions) tried(facts *diagnose.Facts, failures []autoscaler.Fail
 	}
 	zones := autoscaler.ZonesFailed(failures)
 	inZone := func(node Node) bool { return len(zones) == 0 || slices.Contains(zones, node.Zone) }
-	for _, nodes := range []nodeList{named, o.open.where(inZone), possible.where(inZone), o.full.where(inZone)} {
+	for _, nodes := range []nodeList{named, o.growable.where(inZone), possible.where(inZone), o.full.where(inZone)} {
 		if len(nodes) > 0 {
 			return nodes
 		}
@@ -250,7 +250,7 @@ func (o *scaleUpOptions) notAdded(facts *diagnose.Facts, possible nodeList) []di
 		return o.Waiting(text.Sprintf("%s waits for GKE to add a node.", o.Workload))
 	}
 	// A pool that GKE could create is Unstick's estimate, and the refusal speaks against it.
-	if o.report.Refused != nil && len(o.open) == 0 {
+	if o.report.Refused != nil && len(o.growable) == 0 {
 		if findings := o.tainted(facts); findings != nil {
 			return findings
 		}

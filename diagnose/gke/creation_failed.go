@@ -16,7 +16,7 @@ import (
 
 // creationFailures returns the recent failures of pools that GKE tried to create for the pods, and the nodes that it tried.
 func (o *scaleUpOptions) creationFailures(facts *diagnose.Facts) (failures []autoscaler.Failure, tried nodeList) {
-	if len(o.open) > 0 || !o.mayCreatePools() || o.limits.ClusterWide() {
+	if len(o.growable) > 0 || !o.mayCreatePools() || o.limits.ClusterWide() {
 		return nil, nil
 	}
 	if len(o.creatable) > 0 && len(o.withinLimits(facts, o.creatable)) == 0 {
@@ -35,16 +35,16 @@ func (o *scaleUpOptions) creationFailures(facts *diagnose.Facts) (failures []aut
 	for _, failure := range o.report.NotCreated {
 		machineType := message.CreatedPoolMachine(failure.Group)
 		nodes := o.creatableLike(machineType)
-		meant := len(nodes) > 0
+		forThesePods := len(nodes) > 0
 		switch {
 		case len(o.creatable) == 0:
 			// Unstick does not know every machine family.
-			meant = meant || ownAttempt
+			forThesePods = forThesePods || ownAttempt
 		case machineType == "":
 			// On Autopilot the pool's name has no machine type.
-			meant = ownAttempt || declined && !o.namesOtherMachine(facts, failure)
+			forThesePods = ownAttempt || declined && !o.namesOtherMachine(facts, failure)
 		}
-		if meant {
+		if forThesePods {
 			failures, tried = append(failures, failure), append(tried, nodes...)
 		}
 	}

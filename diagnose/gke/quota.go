@@ -194,7 +194,7 @@ func (c CapacityCheck) quotaOfNodes(facts *diagnose.Facts, u *scheduling.Unsched
 			nodes = nodeList{{Shape: shape, Node: scheduling.FreshNode(suited.First())}}
 		}
 	}
-	failures := report.FailuresOf(func(group string) bool { return autoscaler.MayBeMeant(u, report, suited, group) })
+	failures := report.FailuresOf(func(group string) bool { return autoscaler.MaySuit(u, report, suited, group) })
 	computed := nodeQuotaExceeded(facts, u, nodes, autoscaler.WithFault(failures, message.OverQuota))
 	if computed == nil {
 		return reported

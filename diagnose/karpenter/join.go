@@ -45,15 +45,15 @@ func NodeOnItsWay(facts *diagnose.Facts, u *scheduling.Unschedulable) []diagnose
 
 // firstAsked returns when Karpenter first asked for a node for the pods. It keeps asking while its nodes are of no use, so the
 // first time counts, unless that node went to other pods.
-func (w *podReport) firstAsked(facts *diagnose.Facts) time.Time {
-	first := w.nominations.Where(func(nomination *state.Event) bool {
-		node := w.taken[nomination]
+func (r *podReport) firstAsked(facts *diagnose.Facts) time.Time {
+	first := r.nominations.Where(func(nomination *state.Event) bool {
+		node := r.usedByOthers[nomination]
 		return node == nil || !runsWorkloads(facts, node)
 	}).FirstSeen()
-	if !first.IsZero() || len(w.claims) == 0 {
+	if !first.IsZero() || len(r.claims) == 0 {
 		return first
 	}
-	newest := slices.MaxFunc(w.claims, func(a, b *custom.NodeClaim) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
+	newest := slices.MaxFunc(r.claims, func(a, b *custom.NodeClaim) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
 	return newest.CreationTimestamp.Time
 }
 
@@ -76,7 +76,7 @@ func nodeNeverJoined(facts *diagnose.Facts, u *scheduling.Unschedulable, report 
 			if abandonedIn(poolName) {
 				finding.Evidence = []text.Text{text.Sprintf("NodeClaim %s before it was removed, and had not joined either.",
 					message.NominatedClaim(abandoned.Message))}
-				noteEarlyDeaths(facts, u, report, &finding)
+				noteEarlyTerminations(facts, u, report, &finding)
 			}
 			return u.ExplainedBy(finding)
 		}
@@ -90,7 +90,7 @@ func nodeNeverJoined(facts *diagnose.Facts, u *scheduling.Unschedulable, report 
 	launched := slices.ContainsFunc(report.claims, func(claim *custom.NodeClaim) bool { return claim.Has("Launched") })
 	if abandoned != nil && !launched && facts.Age(abandoned.Last) < 2*renominateTime {
 		finding := NotJoined(facts, " for "+u.Workload.Text(), poolOfNomination(abandoned), abandoned.First, nil)
-		noteEarlyDeaths(facts, u, report, &finding)
+		noteEarlyTerminations(facts, u, report, &finding)
 		return u.ExplainedBy(finding)
 	}
 	return nil
@@ -101,7 +101,7 @@ func poolOfNomination(nomination *state.Event) string {
 }
 
 // abandonedLaunch returns the nomination for the last NodeClaim that was removed without its instance having joined, once that has
-// gone on for long: with one NodeClaim that timed out, or with a row of instances that died. Otherwise it returns nil.
+// gone on for long: with one NodeClaim that timed out, or with a series of instances that were terminated. Otherwise it returns nil.
 func abandonedLaunch(facts *diagnose.Facts, report podReport) *state.Event {
 	var last *state.Event
 	since := facts.Now
@@ -109,7 +109,7 @@ func abandonedLaunch(facts *diagnose.Facts, report podReport) *state.Event {
 		name := message.NominatedClaim(nomination.Message)
 		claim := facts.Cluster.NodeClaims.Named(name)
 		joined := message.NominatedNode(nomination.Message) != "" || claim != nil && claim.Has("Registered")
-		refused := slices.ContainsFunc(launchFailures(facts), func(failure *state.Event) bool { return failure.Object.Name == name })
+		refused := namesClaim(launchFailures(facts), name)
 		if name == "" || joined || since.Sub(nomination.Last) > registrationTime+renominateTime {
 			return nil
 		}
@@ -131,15 +131,15 @@ func abandonedLaunch(facts *diagnose.Facts, report podReport) *state.Event {
 	return nil
 }
 
-// noteEarlyDeaths rewords the finding where NodeClaims follow each other faster than Karpenter's timeout.
+// noteEarlyTerminations rewords the finding where NodeClaims follow each other faster than Karpenter's timeout.
 // The cloud is then ending the instances, and their access to the cluster is not in question.
-func noteEarlyDeaths(facts *diagnose.Facts, u *scheduling.Unschedulable, report podReport, finding *diagnose.Finding) {
-	const row = 3
+func noteEarlyTerminations(facts *diagnose.Facts, u *scheduling.Unschedulable, report podReport, finding *diagnose.Finding) {
+	const minClaims = 3
 	var claims []string
 	first, last := facts.Now, time.Time{}
 	for _, nomination := range report.nominations {
 		name := message.NominatedClaim(nomination.Message)
-		refused := slices.ContainsFunc(launchFailures(facts), func(failure *state.Event) bool { return failure.Object.Name == name })
+		refused := namesClaim(launchFailures(facts), name)
 		if poolOfNodeClaim(name) != finding.Subject.Name || nomination.Object != u.Pod.Ref() || refused {
 			continue
 		}
@@ -147,13 +147,13 @@ func noteEarlyDeaths(facts *diagnose.Facts, u *scheduling.Unschedulable, report 
 		first, last = slices.MinFunc([]time.Time{first, nomination.First}, time.Time.Compare), cmp.Or(last, nomination.First)
 	}
 	count := len(diagnose.Distinct(claims))
-	if count < row || last.Sub(first)/time.Duration(count-1) > registrationTime/2 {
+	if count < minClaims || last.Sub(first)/time.Duration(count-1) > registrationTime/2 {
 		return
 	}
 	finding.Summary = text.Sprintf("%s has launched %d instances for %s in %s. Each was gone within about %s, and none has joined the cluster.",
 		finding.Subject, count, u.Workload, text.Duration(facts.Age(first)), text.Duration(last.Sub(first)/time.Duration(count-1)))
 	finding.Advice[0].Text = "The cloud ends them before they can join. Find one, and read why it was terminated:"
-	if pool := facts.Cluster.NodePools.Named(finding.Subject.Name); pool != nil && withClass(facts, pool).OnEC2() {
+	if pool := facts.Cluster.NodePools.Named(finding.Subject.Name); pool != nil && PoolWithClass(facts, pool).OnEC2() {
 		finding.Advice = []diagnose.Advice{{
 			Text: "EC2 ends them before they can join, most often because the KMS key of an encrypted volume may not be used. Read its reason:",
 			Command: aws.Command(facts, "ec2", "describe-instances", "--filters", "Name=tag:"+nodepool.PoolLabel+",Values="+pool.Name,

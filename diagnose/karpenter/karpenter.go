@@ -22,7 +22,7 @@ func Blocked(facts *diagnose.Facts, u *scheduling.Unschedulable) []diagnose.Find
 	report, needs := reportOn(facts, u), needsOf(facts, u.Info)
 	var trials []*poolTrial
 	for _, object := range pools {
-		if pool := withClass(facts, object); pool.Match(needs).Count() == 0 {
+		if pool := PoolWithClass(facts, object); pool.Match(needs).Count() == 0 {
 			trials = append(trials, tryPool(facts, pool, needs, report))
 		}
 	}
@@ -39,7 +39,7 @@ func Blocked(facts *diagnose.Facts, u *scheduling.Unschedulable) []diagnose.Find
 	info := withPoolZones(facts, u.Info, pools)
 	best, misplaced := furthest(trials, info)
 	// Where some pods have a node coming, the scheduler may put their replicas there too, unless a limit has left it too small.
-	if limited := best != nil && best.stage == poolAtLimit && best.said.Fault != 0; report.nodeComing && !limited {
+	if limited := best != nil && best.stage == poolAtLimit && best.reported.Fault != 0; report.nodeComing && !limited {
 		return nil
 	}
 	promising := best != nil && (best.stage >= poolAtLimit || best.stage == poolUnknown && report.refused == nil)
@@ -101,7 +101,7 @@ func poolShouldLaunch(facts *diagnose.Facts, u *scheduling.Unschedulable, t *poo
 		could = text.Sprintf("%s could launch a node for it (%s)", t.Ref(), t.Affordable[0].Type.Name)
 	}
 	advice := diagnose.Advice{Text: could + ". Check that Karpenter runs, and read its log:", Command: showKarpenter(facts, t.Pool)}
-	if t.said.Fault != 0 {
+	if t.reported.Fault != 0 {
 		advice = diagnose.Advice{
 			Text: text.Sprintf("%s, and Karpenter sees no type. It says that also after %s has refused a launch. Look for the refusal:",
 				could, cloudOf(t.Pool)),

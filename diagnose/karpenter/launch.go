@@ -55,6 +55,11 @@ func refusalsIn(cluster *state.Cluster, now time.Time) diagnose.Events {
 	return refusals.NewestFirst()
 }
 
+// namesClaim reports whether one of the failures is that of the NodeClaim.
+func namesClaim(failures diagnose.Events, name string) bool {
+	return slices.ContainsFunc(failures, func(failure *state.Event) bool { return failure.Object.Name == name })
+}
+
 // launchFailed finds pods for which Karpenter asked for a node that the cloud refused.
 func launchFailed(facts *diagnose.Facts, u *scheduling.Unschedulable, report podReport, trials []*poolTrial) []diagnose.Finding {
 	unseen := report.onUnseenPools(facts)
@@ -76,14 +81,14 @@ func launchFailed(facts *diagnose.Facts, u *scheduling.Unschedulable, report pod
 		if slices.Contains(nominated, failure.Object.Name) {
 			return t == nil || t.stage != poolAtLimit
 		}
-		echoed := slices.ContainsFunc(unseen, func(refusal message.PoolRefusal) bool {
+		reportedToo := slices.ContainsFunc(unseen, func(refusal message.PoolRefusal) bool {
 			return refusal.Pool == poolOfNodeClaim(failure.Object.Name) && refusal.Fault == message.NoTypeFits
 		})
 		recent := facts.Age(failure.Last) < autoscaler.LongestBackoff && u.Pod.Created.Sub(failure.Last) < aws.LaunchRound
 		shared := t != nil && t.mayShare(autoscaler.EC2Refusal(facts, failure.Message))
-		return recent && (echoed || shared)
+		return recent && (reportedToo || shared)
 	})
-	if len(failures) == 0 || report.hasMovedOn(facts, failures) {
+	if len(failures) == 0 || report.hasNewerLaunch(facts, failures) {
 		return nodeNeverJoined(facts, u, report)
 	}
 	newest := failures[0]
@@ -100,10 +105,10 @@ func launchFailed(facts *diagnose.Facts, u *scheduling.Unschedulable, report pod
 		t.describe(&launch, u)
 	}
 	var finding diagnose.Finding
-	refuser := "EC2"
+	cloudName := "EC2"
 	switch {
 	case azure.Matches(u, nil), t != nil && t.ClassRef().Kind == "AKSNodeClass", message.FromAzure(launch.Errors[0].String()):
-		finding, refuser = azure.LaunchRefused(facts, u, launch.By, nodeClaimFailures(failures)), "Azure"
+		finding, cloudName = azure.LaunchRefused(facts, u, launch.By, nodeClaimFailures(failures)), "Azure"
 	case t != nil && !t.OnEC2():
 		finding = diagnose.Finding{
 			Cause: autoscaler.ScaleUpFailed, Subject: launch.By, Details: &autoscaler.ScaleUpDetails{Group: t.Name},
@@ -118,7 +123,7 @@ func launchFailed(facts *diagnose.Facts, u *scheduling.Unschedulable, report pod
 	// Karpenter goes on to its next choice at once, and that mostly works.
 	if finding.Cause == cloudlimit.Stockout && facts.Age(failures.FirstSeen()) < diagnose.ScheduleTime && report.refused == nil {
 		return u.Waiting(text.Sprintf("%s waits for Karpenter, which %s has just refused, to try another type or zone.",
-			u.Workload, refuser), launch.Errors[0])
+			u.Workload, cloudName), launch.Errors[0])
 	}
 	return u.ExplainedBy(finding)
 }
@@ -135,18 +140,17 @@ func (t *poolTrial) mayShare(refusal message.EC2Refusal) bool {
 	})
 }
 
-// hasMovedOn reports whether the latest nomination is for a node that EC2 did not refuse.
-func (w *podReport) hasMovedOn(facts *diagnose.Facts, failures diagnose.Events) bool {
-	if len(w.nominations) == 0 || w.refused != nil {
+// hasNewerLaunch reports whether the latest nomination is for a node that EC2 did not refuse.
+func (r *podReport) hasNewerLaunch(facts *diagnose.Facts, failures diagnose.Events) bool {
+	if len(r.nominations) == 0 || r.refused != nil {
 		return false
 	}
-	latest := w.nominations[0]
+	latest := r.nominations[0]
 	name := message.NominatedClaim(latest.Message)
 	if nodeClaim := facts.Cluster.NodeClaims.Named(name); nodeClaim != nil && nodeClaim.Has("Launched") {
 		return true
 	}
-	refused := slices.ContainsFunc(failures, func(failure *state.Event) bool { return failure.Object.Name == name })
-	return !refused && latest.Last.After(failures[0].Last) && facts.Age(latest.First) > launchAnswerTime
+	return !namesClaim(failures, name) && latest.Last.After(failures[0].Last) && facts.Age(latest.First) > launchAnswerTime
 }
 
 // describe adds what the pool would have launched.

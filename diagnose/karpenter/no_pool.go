@@ -39,7 +39,7 @@ type PoolDetails struct {
 // NoPoolMatches finds pods that every NodePool rejects because of a taint or a label.
 func NoPoolMatches(facts *diagnose.Facts, u *scheduling.Unschedulable) []diagnose.Finding {
 	pools := nodePools(facts, u.PodClass)
-	if len(pools) == 0 || !u.NeedsNewNode() || belongsElsewhere(u, facts) || AnyPoolAdmits(facts, u) {
+	if len(pools) == 0 || !u.NeedsNewNode() || belongsElsewhere(facts, u) || AnyPoolAdmits(facts, u) {
 		return nil
 	}
 	i := slices.IndexFunc(u.Blockers, isZoneMismatch)
@@ -67,7 +67,7 @@ func rejectedByAll(facts *diagnose.Facts, u *scheduling.Unschedulable, pools []*
 	confirmed := refused != nil && message.NoPoolMatches(refused.Message)
 	var misses []poolMiss
 	for _, object := range pools {
-		pool := withClass(facts, object)
+		pool := PoolWithClass(facts, object)
 		mismatch := pool.Match(needs)
 		// Another cloud's provider may set labels that Unstick does not know.
 		doubtful := !pool.OnEC2() && mismatch.Taint == nil && !confirmed
@@ -167,18 +167,19 @@ func (m poolMiss) advice(facts *diagnose.Facts, u *scheduling.Unschedulable) []d
 
 // deviceBehindTaint finds pods that ask for a device which the pool that admits them lacks, and which a tainted pool has.
 // That pool was meant for them, so the other is not to be widened.
-func deviceBehindTaint(facts *diagnose.Facts, u *scheduling.Unschedulable, pools []*custom.NodePool, open *poolTrial) []diagnose.Finding {
+func deviceBehindTaint(facts *diagnose.Facts, u *scheduling.Unschedulable, pools []*custom.NodePool, admitting *poolTrial) []diagnose.Finding {
 	lacksDevice := func(short nodepool.Shortfall) bool { return fit.IsDevice(short.Resource) && short.Allocatable == 0 }
-	if open.stage != poolTooSmall || !open.described || len(open.Allowed) == 0 || !slices.ContainsFunc(open.Closest().Shortfalls(), lacksDevice) {
+	if admitting.stage != poolTooSmall || !admitting.described || len(admitting.Allowed) == 0 ||
+		!slices.ContainsFunc(admitting.Closest().Shortfalls(), lacksDevice) {
 		return nil
 	}
 	for _, object := range pools {
-		pool := withClass(facts, object)
-		miss := missOf(u, pool, pool.Match(open.needs))
-		if miss.Taint != nil && len(miss.Conflicts) == 0 && !miss.reserved && len(tryPool(facts, pool, open.needs, podReport{}).Fitting) > 0 {
+		pool := PoolWithClass(facts, object)
+		miss := missOf(u, pool, pool.Match(admitting.needs))
+		if miss.Taint != nil && len(miss.Conflicts) == 0 && !miss.reserved && len(tryPool(facts, pool, admitting.needs, podReport{}).Fitting) > 0 {
 			finding := noPoolTakes(facts, u, []poolMiss{miss})
 			finding.Evidence = append(finding.Evidence, text.Sprintf("%s has no such taint, and no type with the device that the pod asks for.",
-				open.Ref()))
+				admitting.Ref()))
 			return u.ExplainedBy(finding)
 		}
 	}
@@ -187,7 +188,7 @@ func deviceBehindTaint(facts *diagnose.Facts, u *scheduling.Unschedulable, pools
 
 // belongsElsewhere reports whether the blockers explain the pod better: the pod is pinned to nodes that are not Karpenter's,
 // or another autoscaler handles it.
-func belongsElsewhere(u *scheduling.Unschedulable, facts *diagnose.Facts) bool {
+func belongsElsewhere(facts *diagnose.Facts, u *scheduling.Unschedulable) bool {
 	selected := u.Nodes.Without(fit.Selector)
 	selects := len(u.Pod.Suspect.Spec.NodeSelector) > 0 || selected.Size() < u.Nodes.Size()
 	for _, alternative := range fit.Alternatives(&u.Pod.Suspect.Spec) {
@@ -253,7 +254,7 @@ func unseenPoolRefuses(facts *diagnose.Facts, u *scheduling.Unschedulable, repor
 	if report.refused == nil || facts.Cluster.Coverage(state.NodePools).Completeness != state.Unreadable {
 		return nil
 	}
-	if message.NoPoolMatches(report.refused.Message) && !belongsElsewhere(u, facts) && !slices.ContainsFunc(u.Blockers, isZoneMismatch) {
+	if message.NoPoolMatches(report.refused.Message) && !belongsElsewhere(facts, u) && !slices.ContainsFunc(u.Blockers, isZoneMismatch) {
 		return u.ExplainedBy(diagnose.Finding{
 			Cause: NoPool, Subject: u.Workload, Details: &PoolDetails{}, Evidence: []text.Text{quoteKarpenter(report.refused)},
 			Summary: text.Sprintf("Karpenter reports that each NodePool rejects %s because of a taint or a label. Unstick cannot see the pools.",

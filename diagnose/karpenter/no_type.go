@@ -109,7 +109,7 @@ func typesNotOffered(facts *diagnose.Facts, u *scheduling.Unschedulable, t *pool
 
 // zonesTried prefers Karpenter's own list, which topology rules have narrowed too.
 func (t *poolTrial) zonesTried() []string {
-	if zones := t.said.Tried[corev1.LabelTopologyZone]; len(zones) > 0 {
+	if zones := t.reported.Tried[corev1.LabelTopologyZone]; len(zones) > 0 {
 		return zones
 	}
 	return t.Allows(corev1.LabelTopologyZone, t.needs)

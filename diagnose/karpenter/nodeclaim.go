@@ -21,7 +21,7 @@ func HasNotJoined(claim *custom.NodeClaim) bool {
 	return claim.DeletionTimestamp == nil && claim.Has("Launched") && !claim.Has("Registered")
 }
 
-// IsOverdue holds at once in a pool whose earlier instances did not join either.
+// IsOverdue reports whether the NodeClaim has taken too long to join. That holds at once if the pool's earlier instances did not join.
 func IsOverdue(facts *diagnose.Facts, claim *custom.NodeClaim) bool {
 	if facts.Age(claim.CreationTimestamp.Time) >= aws.LaunchRound {
 		return true

@@ -33,8 +33,8 @@ func nodePools(facts *diagnose.Facts, class *scheduling.PodClass) []*custom.Node
 	return pools
 }
 
-// withClass returns the pool with its NodeClass, which is enough to match taints and labels.
-func withClass(facts *diagnose.Facts, object *custom.NodePool) *nodepool.Pool {
+// PoolWithClass returns the pool with its NodeClass, which is enough to match taints and labels. It reads no pods and no instance types.
+func PoolWithClass(facts *diagnose.Facts, object *custom.NodePool) *nodepool.Pool {
 	pool := &nodepool.Pool{NodePool: object, VMOverhead: nodepool.DefaultVMOverhead}
 	if pool.OnEC2() {
 		facts.Has(pool.ClassKind())
@@ -132,7 +132,7 @@ func nodeRoleOf(facts *diagnose.Facts, object *custom.NodePool) string {
 	if object == nil {
 		return ""
 	}
-	if class := withClass(facts, object).Class; class != nil {
+	if class := PoolWithClass(facts, object).Class; class != nil {
 		return class.Spec.Role
 	}
 	return ""
@@ -141,6 +141,6 @@ func nodeRoleOf(facts *diagnose.Facts, object *custom.NodePool) string {
 // AnyPoolAdmits reports whether the taints and labels of some NodePool suit the pods.
 func AnyPoolAdmits(facts *diagnose.Facts, u *scheduling.Unschedulable) bool {
 	return slices.ContainsFunc(nodePools(facts, u.PodClass), func(pool *custom.NodePool) bool {
-		return withClass(facts, pool).Match(needsOf(facts, u.Info)).Count() == 0
+		return PoolWithClass(facts, pool).Match(needsOf(facts, u.Info)).Count() == 0
 	})
 }

@@ -92,9 +92,9 @@ func faultOfClass(class *custom.NodeClass) classFault {
 			}
 		case named && condition.Type == "InstanceProfileReady" && setup.Kind == "" && class.Spec.Role != "":
 			return classFault{fmt.Sprintf("has no instance profile for role %s: %s",
-				class.Spec.Role, autoscaler.SetupClause(setup)), autoscaler.SetupAdvice(setup), class.Spec.Role, &setup}
+				class.Spec.Role, autoscaler.DescribeSetupError(setup)), autoscaler.SetupAdvice(setup), class.Spec.Role, &setup}
 		case named:
-			return classFault{clause: "is not ready: " + autoscaler.SetupClause(setup), advice: autoscaler.SetupAdvice(setup), refused: &setup}
+			return classFault{clause: "is not ready: " + autoscaler.DescribeSetupError(setup), advice: autoscaler.SetupAdvice(setup), refused: &setup}
 		case message.ClusterCIDRUnknown(condition.Message):
 			return classFault{
 				clause: "is not ready: Karpenter cannot find out the cluster's CIDR",
@@ -105,7 +105,7 @@ func faultOfClass(class *custom.NodeClass) classFault {
 				selector.field)}
 		case condition.Type == "InstanceProfileReady" && class.Spec.InstanceProfile != "":
 			setup = message.SetupError{Kind: message.InstanceProfile, Name: class.Spec.InstanceProfile}
-			return classFault{clause: "is not ready: " + autoscaler.SetupClause(setup), advice: autoscaler.SetupAdvice(setup), refused: &setup}
+			return classFault{clause: "is not ready: " + autoscaler.DescribeSetupError(setup), advice: autoscaler.SetupAdvice(setup), refused: &setup}
 		case condition.Type == "InstanceProfileReady" && (condition.Status == metav1.ConditionFalse || selectorsResolved):
 			return classFault{
 				clause: "is not ready: it has no instance profile for " + roleTitle(class.Spec.Role), role: class.Spec.Role,

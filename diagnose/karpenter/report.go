@@ -34,8 +34,8 @@ type podReport struct {
 	nodeComing bool
 	// claims are the NodeClaims of those nodes, as far as they are seen.
 	claims []*custom.NodeClaim
-	// taken holds the nodes that came up for a nomination, and do not take the pods.
-	taken map[*state.Event]*corev1.Node
+	// usedByOthers holds the nodes that came up for a nomination, and do not take the pods.
+	usedByOthers map[*state.Event]*corev1.Node
 	// refused is the newest FailedScheduling event that still stands, or nil.
 	refused *state.Event
 	// refusals are that event's reasons for rejecting each pool's instance types.
@@ -44,78 +44,78 @@ type podReport struct {
 
 func reportOn(facts *diagnose.Facts, u *scheduling.Unschedulable) podReport {
 	class := u.PodClass
-	said := scheduling.EventsOf(facts, class).Where(scheduling.FromKarpenter).WithReason("Nominated", "FailedScheduling")
-	report := podReport{nominations: said.WithReason("Nominated"), taken: map[*state.Event]*corev1.Node{}}
-	lastWord := map[state.Ref]*state.Event{}
-	for _, event := range said {
-		if last := lastWord[event.Object]; last == nil || event.Last.Equal(last.Last) && event.Reason == "Nominated" {
-			lastWord[event.Object] = event
+	events := scheduling.EventsOf(facts, class).Where(scheduling.FromKarpenter).WithReason("Nominated", "FailedScheduling")
+	report := podReport{nominations: events.WithReason("Nominated"), usedByOthers: map[*state.Event]*corev1.Node{}}
+	latestEvent := map[state.Ref]*state.Event{}
+	for _, event := range events {
+		if last := latestEvent[event.Object]; last == nil || event.Last.Equal(last.Last) && event.Reason == "Nominated" {
+			latestEvent[event.Object] = event
 		}
 	}
-	var promised time.Time
+	var newestRequest time.Time
 	for _, nomination := range report.nominations {
-		if node := nodeThatCame(facts, nomination); node != nil {
-			report.taken[nomination] = node
+		if node := startedNodeOf(facts, nomination); node != nil {
+			report.usedByOthers[nomination] = node
 		}
-		if lastWord[nomination.Object] == nomination && report.follow(facts, nomination, class.Pod) {
+		if latestEvent[nomination.Object] == nomination && report.trackNomination(facts, nomination, class.Pod) {
 			report.nodeComing = true
-			if nomination.First.After(promised) {
-				promised = nomination.First
+			if nomination.First.After(newestRequest) {
+				newestRequest = nomination.First
 			}
 		}
 	}
-	refused := said.Where(func(event *state.Event) bool { return lastWord[event.Object] == event }).Latest("FailedScheduling")
+	refused := events.Where(func(event *state.Event) bool { return latestEvent[event.Object] == event }).Latest("FailedScheduling")
 	if !report.nodeComing {
-		// Refusals are not rate limited, so a pod with no event at all has been given a place.
+		// Refusals are not rate limited, so a pod with no event at all has been assigned to a NodeClaim.
 		var after time.Time
-		if refused != nil && len(lastWord) == class.Size() {
+		if refused != nil && len(latestEvent) == class.Size() {
 			after = refused.Last
 		}
-		for _, claim := range unannouncedClaims(facts, u, after) {
+		for _, claim := range claimsWithoutNomination(facts, u, after) {
 			report.nodeComing, report.claims = true, append(report.claims, claim)
-			if claim.CreationTimestamp.After(promised) {
-				promised = claim.CreationTimestamp.Time
+			if claim.CreationTimestamp.After(newestRequest) {
+				newestRequest = claim.CreationTimestamp.Time
 			}
 		}
 	}
 	if refused == nil {
 		return report
 	}
-	// Nominations are rate limited, so a replica that was refused earlier may have a place on the new nodes without an event.
-	if overtaken := promised.Sub(refused.Last) > roundTime; !overtaken || report.tooSmallFor(class) {
+	// Nominations are rate limited, so a replica that was refused earlier may be assigned to a new node without an event.
+	if superseded := newestRequest.Sub(refused.Last) > roundTime; !superseded || report.tooSmallFor(class) {
 		report.refused, report.refusals = refused, message.ParsePoolRefusals(refused.Message)
 	}
 	return report
 }
 
-// follow reports whether a node is still to come for the nomination, and notes its NodeClaim.
-func (w *podReport) follow(facts *diagnose.Facts, nomination *state.Event, pod *state.Pod) bool {
+// trackNomination reports whether a node is still to come for the nomination, and notes its NodeClaim.
+func (r *podReport) trackNomination(facts *diagnose.Facts, nomination *state.Event, pod *state.Pod) bool {
 	name, age := message.NominatedClaim(nomination.Message), facts.Age(nomination.Last)
 	if name == "" || !SeesNodeClaims(facts) {
-		return w.taken[nomination] == nil && age < diagnose.NodeStartTime
+		return r.usedByOthers[nomination] == nil && age < diagnose.NodeStartTime
 	}
 	claim := facts.Cluster.NodeClaims.Named(name)
-	if claim != nil && claim.DeletionTimestamp == nil && w.taken[nomination] == nil {
-		w.claims = diagnose.Distinct(append(w.claims, claim))
+	if claim != nil && claim.DeletionTimestamp == nil && r.usedByOthers[nomination] == nil {
+		r.claims = diagnose.Distinct(append(r.claims, claim))
 		return true
 	}
 	if age < renominateTime {
 		successors := facts.Cluster.NodeClaims.Where(func(next *custom.NodeClaim) bool {
 			later := poolOfNodeClaim(next.Name) == poolOfNodeClaim(name) && !next.CreationTimestamp.Time.Before(nomination.Last)
-			return later && next.DeletionTimestamp == nil && !next.Has("Initialized") && podsHeld(next, pod) > 0
+			return later && next.DeletionTimestamp == nil && !next.Has("Initialized") && podCapacity(next, pod) > 0
 		})
 		if len(successors) > 0 {
-			w.claims = diagnose.Distinct(append(w.claims, successors...))
+			r.claims = diagnose.Distinct(append(r.claims, successors...))
 			return true
 		}
 	}
-	// A NodeClaim that has just been removed leaves room for the next, which Karpenter may not have created yet.
-	return w.taken[nomination] == nil && age < renominateTime
+	// Karpenter may not yet have replaced a NodeClaim that has just been removed.
+	return r.usedByOthers[nomination] == nil && age < renominateTime
 }
 
-// unannouncedClaims returns the launched NodeClaims whose node would take the pods. Karpenter writes only about ten nominations in
+// claimsWithoutNomination returns the launched NodeClaims whose node would take the pods. Karpenter writes only about ten nominations in
 // a round, so many pods get none. For pods that it has refused, only a NodeClaim counts that is newer and not known to be another's.
-func unannouncedClaims(facts *diagnose.Facts, u *scheduling.Unschedulable, refused time.Time) []*custom.NodeClaim {
+func claimsWithoutNomination(facts *diagnose.Facts, u *scheduling.Unschedulable, refused time.Time) []*custom.NodeClaim {
 	if len(nodePools(facts, u.PodClass)) == 0 || !SeesNodeClaims(facts) {
 		return nil
 	}
@@ -168,8 +168,8 @@ func SeesNodeClaims(facts *diagnose.Facts) bool {
 	return facts.HasIfReadable(state.NodeClaims)
 }
 
-// nodeThatCame returns the nomination's node if that has finished starting, or nil.
-func nodeThatCame(facts *diagnose.Facts, nomination *state.Event) *corev1.Node {
+// startedNodeOf returns the nomination's node if that has finished starting, or nil.
+func startedNodeOf(facts *diagnose.Facts, nomination *state.Event) *corev1.Node {
 	name, nodes := message.NominatedClaim(nomination.Message), facts.Cluster.Nodes
 	if name != "" && SeesNodeClaims(facts) {
 		if claim := facts.Cluster.NodeClaims.Named(name); claim != nil && claim.Has("Initialized") {
@@ -201,8 +201,8 @@ func nodeThatCame(facts *diagnose.Facts, nomination *state.Event) *corev1.Node {
 	return newest
 }
 
-// podsHeld is the most such pods that the NodeClaim's node could hold. Before the launch, nothing bounds it.
-func podsHeld(claim *custom.NodeClaim, pod *state.Pod) int64 {
+// podCapacity is the most such pods that the NodeClaim's node could hold. Before the launch, nothing bounds it.
+func podCapacity(claim *custom.NodeClaim, pod *state.Pod) int64 {
 	held := int64(math.MaxInt32)
 	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
 		if offered, known := claim.Status.Allocatable[name]; known && pod.Requests[name] > 0 {
@@ -213,36 +213,36 @@ func podsHeld(claim *custom.NodeClaim, pod *state.Pod) int64 {
 }
 
 // tooSmallFor reports whether the nodes on their way are known not to hold all of the pods.
-func (w *podReport) tooSmallFor(class *scheduling.PodClass) bool {
+func (r *podReport) tooSmallFor(class *scheduling.PodClass) bool {
 	var held int64
-	for _, claim := range w.claims {
-		held += podsHeld(claim, class.Pod)
+	for _, claim := range r.claims {
+		held += podCapacity(claim, class.Pod)
 	}
-	return len(w.claims) > 0 && held < int64(class.Size())
+	return len(r.claims) > 0 && held < int64(class.Size())
 }
 
 // sinceNodeTaken returns how long ago the last node came up that went to other pods. If none has, that is forever.
-func (w *podReport) sinceNodeTaken(facts *diagnose.Facts) time.Duration {
+func (r *podReport) sinceNodeTaken(facts *diagnose.Facts) time.Duration {
 	since := time.Duration(math.MaxInt64)
-	for _, node := range w.taken {
+	for _, node := range r.usedByOthers {
 		since = min(since, facts.Age(node.CreationTimestamp.Time))
 	}
 	return since
 }
 
-func (w *podReport) refusalOf(pool string) message.PoolRefusal {
+func (r *podReport) refusalOf(pool string) message.PoolRefusal {
 	for _, name := range []string{pool, ""} {
-		if i := slices.IndexFunc(w.refusals, func(r message.PoolRefusal) bool { return r.Pool == name }); i >= 0 {
-			return w.refusals[i]
+		if i := slices.IndexFunc(r.refusals, func(refusal message.PoolRefusal) bool { return refusal.Pool == name }); i >= 0 {
+			return r.refusals[i]
 		}
 	}
 	return message.PoolRefusal{}
 }
 
 // onUnseenPools returns Karpenter's reasons for rejecting the pools' types, if the pools were not saved or cannot be read.
-func (w *podReport) onUnseenPools(facts *diagnose.Facts) []message.PoolRefusal {
+func (r *podReport) onUnseenPools(facts *diagnose.Facts) []message.PoolRefusal {
 	if facts.Cluster.Coverage(state.NodePools).Completeness != state.Unreadable {
 		return nil
 	}
-	return w.refusals
+	return r.refusals
 }

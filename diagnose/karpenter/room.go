@@ -4,13 +4,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/nodepool"
 	"github.com/unstick-bot/unstick/k8s/state"
-	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
-
-// PoolWithClass returns the pool with its NodeClass. It reads no pods and no instance types.
-func PoolWithClass(facts *diagnose.Facts, object *custom.NodePool) *nodepool.Pool {
-	return withClass(facts, object)
-}
 
 // Launches returns the nodes that the pool could launch were it not for its limits, the smallest first.
 func Launches(facts *diagnose.Facts, pool *nodepool.Pool) []*nodepool.Launch {

@@ -27,7 +27,7 @@ func Supply(facts *diagnose.Facts, info *fit.PodInfo) (offer supply.Offer) {
 	}
 	pools, needs := nodePools(facts, &scheduling.PodClass{}), needsOf(facts, info)
 	for rank, object := range pools {
-		pool := withClass(facts, object)
+		pool := PoolWithClass(facts, object)
 		if pool.Match(needs).Count() > 0 {
 			continue
 		}
@@ -51,7 +51,7 @@ func Supply(facts *diagnose.Facts, info *fit.PodInfo) (offer supply.Offer) {
 	return offer
 }
 
-// limitsOf sets aside what minValues needs of a limit beyond the node itself.
+// limitsOf returns the limits that a launch counts against. It reserves what minValues needs beyond the node itself.
 func (t *poolTrial) limitsOf(facts *diagnose.Facts, launch *nodepool.Launch, headroom state.Amounts) (limits []supply.Limit) {
 	for _, usage := range t.Usage(launch.Capacity) {
 		limits = append(limits, supply.Limit{

@@ -27,7 +27,7 @@ func withPoolZones(facts *diagnose.Facts, info *fit.PodInfo, pools []*custom.Nod
 		needs := nodepool.NeedsOf(info.Footprint, &info.Pod.Spec)
 		var zones []string
 		for _, object := range pools {
-			pool := withClass(facts, object)
+			pool := PoolWithClass(facts, object)
 			if keptOff := honorsTaints && pool.Match(needs).Taint != nil; !keptOff && !meta.IsStatusConditionFalse(pool.Status.Conditions, "Ready") {
 				zones = append(zones, pool.Allows(corev1.LabelTopologyZone, needs)...)
 			}

@@ -43,15 +43,15 @@ type poolTrial struct {
 	described, exhaustive bool
 	// classMissing is set where other classes are seen, and the pool's is not among them.
 	classMissing bool
-	// said is Karpenter's latest reason for rejecting this pool. Its Fault is zero if there is none.
-	said  message.PoolRefusal
-	stage poolStage
+	// reported is Karpenter's latest reason for rejecting this pool. Its Fault is zero if there is none.
+	reported message.PoolRefusal
+	stage    poolStage
 }
 
 // tryPool works out how far the pool gets towards a node for the pod.
 func tryPool(facts *diagnose.Facts, pool *nodepool.Pool, needs nodepool.PodNeeds, report podReport) *poolTrial {
 	offerings := offeringsOf(facts, pool)
-	t := &poolTrial{Pool: offerings.pool, types: offerings.types, described: offerings.described, needs: needs, said: report.refusalOf(pool.Name)}
+	t := &poolTrial{Pool: offerings.pool, types: offerings.types, described: offerings.described, needs: needs, reported: report.refusalOf(pool.Name)}
 	t.classMissing = pool.OnEC2() && pool.Class == nil && len(classesFor(facts, pool)) > 0
 	t.exhaustive = t.described && (aws.InstanceTypes(facts).Complete || t.knowsEveryNamedType())
 	if t.described && !t.exhaustive {
@@ -59,7 +59,7 @@ func tryPool(facts *diagnose.Facts, pool *nodepool.Pool, needs nodepool.PodNeeds
 			pool.Ref()), "the saved files may hold only some; save all with aws ec2 describe-instance-types")
 	}
 	t.Verdict = offerings.Judge(needs)
-	if t.said.Fault == message.NoTypeFits && len(report.nominations) == 0 && t.PortClash == nil && len(t.NotOffered) == 0 {
+	if t.reported.Fault == message.NoTypeFits && len(report.nominations) == 0 && t.PortClash == nil && len(t.NotOffered) == 0 {
 		t.retryAsKarpenter(facts.Has(state.DaemonSets))
 	}
 	if len(t.Fitting) == 0 && !t.exhaustive {
@@ -88,9 +88,9 @@ func (t *poolTrial) retryAsKarpenter(seesDaemons bool) {
 	if !t.described || len(t.Fitting) == 0 && seesDaemons {
 		return
 	}
-	unlearned := *t.Pool
-	unlearned.Discovered = nil
-	for _, pool := range []*nodepool.Pool{&unlearned, unlearned.WithReportedDaemons(state.AmountsOf(t.said.Needed), t.needs)} {
+	estimated := *t.Pool
+	estimated.Discovered = nil
+	for _, pool := range []*nodepool.Pool{&estimated, estimated.WithReportedDaemons(state.AmountsOf(t.reported.Needed), t.needs)} {
 		if verdict := pool.Catalog(t.types).Judge(t.needs); len(verdict.Fitting) == 0 && (seesDaemons || pool.HasReportedDaemons()) {
 			t.Pool, t.Verdict = pool, verdict
 			return
@@ -100,10 +100,10 @@ func (t *poolTrial) retryAsKarpenter(seesDaemons bool) {
 
 // judge trusts Unstick's calculation where it saw every type, and otherwise only as far as Karpenter's events confirm it.
 func (t *poolTrial) judge(everNominated bool) poolStage {
-	refused := t.said.Fault != 0
-	saidTooFew := t.said.Fault == message.TooFewTypes
+	refused := t.reported.Fault != 0
+	reportedTooFew := t.reported.Fault == message.TooFewTypes
 	// Types that were not seen may make up the number.
-	countsAll := t.exhaustive || saidTooFew && t.described
+	countsAll := t.exhaustive || reportedTooFew && t.described
 	switch {
 	case !t.ready() && (len(t.Affordable) > 0 || len(t.Allowed) == 0 || !t.exhaustive):
 		return poolNotReady
@@ -117,7 +117,7 @@ func (t *poolTrial) judge(everNominated bool) poolStage {
 		return poolTooFewTypes
 	case t.TooFewAffordable != nil && countsAll:
 		return poolAtLimit
-	case saidTooFew && (len(t.Affordable) > 0 || !t.exhaustive && len(t.leastExcesses()) == 0):
+	case reportedTooFew && (len(t.Affordable) > 0 || !t.exhaustive && len(t.leastExcesses()) == 0):
 		return poolTooFewTypes
 	case len(t.Affordable) > 0:
 		return poolCanLaunch
@@ -127,14 +127,14 @@ func (t *poolTrial) judge(everNominated bool) poolStage {
 		return poolTooSmall
 	case t.exhaustive:
 		return poolWithoutTypes
-	case len(t.leastExcesses()) > 0, t.said.Fault == message.OverLimit && len(t.Spec.Limits) > 0:
+	case len(t.leastExcesses()) > 0, t.reported.Fault == message.OverLimit && len(t.Spec.Limits) > 0:
 		return poolAtLimit
 	case everNominated:
 		// Some type did fit, so a complaint about types is the result of a failed launch.
 		return poolUnknown
-	case t.said.Fault == message.NoTypeFits && len(t.Fitting) == 0:
+	case t.reported.Fault == message.NoTypeFits && len(t.Fitting) == 0:
 		return poolTooSmall
-	case t.said.Fault == message.NoTypeAllowed && len(t.Allowed) == 0:
+	case t.reported.Fault == message.NoTypeAllowed && len(t.Allowed) == 0:
 		return poolWithoutTypes
 	}
 	return poolUnknown
@@ -153,11 +153,11 @@ func (t *poolTrial) lacksReservation() bool {
 // lacksOffering reports whether Karpenter rejects types that fit because it cannot get them. Its message tells that from a lack
 // of size only at times, so this rules out the other reasons: an event that is out of date, and a launch that EC2 has refused.
 func (t *poolTrial) lacksOffering(facts *diagnose.Facts, report podReport) bool {
-	noType := t.said.Fault == message.NoTypeFits || t.said.Fault == message.NoTypeAllowed
+	noType := t.reported.Fault == message.NoTypeFits || t.reported.Fault == message.NoTypeAllowed
 	if !noType || !t.described || report.nodeComing || facts.Age(report.refused.Last) > refuseAgainTime {
 		return false
 	}
-	tried := slices.ContainsFunc(t.Affordable, func(launch *nodepool.Launch) bool { return t.Within(launch.Type, t.said.Tried) })
+	tried := slices.ContainsFunc(t.Affordable, func(launch *nodepool.Launch) bool { return t.Within(launch.Type, t.reported.Tried) })
 	failures := launchFailures(facts)
 	if !tried || len(failures) > 0 && facts.Age(failures[0].Last) < aws.LaunchRound {
 		return false
@@ -167,7 +167,7 @@ func (t *poolTrial) lacksOffering(facts *diagnose.Facts, report podReport) bool 
 		return slices.ContainsFunc(launch.Type.Zones, func(zone string) bool { return slices.Contains(zones, zone) })
 	})
 	confined := len(zones) > 0 && len(zones) < len(t.SubnetZones()) && !knownThere
-	return confined || t.ReservedOnly(t.needs) || t.said.NoOffering || t.said.Fault == message.NoTypeAllowed
+	return confined || t.ReservedOnly(t.needs) || t.reported.NoOffering || t.reported.Fault == message.NoTypeAllowed
 }
 
 // leastExcesses lists the limits that any node would exceed, since it is at least as big as the pod.

@@ -14,7 +14,7 @@ import (
 // ZoneAdvice names the first pool that would take the pod but for the zone.
 func ZoneAdvice(facts *diagnose.Facts, u *scheduling.Unschedulable, zone string) []diagnose.Advice {
 	for _, object := range nodePools(facts, u.PodClass) {
-		pool := withClass(facts, object)
+		pool := PoolWithClass(facts, object)
 		mismatch := pool.Match(needsOf(facts, u.Info))
 		if mismatch.Count() != 1 || mismatch.Taint != nil || mismatch.Conflicts[0].Wanted.Key != corev1.LabelTopologyZone {
 			continue

@@ -140,8 +140,8 @@ func whyUnusable(facts *diagnose.Facts, node *corev1.Node) text.Text {
 	return "it is not ready"
 }
 
-// WhatItLacks says in a sentence why a node has not finished starting.
-func WhatItLacks(facts *diagnose.Facts, node *corev1.Node) text.Text {
+// WhyNotStarted says in a sentence why a node has not finished starting.
+func WhyNotStarted(facts *diagnose.Facts, node *corev1.Node) text.Text {
 	return text.Sprintf("Node %s is not usable yet: %s.", node.Name, whyUnusable(facts, node))
 }
 

@@ -29,13 +29,13 @@ func ReadSettings(cluster *state.Cluster) Settings {
 			controller = newerPod(controller, pod)
 		}
 	}
-	var setting Settings
+	var settings Settings
 	deployments := cluster.Deployments.Where(func(w *state.Workload) bool { return w.VMOverhead != nil })
 	switch {
 	case controller != nil:
-		setting.VMOverhead = controller.VMOverhead
+		settings.VMOverhead = controller.VMOverhead
 	case len(deployments) > 0:
-		setting.VMOverhead = deployments[0].VMOverhead
+		settings.VMOverhead = deployments[0].VMOverhead
 	}
 	for _, set := range cluster.DaemonSets.Sorted() {
 		spec := set.Template.Spec
@@ -44,9 +44,9 @@ func ReadSettings(cluster *state.Cluster) Settings {
 			footprint = pod.Footprint
 		}
 		needs := NeedsOf(footprint, &spec)
-		setting.Daemons = append(setting.Daemons, Daemon{Ref: set.Ref, PodNeeds: needs})
+		settings.Daemons = append(settings.Daemons, Daemon{Ref: set.Ref, PodNeeds: needs})
 	}
-	return setting
+	return settings
 }
 
 func newerPod(known, next *state.Pod) *state.Pod {

@@ -27,20 +27,20 @@ type transfer struct {
 	// source and prime are nil where they are missing or cannot be seen.
 	source *state.DataSource
 	prime  *corev1.PersistentVolumeClaim
-	legs   []*leg
-	said   diagnose.Events
+	copies []*zoneCopy
+	events diagnose.Events
 
 	explainPVC diagnose.Rule[*corev1.PersistentVolumeClaim]
 }
 
-// leg is the copy into one zone. Any part of it may be unknown.
-type leg struct {
+// zoneCopy is the copy of the data into one zone. Any part of it may be unknown.
+type zoneCopy struct {
 	zone  string
 	claim *corev1.PersistentVolumeClaim
 	job   state.Ref
 	// pods are sorted newest first.
-	pods []*state.Pod
-	said diagnose.Events
+	pods   []*state.Pod
+	events diagnose.Events
 }
 
 func (t *transfer) String() string { return t.Text().String() }
@@ -48,16 +48,16 @@ func (t *transfer) String() string { return t.Text().String() }
 // Text gives "the transfer into ml/weights".
 func (t *transfer) Text() text.Text { return text.Sprintf("the transfer into %s", t.ref.PathText()) }
 
-// name also gives the leg's zone, where there are several.
-func (t *transfer) name(l *leg) text.Text {
-	if l == nil || l.zone == "" || len(t.legs) < 2 {
+// name also gives the copy's zone, where there are several.
+func (t *transfer) name(c *zoneCopy) text.Text {
+	if c == nil || c.zone == "" || len(t.copies) < 2 {
 		return t.Text()
 	}
-	return text.Sprintf("%s in %s", t, l.zone)
+	return text.Sprintf("%s in %s", t, c.zone)
 }
 
-// filledThrough returns the unbound PVC that is being filled through the named temporary PVC, or nil.
-func filledThrough(facts *diagnose.Facts, namespace, name string) *corev1.PersistentVolumeClaim {
+// targetOfPrimePVC returns the unbound PVC that is being filled through the named temporary PVC, or nil.
+func targetOfPrimePVC(facts *diagnose.Facts, namespace, name string) *corev1.PersistentVolumeClaim {
 	rest, temporary := strings.CutPrefix(name, wellknown.PrimePVCPrefix)
 	if !temporary {
 		return nil
@@ -90,19 +90,19 @@ func placeholderPVCs(facts *diagnose.Facts) []*corev1.PersistentVolumeClaim {
 	if len(pods) == 0 || !facts.Has(state.Events) {
 		return nil
 	}
-	var outlines []*corev1.PersistentVolumeClaim
+	var placeholders []*corev1.PersistentVolumeClaim
 	for _, event := range facts.Cluster.Events.Where(func(event *state.Event) bool { return event.ObjectUID != "" && isProgressReport(event) }) {
 		claim, uid := event.Object, event.ObjectUID
 		i := slices.IndexFunc(pods, func(pod *state.Pod) bool {
 			return strings.HasPrefix(pod.Transfer.PVC, wellknown.PrimePVCPrefix+string(uid))
 		})
-		known := slices.ContainsFunc(outlines, func(outline *corev1.PersistentVolumeClaim) bool { return outline.UID == uid })
+		known := slices.ContainsFunc(placeholders, func(placeholder *corev1.PersistentVolumeClaim) bool { return placeholder.UID == uid })
 		if i >= 0 && !known && facts.EventsOf(claim, uid).Latest("PopulatorFinished") == nil {
 			meta := metav1.ObjectMeta{Namespace: claim.Namespace, Name: claim.Name, UID: uid, CreationTimestamp: metav1.NewTime(pods[i].Created)}
-			outlines = append(outlines, &corev1.PersistentVolumeClaim{ObjectMeta: meta})
+			placeholders = append(placeholders, &corev1.PersistentVolumeClaim{ObjectMeta: meta})
 		}
 	}
-	return outlines
+	return placeholders
 }
 
 func isProgressReport(event *state.Event) bool {
@@ -113,86 +113,86 @@ func isProgressReport(event *state.Event) bool {
 func (r Transfers) transferOf(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) *transfer {
 	// A pod that has failed, or is copying, is not among the pods that may be stuck.
 	facts.Has(state.Pods, state.Jobs, state.DataSources)
-	t := &transfer{claim: claim, ref: state.PVCs.RefTo(claim), said: volume.EventsOf(facts, claim), explainPVC: r.ExplainPVC}
+	t := &transfer{claim: claim, ref: state.PVCs.RefTo(claim), events: volume.EventsOf(facts, claim), explainPVC: r.ExplainPVC}
 	t.source = facts.Cluster.DataSources.Get(claim.Namespace, state.DataSourceName(claim))
 	t.prime = facts.Cluster.PVCs.Get(wellknown.PopulatorNamespace, wellknown.PrimePVCPrefix+string(claim.UID))
-	t.legs = legsOf(facts, claim)
+	t.copies = zoneCopiesOf(facts, claim)
 
-	for _, event := range t.said {
+	for _, event := range t.events {
 		job, zone := message.TransferJob(event.Message)
 		if job == "" {
 			continue
 		}
-		i := slices.IndexFunc(t.legs, func(l *leg) bool {
-			return l.job.Name == job || zone != "" && l.zone == zone ||
-				slices.ContainsFunc(l.pods, func(pod *state.Pod) bool { return pod.Owner.Name == job })
+		i := slices.IndexFunc(t.copies, func(c *zoneCopy) bool {
+			return c.job.Name == job || zone != "" && c.zone == zone ||
+				slices.ContainsFunc(c.pods, func(pod *state.Pod) bool { return pod.Owner.Name == job })
 		})
 		if i < 0 {
-			// Events outlast the Jobs that they name, so they add a leg only where the objects cannot all be seen.
-			if facts.HasAll(state.PVCs) || len(t.legs) > 0 && zone == "" {
+			// Events outlast the Jobs that they name, so they add a copy only where the objects cannot all be seen.
+			if facts.HasAll(state.PVCs) || len(t.copies) > 0 && zone == "" {
 				continue
 			}
-			i = len(t.legs)
-			t.legs = append(t.legs, &leg{job: state.Jobs.Ref(claim.Namespace, job)})
+			i = len(t.copies)
+			t.copies = append(t.copies, &zoneCopy{job: state.Jobs.Ref(claim.Namespace, job)})
 		}
-		l := t.legs[i]
-		l.zone, l.said = cmp.Or(l.zone, zone), append(l.said, event)
+		c := t.copies[i]
+		c.zone, c.events = cmp.Or(c.zone, zone), append(c.events, event)
 	}
 	return t
 }
 
-// legsOf finds each zone's temporary PVC, or the pods that mount it.
-func legsOf(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) []*leg {
-	byClaim := map[string]*leg{}
-	legFor := func(name string) *leg {
+// zoneCopiesOf finds each zone's temporary PVC, or the pods that mount it.
+func zoneCopiesOf(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) []*zoneCopy {
+	byClaim := map[string]*zoneCopy{}
+	copyFor := func(name string) *zoneCopy {
 		if byClaim[name] == nil {
-			byClaim[name] = &leg{zone: message.ZoneSuffix(name)}
+			byClaim[name] = &zoneCopy{zone: message.ZoneSuffix(name)}
 		}
 		return byClaim[name]
 	}
 	prefix := wellknown.PrimePVCPrefix + string(claim.UID)
-	mine := func(namespace, name string) bool {
+	isPrime := func(namespace, name string) bool {
 		return namespace == claim.Namespace && claim.UID != "" && strings.HasPrefix(name, prefix)
 	}
 	for _, temporary := range diagnose.InNamespace(facts, state.PVCs, facts.Cluster.PVCs, claim.Namespace) {
-		if !mine(temporary.Namespace, temporary.Name) {
+		if !isPrime(temporary.Namespace, temporary.Name) {
 			continue
 		}
-		l := legFor(temporary.Name)
-		l.claim = temporary
+		c := copyFor(temporary.Name)
+		c.claim = temporary
 		if job := temporary.Annotations[wellknown.TransferJobAnnotation]; job != "" {
-			l.job = state.Jobs.Ref(claim.Namespace, job)
+			c.job = state.Jobs.Ref(claim.Namespace, job)
 		}
 	}
-	pods := slices.DeleteFunc(slices.Clone(facts.TransferPods()), func(pod *state.Pod) bool { return !mine(pod.Namespace, pod.Transfer.PVC) })
+	pods := slices.DeleteFunc(slices.Clone(facts.TransferPods()), func(pod *state.Pod) bool { return !isPrime(pod.Namespace, pod.Transfer.PVC) })
 	slices.SortStableFunc(pods, func(a, b *state.Pod) int { return b.Created.Compare(a.Created) })
 	for _, pod := range pods {
-		l := legFor(pod.Transfer.PVC)
-		l.job, l.pods = cmp.Or(l.job, pod.Owner), append(l.pods, pod)
+		c := copyFor(pod.Transfer.PVC)
+		c.job, c.pods = cmp.Or(c.job, pod.Owner), append(c.pods, pod)
 	}
-	var legs []*leg
+	var copies []*zoneCopy
 	for _, name := range slices.Sorted(maps.Keys(byClaim)) {
-		legs = append(legs, byClaim[name])
+		copies = append(copies, byClaim[name])
 	}
-	return legs
+	return copies
 }
 
 // current returns the pod that is making the present try, or nil.
-func (l *leg) current() *state.Pod {
-	if i := slices.IndexFunc(l.pods, func(pod *state.Pod) bool { return !pod.Finished() && !pod.Terminating }); i >= 0 {
-		return l.pods[i]
+func (c *zoneCopy) current() *state.Pod {
+	if i := slices.IndexFunc(c.pods, func(pod *state.Pod) bool { return !pod.Finished() && !pod.Terminating }); i >= 0 {
+		return c.pods[i]
 	}
 	return nil
 }
 
-func (l *leg) isDone(facts *diagnose.Facts) bool {
-	if job := facts.Cluster.Workload(l.job); job != nil && job.Outcome == state.JobComplete {
+func (c *zoneCopy) isDone(facts *diagnose.Facts) bool {
+	if job := facts.Cluster.Workload(c.job); job != nil && job.Outcome == state.JobComplete {
 		return true
 	}
-	if len(l.pods) > 0 {
-		return l.pods[0].Phase == corev1.PodSucceeded
+	if len(c.pods) > 0 {
+		return c.pods[0].Phase == corev1.PodSucceeded
 	}
-	return len(l.said) > 0 && l.said[0].Reason == "TransferJobCompleted"
+	return len(c.events) > 0 && c.events[0].Reason == "TransferJobCompleted"
 }
 
 // objects returns the temporary objects, which people did not make and cannot usefully change.
@@ -201,46 +201,46 @@ func (t *transfer) objects() []state.Ref {
 	if t.prime != nil {
 		refs = append(refs, state.PVCs.RefTo(t.prime))
 	}
-	for _, l := range t.legs {
-		if l.claim != nil {
-			refs = append(refs, state.PVCs.RefTo(l.claim))
+	for _, c := range t.copies {
+		if c.claim != nil {
+			refs = append(refs, state.PVCs.RefTo(c.claim))
 		}
-		for _, pod := range l.pods {
+		for _, pod := range c.pods {
 			refs = append(refs, pod.Ref())
 		}
-		if l.job != (state.Ref{}) {
-			refs = append(refs, l.job)
+		if c.job != (state.Ref{}) {
+			refs = append(refs, c.job)
 		}
 	}
 	return refs
 }
 
-// chain lists the steps from the PVC to the leg's pod. Without a leg it ends at the temporary PVC.
-func (t *transfer) chain(l *leg) []text.Text {
+// chain lists the steps from the PVC to the copy's pod. Without a copy it ends at the temporary PVC.
+func (t *transfer) chain(c *zoneCopy) []text.Text {
 	const shown = 20
 	chain := []text.Text{text.Capitalize(t.ref.Text())}
 	if t.prime != nil {
 		chain = append(chain, text.Sprintf("temporary PVC %s %s", text.Shorten(t.prime.Name, shown), t.prime.Status.Phase))
 	}
-	if l == nil {
+	if c == nil {
 		return chain
 	}
-	if l.job.Name != "" {
-		job := "Job " + text.Shorten(l.job.Name, shown)
-		if l.zone != "" {
-			job += " in " + l.zone
+	if c.job.Name != "" {
+		job := "Job " + text.Shorten(c.job.Name, shown)
+		if c.zone != "" {
+			job += " in " + c.zone
 		}
 		chain = append(chain, text.Plain(job))
 	}
-	if len(l.pods) > 0 {
-		chain = append(chain, text.Sprintf("pod %s", cmp.Or(l.current(), l.pods[0]).Phase))
+	if len(c.pods) > 0 {
+		chain = append(chain, text.Sprintf("pod %s", cmp.Or(c.current(), c.pods[0]).Phase))
 	}
 	return chain
 }
 
-// adopt rewrites findings about a leg or the temporary PVC so that they are about the transfer.
+// attribute rewrites findings about a copy or the temporary PVC so that they are about the transfer.
 // It removes generated names from the subject, and so from the id, and from the summary.
-func (t *transfer) adopt(findings []diagnose.Finding, l *leg) []diagnose.Finding {
+func (t *transfer) attribute(findings []diagnose.Finding, c *zoneCopy) []diagnose.Finding {
 	temporary := t.objects()
 	rename := func(line text.Text, name string) text.Text {
 		for _, ref := range temporary {
@@ -249,30 +249,30 @@ func (t *transfer) adopt(findings []diagnose.Finding, l *leg) []diagnose.Finding
 		return line
 	}
 
-	adopted := slices.Clone(findings)
-	for i := range adopted {
-		finding := &adopted[i]
+	attributed := slices.Clone(findings)
+	for i := range attributed {
+		finding := &attributed[i]
 		if slices.Contains(temporary, finding.Subject) {
 			finding.Subject = t.ref
 		}
-		name := t.name(l)
-		if l != nil && isAboutZone(finding, l.zone) {
+		name := t.name(c)
+		if c != nil && isAboutZone(finding, c.zone) {
 			name = t.Text()
 		}
-		finding.Summary, finding.Chain = rename(finding.Summary, name.String()), t.chain(l)
+		finding.Summary, finding.Chain = rename(finding.Summary, name.String()), t.chain(c)
 		finding.Evidence = slices.Clone(finding.Evidence)
 		for i, line := range finding.Evidence {
-			finding.Evidence[i] = rename(line, t.name(l).String())
+			finding.Evidence[i] = rename(line, t.name(c).String())
 		}
 		if finding.State != diagnose.Waiting {
 			finding.Chain = append(finding.Chain, text.Plain(string(finding.Cause)))
 		}
 		finding.Transfers, finding.Related = []state.Ref{t.ref}, slices.Concat(finding.Related, temporary, []state.Ref{t.ref})
-		if l != nil && l.current() != nil {
-			finding.TransferPods = []state.Ref{l.current().Ref()}
+		if c != nil && c.current() != nil {
+			finding.TransferPods = []state.Ref{c.current().Ref()}
 		}
 	}
-	return adopted
+	return attributed
 }
 
 // isAboutZone reports whether the cause lies in the zone. The summary then names the zone, and need not do so twice.

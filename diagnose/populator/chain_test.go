@@ -13,8 +13,8 @@ import (
 )
 
 func TestTheTransferIsNamedWithItsZoneUnlessTheFindingIsAboutThatZone(t *testing.T) {
-	own := &leg{zone: "zone-a", job: state.Ref{Kind: "Job", Namespace: "populator", Name: "copy"}}
-	copying := &transfer{ref: state.PVCs.Ref("ml", "corpus"), legs: []*leg{own, {zone: "zone-b"}}}
+	own := &zoneCopy{zone: "zone-a", job: state.Ref{Kind: "Job", Namespace: "populator", Name: "copy"}}
+	copying := &transfer{ref: state.PVCs.Ref("ml", "corpus"), copies: []*zoneCopy{own, {zone: "zone-b"}}}
 	const plain, zonal = "No node for the transfer into ml/corpus.", "No node for the transfer into ml/corpus in zone-a."
 	for _, test := range []struct {
 		cause   diagnose.Cause
@@ -28,7 +28,7 @@ func TestTheTransferIsNamedWithItsZoneUnlessTheFindingIsAboutThatZone(t *testing
 		{volume.ZoneMismatch, &scheduling.ZoneDetails{Volumes: []volume.Place{{Zones: []string{"zone-a"}}}}, plain},
 	} {
 		finding := diagnose.Finding{Cause: test.cause, Summary: text.Sprintf("No node for %s.", own.job), Details: test.details}
-		if got := copying.adopt([]diagnose.Finding{finding}, own)[0].Summary.String(); got != test.want {
+		if got := copying.attribute([]diagnose.Finding{finding}, own)[0].Summary.String(); got != test.want {
 			t.Errorf("with %+v got %q, want %q", test.details, got, test.want)
 		}
 	}

@@ -25,12 +25,12 @@ func (Detector) Causes() []diagnose.CauseInfo { return causes }
 // Detect implements [diagnose.Detector].
 func (Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 	return func(yield func(diagnose.Symptom) bool) {
-		for _, outline := range placeholderPVCs(facts) {
-			ref := state.PVCs.RefTo(outline)
+		for _, placeholder := range placeholderPVCs(facts) {
+			ref := state.PVCs.RefTo(placeholder)
 			if !facts.Scope.Covers(ref.Namespace) || volume.HasStuckPod(facts, ref) {
 				continue
 			}
-			if !yield(diagnose.Symptom{Object: ref, Workload: ref, Since: outline.CreationTimestamp.Time}) {
+			if !yield(diagnose.Symptom{Object: ref, Workload: ref, Since: placeholder.CreationTimestamp.Time}) {
 				return
 			}
 		}
@@ -42,15 +42,15 @@ func (d Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Fi
 	if !object.Is(state.PVCs) || facts.Cluster.PVCs.Get(object.Namespace, object.Name) != nil {
 		return nil
 	}
-	for _, outline := range placeholderPVCs(facts) {
-		if state.PVCs.RefTo(outline) == object {
-			return d.Transfers.ByEvents(facts, outline)
+	for _, placeholder := range placeholderPVCs(facts) {
+		if state.PVCs.RefTo(placeholder) == object {
+			return d.Transfers.ByEvents(facts, placeholder)
 		}
 	}
 	return nil
 }
 
-// Status says nothing: a transfer is over when its PVC is bound, which the PVCs' detector judges.
+// Status has no answer: a transfer is over when its PVC is bound, which the PVCs' detector judges.
 func (Detector) Status(*diagnose.Facts, state.Ref, *diagnose.Blocked) diagnose.Status {
 	return diagnose.Status{}
 }
@@ -58,7 +58,7 @@ func (Detector) Status(*diagnose.Facts, state.Ref, *diagnose.Blocked) diagnose.S
 // OnBehalfOf returns the PVC that one of the populator's temporary PVCs, Jobs or pods is there to fill.
 func (Detector) OnBehalfOf(facts *diagnose.Facts, temporary state.Ref) state.Ref {
 	for _, name := range pvcsUsedBy(facts.Cluster, temporary) {
-		if claim := filledThrough(facts, temporary.Namespace, name); claim != nil {
+		if claim := targetOfPrimePVC(facts, temporary.Namespace, name); claim != nil {
 			return state.PVCs.RefTo(claim)
 		}
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state/wellknown"
 )
 
-// failure is a leg's latest failed run.
+// failure is a copy's latest failed run.
 type failure struct {
 	errtext.BucketError
 	// pod is nil if only an event or the Job reports the failure.
@@ -29,23 +29,23 @@ type failure struct {
 }
 
 // lastFailure returns nil if no run has failed. An event gives the reason only where the pod's status does not.
-func (l *leg) lastFailure(facts *diagnose.Facts) *failure {
+func (c *zoneCopy) lastFailure(facts *diagnose.Facts) *failure {
 	var failed failure
-	if i := slices.IndexFunc(l.pods, func(pod *state.Pod) bool { return pod.Transfer.Failure != nil }); i >= 0 {
-		ended := l.pods[i].Transfer.Failure
-		failed.pod, failed.BucketError = l.pods[i], errtext.ParseBucketError(ended.Message)
+	if i := slices.IndexFunc(c.pods, func(pod *state.Pod) bool { return pod.Transfer.Failure != nil }); i >= 0 {
+		ended := c.pods[i].Transfer.Failure
+		failed.pod, failed.BucketError = c.pods[i], errtext.ParseBucketError(ended.Message)
 		exit := fmt.Sprintf("The transfer's container exited with code %d (%s)", ended.ExitCode, cmp.Or(ended.Reason, "no reason"))
 		failed.evidence = []text.Text{cmp.Or(diagnose.Quote(exit, ended.Message), text.Sprintf("%s.", exit))}
 	}
-	job := facts.Cluster.Workload(l.job)
-	gaveUp := job != nil && job.Outcome == state.JobFailed
-	if gaveUp {
+	job := facts.Cluster.Workload(c.job)
+	jobFailed := job != nil && job.Outcome == state.JobFailed
+	if jobFailed {
 		failed.evidence = append(failed.evidence, "Its Job has failed and creates no more pods.")
 	}
-	event := l.said.Latest(wellknown.TransferFailedReason)
-	if failed.pod == nil && !gaveUp {
-		overtaken := event != nil && len(l.pods) == 0 && l.said[0].Last.After(event.Last) && facts.Age(event.Last) > diagnose.RetryTime
-		if event == nil || overtaken || l.current() != nil {
+	event := c.events.Latest(wellknown.TransferFailedReason)
+	if failed.pod == nil && !jobFailed {
+		superseded := event != nil && len(c.pods) == 0 && c.events[0].Last.After(event.Last) && facts.Age(event.Last) > diagnose.RetryTime
+		if event == nil || superseded || c.current() != nil {
 			return nil
 		}
 		failed.unconfirmed = []diagnose.Gap{{What: "the failure in the status of the transfer's pod or Job", Reason: "only an event reports it"}}
@@ -77,13 +77,13 @@ func (failed *failure) isOver(facts *diagnose.Facts, current *state.Pod) bool {
 	return current.Suspect == nil || current.RunsSteadily() || facts.Age(since) >= state.StableRunTime
 }
 
-// legFailed explains a leg whose container has failed.
-func (t *transfer) legFailed(facts *diagnose.Facts, l *leg) []diagnose.Finding {
-	failed := l.lastFailure(facts)
-	if failed == nil || failed.isOver(facts, l.current()) {
+// explainFailure explains a copy whose container has failed.
+func (t *transfer) explainFailure(facts *diagnose.Facts, c *zoneCopy) []diagnose.Finding {
+	failed := c.lastFailure(facts)
+	if failed == nil || failed.isOver(facts, c.current()) {
 		return nil
 	}
-	details := t.details(l)
+	details := t.details(c)
 	details.URI, details.Unconfirmed = cmp.Or(details.URI, failed.URI), failed.unconfirmed
 
 	var findings []diagnose.Finding
@@ -97,7 +97,7 @@ func (t *transfer) legFailed(facts *diagnose.Facts, l *leg) []diagnose.Finding {
 		findings = t.refused(facts, details, failed)
 	}
 	if findings == nil {
-		findings = t.failedSomehow(facts, l, failed)
+		findings = t.explainUnknownFailure(facts, c, failed)
 	}
 	for i := range findings {
 		findings[i].Evidence = slices.Concat(findings[i].Evidence, failed.evidence)
@@ -105,21 +105,21 @@ func (t *transfer) legFailed(facts *diagnose.Facts, l *leg) []diagnose.Finding {
 	return findings
 }
 
-func (t *transfer) failedSomehow(facts *diagnose.Facts, l *leg, failed *failure) []diagnose.Finding {
+func (t *transfer) explainUnknownFailure(facts *diagnose.Facts, c *zoneCopy, failed *failure) []diagnose.Finding {
 	if off := gcs.ExplainIdentityOff(facts, t.reader(failed)); off != nil {
 		return off
 	}
-	if job := facts.Cluster.Workload(l.job); job != nil && job.Outcome == state.JobFailed && failed.pod == nil && failed.Fault == "" {
-		return t.stalled(facts, l, "its Job has failed, and no pod is left to say why",
-			diagnose.Advice{Text: "See the Job:", Command: facts.KubectlOn("describe", l.job)})
+	if job := facts.Cluster.Workload(c.job); job != nil && job.Outcome == state.JobFailed && failed.pod == nil && failed.Fault == "" {
+		return t.stalled(facts, c, "its Job has failed, and no pod is left to say why",
+			diagnose.Advice{Text: "See the Job:", Command: facts.KubectlOn("describe", c.job)})
 	}
 	read := diagnose.Advice{Text: "Read the populator's events, which repeat the end of the log:", Command: facts.KubectlOn("describe", t.ref)}
 	if failed.pod != nil {
 		read = diagnose.Advice{Text: "Read its log:", Command: facts.KubectlOn("logs", failed.pod.Ref(), "--tail=50")}
 	}
 	return []diagnose.Finding{{
-		Cause: diagnose.Unknown, Subject: t.ref, Key: "transfer", Details: t.details(l),
-		Summary: text.Sprintf("%s fails with an error that Unstick does not recognise.", t.name(l)),
+		Cause: diagnose.Unknown, Subject: t.ref, Key: "transfer", Details: t.details(c),
+		Summary: text.Sprintf("%s fails with an error that Unstick does not recognise.", t.name(c)),
 		Advice:  []diagnose.Advice{read, t.startOver(facts, "To start over")},
 	}}
 }

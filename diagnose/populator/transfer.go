@@ -40,13 +40,13 @@ type Details struct {
 	Unconfirmed []diagnose.Gap `json:"-"`
 }
 
-func (t *transfer) details(l *leg) *Details {
+func (t *transfer) details(c *zoneCopy) *Details {
 	details := &Details{Claim: t.ref.Name, Size: volume.SizeOf(t.claim), DataSource: state.DataSourceName(t.claim)}
 	if t.source != nil {
 		details.URI = t.source.Spec.CloudStorage.URI
 	}
-	if l != nil {
-		details.Zone = l.zone
+	if c != nil {
+		details.Zone = c.zone
 	}
 	return details
 }
@@ -63,41 +63,41 @@ func (r Transfers) Blocked(facts *diagnose.Facts, claim *corev1.PersistentVolume
 		return nil
 	}
 	t := r.transferOf(facts, claim)
-	if t.prime == nil && len(t.legs) == 0 && volume.ProvisioningFailure(facts, claim) != nil {
+	if t.prime == nil && len(t.copies) == 0 && volume.ProvisioningFailure(facts, claim) != nil {
 		return nil
 	}
 	return t.findings(facts)
 }
 
 // ByEvents explains a transfer whose PVC is known only by name.
-func (r Transfers) ByEvents(facts *diagnose.Facts, outline *corev1.PersistentVolumeClaim) []diagnose.Finding {
-	reports := volume.EventsOf(facts, outline).Where(isProgressReport)
+func (r Transfers) ByEvents(facts *diagnose.Facts, placeholder *corev1.PersistentVolumeClaim) []diagnose.Finding {
+	reports := volume.EventsOf(facts, placeholder).Where(isProgressReport)
 	if len(reports) == 0 {
 		return nil
 	}
-	identified := outline.DeepCopy()
+	identified := placeholder.DeepCopy()
 	identified.UID = reports[0].ObjectUID
 	return r.transferOf(facts, identified).findings(facts)
 }
 
 func (t *transfer) findings(facts *diagnose.Facts) []diagnose.Finding {
-	var stuck, onTheWay []diagnose.Finding
+	var stuck, waiting []diagnose.Finding
 	var done []string
-	for _, l := range t.legs {
-		if l.isDone(facts) {
-			done = append(done, cmp.Or(l.zone, l.job.Name))
+	for _, c := range t.copies {
+		if c.isDone(facts) {
+			done = append(done, cmp.Or(c.zone, c.job.Name))
 			continue
 		}
-		for _, finding := range t.adopt(t.legFindings(facts, l), l) {
+		for _, finding := range t.attribute(t.explainCopy(facts, c), c) {
 			if finding.State == diagnose.Waiting {
-				onTheWay = append(onTheWay, finding)
+				waiting = append(waiting, finding)
 			} else {
 				stuck = append(stuck, finding)
 			}
 		}
 	}
 	if len(done) > 0 {
-		progress := text.Sprintf("The copy has finished in %s. The PVC binds only once all %d zones have theirs.", text.List(done), len(t.legs))
+		progress := text.Sprintf("The copy has finished in %s. The PVC binds only once all %d zones have theirs.", text.List(done), len(t.copies))
 		for i := range stuck {
 			stuck[i].Evidence = slices.Concat([]text.Text{progress}, stuck[i].Evidence)
 		}
@@ -105,33 +105,33 @@ func (t *transfer) findings(facts *diagnose.Facts) []diagnose.Finding {
 	switch {
 	case len(stuck) > 0:
 		return stuck
-	case len(onTheWay) > 0:
-		return onTheWay[:1]
+	case len(waiting) > 0:
+		return waiting[:1]
 	case len(done) > 0:
-		return t.adopt(t.notHandedOver(facts), nil)
+		return t.attribute(t.explainNotBound(facts), nil)
 	}
-	return t.adopt(t.notBegun(facts), nil)
+	return t.attribute(t.explainNotStarted(facts), nil)
 }
 
-func (t *transfer) legFindings(facts *diagnose.Facts, l *leg) []diagnose.Finding {
-	if failed := t.legFailed(facts, l); failed != nil {
+func (t *transfer) explainCopy(facts *diagnose.Facts, c *zoneCopy) []diagnose.Finding {
+	if failed := t.explainFailure(facts, c); failed != nil {
 		return failed
 	}
-	if pod := l.current(); pod != nil {
-		return t.podFindings(facts, l, pod)
+	if pod := c.current(); pod != nil {
+		return t.podFindings(facts, c, pod)
 	}
-	if l.claim != nil && l.claim.Status.Phase != corev1.ClaimBound {
-		return t.explainPVC(facts, l.claim)
+	if c.claim != nil && c.claim.Status.Phase != corev1.ClaimBound {
+		return t.explainPVC(facts, c.claim)
 	}
-	if refused := facts.Explain(l.job); refused != nil {
-		return withoutJobEdits(facts, refused, l.job)
+	if refused := facts.Explain(c.job); refused != nil {
+		return withoutJobEdits(facts, refused, c.job)
 	}
-	return t.podUnseen(facts, l)
+	return t.podUnseen(facts, c)
 }
 
-func (t *transfer) podFindings(facts *diagnose.Facts, l *leg, pod *state.Pod) []diagnose.Finding {
+func (t *transfer) podFindings(facts *diagnose.Facts, c *zoneCopy, pod *state.Pod) []diagnose.Finding {
 	if pod.Suspect != nil && pod.Phase != corev1.PodRunning {
-		findings := withoutJobEdits(facts, facts.Explain(pod.Ref()), l.job)
+		findings := withoutJobEdits(facts, facts.Explain(pod.Ref()), c.job)
 		for i := range findings {
 			if findings[i].Cause == scheduling.InsufficientResources && findings[i].State != diagnose.Waiting {
 				smaller := text.Text("Or create the PVC again with the annotation volume-populator.datalayer.gke.io/cpu-request set to fewer CPUs, which copies more slowly.")
@@ -147,13 +147,13 @@ func (t *transfer) podFindings(facts *diagnose.Facts, l *leg, pod *state.Pod) []
 	}
 	ran := facts.Age(cmp.Or(pod.Transfer.RunningSince, pod.Created))
 	if ran > volume.PopulateTime {
-		return t.stalled(facts, l, "its pod has run for "+text.Duration(ran)+" without finishing", diagnose.Advice{
+		return t.stalled(facts, c, "its pod has run for "+text.Duration(ran)+" without finishing", diagnose.Advice{
 			Text: "See whether it still makes progress:", Command: facts.KubectlOn("logs", pod.Ref(), "--tail=20"),
 		})
 	}
-	details := t.details(l)
+	details := t.details(c)
 	details.Copying = ran >= copyUnderWay
-	return t.waits(l, details, "has been copying for "+text.Duration(ran))
+	return t.waits(c, details, "has been copying for "+text.Duration(ran))
 }
 
 // withoutJobEdits drops advice to change a Job that GKE owns.
@@ -166,35 +166,35 @@ func withoutJobEdits(facts *diagnose.Facts, findings []diagnose.Finding, job sta
 	return findings
 }
 
-// podUnseen covers a leg with no pod, or whose pod was not saved.
-func (t *transfer) podUnseen(facts *diagnose.Facts, l *leg) []diagnose.Finding {
-	job, progress := facts.Cluster.Workload(l.job), l.said.WithReason("TransferInProgress")
+// podUnseen covers a copy with no pod, or whose pod was not saved.
+func (t *transfer) podUnseen(facts *diagnose.Facts, c *zoneCopy) []diagnose.Finding {
+	job, progress := facts.Cluster.Workload(c.job), c.events.WithReason("TransferInProgress")
 	reportedCopying := len(progress) > 0 && message.SaysCopying(progress[0].Message) && facts.Age(progress[0].Last) < diagnose.RetryTime
 	if !facts.HasAll(state.Pods) && (reportedCopying || job != nil && job.Ready > 0) {
-		return t.waits(l, t.details(l), "is reported to be copying")
+		return t.waits(c, t.details(c), "is reported to be copying")
 	}
 	since := cmp.Or(progress.FirstSeen(), t.claim.CreationTimestamp.Time)
-	if l.claim != nil {
-		since = l.claim.CreationTimestamp.Time
+	if c.claim != nil {
+		since = c.claim.CreationTimestamp.Time
 	}
 	if job != nil {
 		since = job.Created
 	}
 	if facts.Age(since) < diagnose.NodeStartTime {
-		return t.waits(l, t.details(l), "waits for its pod")
+		return t.waits(c, t.details(c), "waits for its pod")
 	}
 	why := "it has had no running pod for " + text.Duration(facts.Age(since))
 	if !facts.HasAll(state.Pods) {
 		why = "no pod of it has been seen or reported running in " + text.Duration(facts.Age(since))
 	}
-	if l.job.Name == "" {
-		return t.stalled(facts, l, why)
+	if c.job.Name == "" {
+		return t.stalled(facts, c, why)
 	}
-	return t.stalled(facts, l, why, diagnose.Advice{Text: "See its Job:", Command: facts.KubectlOn("describe", l.job)})
+	return t.stalled(facts, c, why, diagnose.Advice{Text: "See its Job:", Command: facts.KubectlOn("describe", c.job)})
 }
 
-// notBegun covers a transfer that has no Job yet.
-func (t *transfer) notBegun(facts *diagnose.Facts) []diagnose.Finding {
+// explainNotStarted covers a transfer that has no Job yet.
+func (t *transfer) explainNotStarted(facts *diagnose.Facts) []diagnose.Finding {
 	if t.prime != nil && t.prime.Status.Phase != corev1.ClaimBound {
 		return t.explainPVC(facts, t.prime)
 	}
@@ -203,11 +203,11 @@ func (t *transfer) notBegun(facts *diagnose.Facts) []diagnose.Finding {
 	}
 	if t.prime == nil && t.claim.UID != "" {
 		// The temporary PVC is in another namespace, so people often save its events and not the PVC itself.
-		outline := t.claim.DeepCopy()
-		outline.Namespace, outline.Name, outline.UID = wellknown.PopulatorNamespace, wellknown.PrimePVCPrefix+string(t.claim.UID), ""
-		if !facts.HasAll(state.PVCs) && volume.ProvisioningFailure(facts, outline) != nil {
-			outline.Spec.DataSource, outline.Spec.DataSourceRef, t.prime = nil, nil, outline
-			return t.explainPVC(facts, outline)
+		placeholder := t.claim.DeepCopy()
+		placeholder.Namespace, placeholder.Name, placeholder.UID = wellknown.PopulatorNamespace, wellknown.PrimePVCPrefix+string(t.claim.UID), ""
+		if !facts.HasAll(state.PVCs) && volume.ProvisioningFailure(facts, placeholder) != nil {
+			placeholder.Spec.DataSource, placeholder.Spec.DataSourceRef, t.prime = nil, nil, placeholder
+			return t.explainPVC(facts, placeholder)
 		}
 	}
 	waited := volume.ProvisioningTime(facts, t.claim)
@@ -217,7 +217,7 @@ func (t *transfer) notBegun(facts *diagnose.Facts) []diagnose.Finding {
 	if off := gcs.ExplainIdentityOff(facts, &gcs.Reader{Who: t.Text()}); off != nil {
 		return off
 	}
-	if !facts.HasAll(state.PVCs) && (!facts.Has(state.Events) || t.said.Latest("PopulateOperationStartSuccess") != nil) {
+	if !facts.HasAll(state.PVCs) && (!facts.Has(state.Events) || t.events.Latest("PopulateOperationStartSuccess") != nil) {
 		facts.AddGap("temporary-pvcs/"+t.ref.Namespace+"/"+t.ref.Name,
 			text.Sprintf("the temporary PVCs of %s", t.ref), "they were not saved; save the PVCs, Jobs, pods and events of every namespace")
 		if waited < volume.PopulateTime {
@@ -229,13 +229,13 @@ func (t *transfer) notBegun(facts *diagnose.Facts) []diagnose.Finding {
 }
 
 func (t *transfer) sourceMissing(facts *diagnose.Facts) []diagnose.Finding {
-	said, notFound := diagnose.NoHint, t.said.Latest("PopulatorDataSourceNotFound")
-	if t.prime != nil || t.said.Latest("PopulateOperationStartSuccess") != nil {
-		said = diagnose.HintPresent
+	hint, notFound := diagnose.NoHint, t.events.Latest("PopulatorDataSourceNotFound")
+	if t.prime != nil || t.events.Latest("PopulateOperationStartSuccess") != nil {
+		hint = diagnose.HintPresent
 	} else if notFound != nil {
-		said = diagnose.HintMissing
+		hint = diagnose.HintMissing
 	}
-	if t.source != nil || !facts.IsMissing(state.DataSources, said) {
+	if t.source != nil || !facts.IsMissing(state.DataSources, hint) {
 		return nil
 	}
 	source, details := state.DataSources.Ref(t.ref.Namespace, state.DataSourceName(t.claim)), t.details(nil)
@@ -250,14 +250,14 @@ func (t *transfer) sourceMissing(facts *diagnose.Facts) []diagnose.Finding {
 	}}
 }
 
-// notHandedOver covers a PVC whose every copy has finished.
-func (t *transfer) notHandedOver(facts *diagnose.Facts) []diagnose.Finding {
+// explainNotBound covers a PVC whose every copy has finished.
+func (t *transfer) explainNotBound(facts *diagnose.Facts) []diagnose.Finding {
 	var finished time.Time
-	if completed := t.said.WithReason("TransferJobCompleted"); len(completed) > 0 {
+	if completed := t.events.WithReason("TransferJobCompleted"); len(completed) > 0 {
 		finished = slices.MaxFunc(completed, func(a, b *state.Event) int { return a.First.Compare(b.First) }).First
 	}
-	for _, l := range t.legs {
-		for _, pod := range l.pods {
+	for _, c := range t.copies {
+		for _, pod := range c.pods {
 			if pod.Transfer.Ended.After(finished) {
 				finished = pod.Transfer.Ended
 			}
@@ -271,19 +271,19 @@ func (t *transfer) notHandedOver(facts *diagnose.Facts) []diagnose.Finding {
 	return t.stalled(facts, nil, "the copy has finished and the PVC has not been bound")
 }
 
-func (t *transfer) waits(l *leg, details *Details, doing string) []diagnose.Finding {
+func (t *transfer) waits(c *zoneCopy, details *Details, doing string) []diagnose.Finding {
 	return []diagnose.Finding{
-		diagnose.AsWaiting(diagnose.Finding{Cause: diagnose.Unknown, Subject: t.ref, Details: details}, text.Sprintf("%s %s.", t.name(l), doing)),
+		diagnose.AsWaiting(diagnose.Finding{Cause: diagnose.Unknown, Subject: t.ref, Details: details}, text.Sprintf("%s %s.", t.name(c), doing)),
 	}
 }
 
-func (t *transfer) stalled(facts *diagnose.Facts, l *leg, why string, advice ...diagnose.Advice) []diagnose.Finding {
-	evidence := t.said.Where(func(event *state.Event) bool {
+func (t *transfer) stalled(facts *diagnose.Facts, c *zoneCopy, why string, advice ...diagnose.Advice) []diagnose.Finding {
+	evidence := t.events.Where(func(event *state.Event) bool {
 		return strings.HasPrefix(event.Reason, "Populat") || strings.HasPrefix(event.Reason, "Transfer")
 	})
 	finding := diagnose.Finding{
-		Cause: Stalled, Subject: t.ref, Details: t.details(l), Evidence: evidence.Warnings(),
-		Summary: text.Sprintf("%s has stalled: %s.", t.name(l), why),
+		Cause: Stalled, Subject: t.ref, Details: t.details(c), Evidence: evidence.Warnings(),
+		Summary: text.Sprintf("%s has stalled: %s.", t.name(c), why),
 		Advice:  append(advice, t.startOver(facts, "To start over")),
 	}
 	if len(evidence) > 0 {

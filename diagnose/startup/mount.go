@@ -42,8 +42,8 @@ func (c MountCheck) Explain(facts *diagnose.Facts, v *Volume) []diagnose.Finding
 	finding := v.aboutFault(facts, volume.MountFailed, fault)
 	finding.Details, finding.Evidence = v.Details(fault), []text.Text{diagnose.QuoteEvent(failure)}
 	transient := []message.Fault{message.Slow, message.DiskInUse, message.NoMetadataServer, message.NoToken}
-	mayPass := slices.Contains(transient, fault) || failure.Reason == ownershipReason
-	if mayPass && timeOnNode(facts, v.Pod) < diagnose.StartTime {
+	isTransient := slices.Contains(transient, fault) || failure.Reason == ownershipReason
+	if isTransient && timeOnNode(facts, v.Pod) < diagnose.StartTime {
 		return []diagnose.Finding{diagnose.AsWaiting(finding, text.Sprintf("%s is still being mounted on node %s.", v, v.Pod.Node))}
 	}
 	if server, _ := v.share(); fault == message.ServerUnreachable && server != "" {

@@ -74,7 +74,7 @@ func ProvisionerRefused(facts *diagnose.Facts, claim *corev1.PersistentVolumeCla
 	}
 	ref, finding := state.PVCs.RefTo(claim), aboutProvisioner(facts, claim, fault)
 	finding.Evidence = []text.Text{diagnose.QuoteEvent(failure)}
-	if summary := provisioningMayPass(facts, claim, fault); summary != "" {
+	if summary := describeTransientFault(facts, claim, fault); summary != "" {
 		return []diagnose.Finding{diagnose.AsWaiting(finding, summary)}
 	}
 	why, advice := explainProvisioning(facts, claim, fault, failure)
@@ -93,8 +93,8 @@ func wantsSharedDisk(claim *corev1.PersistentVolumeClaim, provisioner string) bo
 		ptr.Deref(claim.Spec.VolumeMode, corev1.PersistentVolumeFilesystem) == corev1.PersistentVolumeFilesystem && claim.Spec.DataSourceRef == nil
 }
 
-// provisioningMayPass says what the PVC waits for if the fault may yet pass by itself, or returns "".
-func provisioningMayPass(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim, fault message.Fault) text.Text {
+// describeTransientFault says what the PVC waits for if the fault may clear by itself, or returns "".
+func describeTransientFault(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim, fault message.Fault) text.Text {
 	ref, driver, waited := state.PVCs.RefTo(claim), DriverName(provisionerOf(facts, claim)), ProvisioningTime(facts, claim)
 	switch {
 	case fault == message.NoTopology && (waited < diagnose.StartTime || driverMayStartOnNewNode(facts, claim, waited)):
@@ -110,7 +110,7 @@ func provisioningMayPass(facts *diagnose.Facts, claim *corev1.PersistentVolumeCl
 // driverMayStartOnNewNode reports whether the driver may still start on a new node.
 // A busy cluster always has a new node, so this holds only for a limited time.
 func driverMayStartOnNewNode(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim, waited time.Duration) bool {
-	const patience = time.Hour
+	const maxWait = time.Hour
 	if !facts.Has(state.Nodes) {
 		return waited < diagnose.NodeStartTime
 	}
@@ -121,9 +121,9 @@ func driverMayStartOnNewNode(facts *diagnose.Facts, claim *corev1.PersistentVolu
 	type key struct{}
 	starting := diagnose.Memo(facts, key{}, func() int { return len(facts.Cluster.Nodes.Where(nodehealth.NewNodes(facts).Has)) })
 	if all == 0 {
-		return waited < patience || len(consumersOf(facts, claim)) == 0
+		return waited < maxWait || len(consumersOf(facts, claim)) == 0
 	}
-	return starting == all || starting > 0 && waited < patience
+	return starting == all || starting > 0 && waited < maxWait
 }
 
 // explainProvisioning returns a clause for the summary, and what to do. failure is nil where the PVC itself shows the fault.

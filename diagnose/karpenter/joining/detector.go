@@ -64,7 +64,7 @@ func idleWithoutResource(facts *diagnose.Facts, claim *custom.NodeClaim) []diagn
 	}}
 }
 
-// mayRunKarpenter spares other clusters the read of the NodeClaims.
+// mayRunKarpenter avoids reading NodeClaims in clusters that show no sign of Karpenter.
 func mayRunKarpenter(facts *diagnose.Facts) bool {
 	if facts.Cluster.Coverage(state.NodeClaims).Completeness != state.Unread {
 		return true
@@ -108,7 +108,7 @@ func (Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Find
 	return []diagnose.Finding{karpenter.NotJoined(facts, "", karpenter.PoolOfClaim(claim), claim.CreationTimestamp.Time, claim)}
 }
 
-// Status holds a NodePool to an instance that has joined, since Karpenter replaces each that does not with a new one.
+// Status finds a NodePool healthy only once a new instance has joined, since Karpenter keeps replacing those that do not.
 func (Detector) Status(facts *diagnose.Facts, object state.Ref, earlier *diagnose.Blocked) diagnose.Status {
 	if !object.Is(state.NodePools) || earlier == nil {
 		return diagnose.Status{}

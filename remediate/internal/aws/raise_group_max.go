@@ -24,7 +24,7 @@ import (
 )
 
 // RaiseGroupMax raises the maximum of a managed node group through EKS, or of a plain Auto Scaling group.
-// The TargetID of both is the Auto Scaling group's ARN, which tells it from a namesake in another account.
+// The TargetID of both is the Auto Scaling group's ARN, which tells it from a group of the same name in another account.
 type RaiseGroupMax struct{}
 
 var (

@@ -20,6 +20,11 @@ const Reverts = "will revert this change"
 // ObjectPatch returns the patch to a Kubernetes object's manifest. effect completes "Its next sync …".
 func ObjectPatch(kind *state.Kind, object state.Object, effect string, edits ...manifest.Edit) manifest.Patch {
 	patch := manifest.Patch{Target: kind.RefTo(object), Edits: edits, Namespace: object.GetNamespace(), Manager: kind.ManagerOf(object)}
+	return WithWarning(patch, effect)
+}
+
+// WithWarning returns the patch with a warning, if a tool manages its target. effect completes "Its next sync …".
+func WithWarning(patch manifest.Patch, effect string) manifest.Patch {
 	if patch.Manager.Tool() != "" {
 		patch.Warning = patch.Manager.Warning(patch.Target.Text(), patch.Namespace, effect)
 	}

@@ -67,8 +67,8 @@ func (RestartTransfer) ProposeWith(facts *diagnose.Facts, finding *diagnose.Find
 		return action.Proposal{}
 	}
 	var proposed action.Proposal
-	gaps := action.GapsOf(facts, func(looking *diagnose.Facts) {
-		r.facts = looking
+	gaps := action.GapsOf(facts, func(recording *diagnose.Facts) {
+		r.facts = recording
 		if proposed.Withheld = r.whyNotRecreate(); proposed.Withheld == "" {
 			proposed = r.plan(choice)
 			proposed.Form = &v1alpha1.Form{

@@ -83,7 +83,7 @@ func (AddReplica) Propose(facts *diagnose.Facts, finding *diagnose.Finding, _ ac
 		Check: check, Reversible: true,
 		UndoNote: text.Sprintf("It is scaled back once the drain has moved its pods or is called off, and after %s at the latest, "+
 			"unless someone else has scaled it. Can be undone sooner.", text.Duration(extraReplicaTime)),
-		Expect: v1alpha1.Expectation{Pods: details.Pods, Placed: 1, Bound: len(podsOff(ReadyPods(facts, deployment.Ref), nodes))},
+		Expect: v1alpha1.Expectation{Pods: details.Pods, Placed: 1, Bound: len(podsOff(readyPods(facts, deployment.Ref), nodes))},
 	}}}
 }
 
@@ -160,10 +160,7 @@ func (AddReplica) Patches(facts *diagnose.Facts, plan v1alpha1.Plan) []manifest.
 	if patch == nil {
 		return nil
 	}
-	if patch.Manager.Tool() != "" {
-		patch.Warning = patch.Manager.Warning(plan.Target.Text(), patch.Namespace, gitops.Reverts+" if its source sets the replicas")
-	}
-	return []manifest.Patch{*patch}
+	return []manifest.Patch{gitops.WithWarning(*patch, gitops.Reverts+" if its source sets the replicas")}
 }
 
 func (AddReplica) SummarizeUndo(plan v1alpha1.Plan) text.Text {

@@ -18,7 +18,7 @@ func (AddReplica) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (acti
 	if plan.Until == nil || !facts.Has(state.Pods, state.Nodes, state.PDBs, state.Deployments, state.ReplicaSets) {
 		return action.Result{}, action.ErrUnreadable
 	}
-	nodes, ready := plan.Until.Drained, ReadyPods(facts, plan.Target)
+	nodes, ready := plan.Until.Drained, readyPods(facts, plan.Target)
 	allReady := int64(len(ready)) >= action.Number(plan.Changes[0].After)
 	if !allReady && len(podsOff(ready, nodes)) <= receipt.Offer.Expect.Bound {
 		return action.Result{Detail: text.Sprintf("the extra pod of %s is not ready", plan.Target)}, nil

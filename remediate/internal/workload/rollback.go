@@ -110,11 +110,11 @@ func (Rollback) Write(ctx context.Context, cluster *action.Clients, plan v1alpha
 // Verify wants every pod ready and of the revision that was gone back to.
 func (Rollback) Verify(facts *diagnose.Facts, receipt *v1alpha1.Receipt) (action.Result, error) {
 	target := receipt.Offer.Plan.Target
-	result, err := VerifyReady(facts, target)
+	result, err := verifyReady(facts, target)
 	if err != nil || !result.Fixed {
 		return result, err
 	}
-	for _, pod := range ReadyPods(facts, target) {
+	for _, pod := range readyPods(facts, target) {
 		// A creation time is cut to the second.
 		if isNew := !pod.Created.Before(receipt.StartedAt.Truncate(time.Second)); isNew && !staysUp(facts, pod) {
 			return action.Result{Detail: text.Sprintf("%s has no readiness probe, and has not been seen to keep running", pod.Ref())}, nil

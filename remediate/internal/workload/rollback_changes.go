@@ -74,10 +74,7 @@ func (r *rollback) describeChanges() text.Text {
 func (r *rollback) patch(edits []manifest.Edit) manifest.Patch {
 	ref := r.Deployment.Ref
 	patch := manifest.Patch{Target: ref, Edits: edits, Namespace: r.namespace, Manager: r.facts.Cluster.ManagerOf(ref)}
-	if patch.Manager.Tool() != "" {
-		patch.Warning = patch.Manager.Warning(ref.Text(), r.namespace, gitops.Reverts)
-	}
-	return patch
+	return gitops.WithWarning(patch, gitops.Reverts)
 }
 
 // owner is the warning for a managed Deployment whose change has no patch.
