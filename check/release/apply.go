@@ -74,7 +74,7 @@ func (r *Release) manifests(live *state.Cluster) *diagnose.Manifests {
 
 // Exists reports whether the cluster had the object before the release.
 func (a *Applied) Exists(object unapplied.Object) bool {
-	return object.Kind != nil && object.Kind.Has(a.Facts.Actual().Cluster, state.Key{Namespace: object.GetNamespace(), Name: object.GetName()})
+	return object.Kind != nil && object.Kind.Has(a.Facts.Actual().Cluster, state.KeyOf(object.Object))
 }
 
 // keptAsLive are the kinds whose live object says more than its manifest, and whose spec a deploy hardly changes.

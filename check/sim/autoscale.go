@@ -55,10 +55,10 @@ func (c *Cluster) ScaleUp() bool {
 
 // bindNew puts the pod on the node at once, so that each node that is added helps one.
 func (c *Cluster) bindNew(pod *Pod, node *corev1.Node) {
-	c.objects.Nodes[keyOf(node)] = node
+	c.objects.Nodes[state.KeyOf(node)] = node
 	c.model.NodesChanged()
 	c.freed, c.work = append(c.freed, node.Name), c.work+workPerNode*len(c.objects.Nodes)
-	c.bind(pod, c.infoOf(pod.class.spec), node)
+	c.bind(pod, c.infoOf(pod), node)
 }
 
 // nodeFor takes what the node that it returns uses of the limits.
@@ -67,7 +67,7 @@ func (c *Cluster) nodeFor(pod *Pod) *corev1.Node {
 	if len(options) == 0 {
 		return nil
 	}
-	info := c.infoOf(pod.class.spec)
+	info := c.infoOf(pod)
 	for _, option := range c.byPreference(pod, options) {
 		limits := option.Limits()
 		if option.Failing != "" || c.firstReached(limits) != nil {

@@ -149,12 +149,12 @@ func (c *Cluster) showVolumes(objects *state.Cluster, pod *Pod, since metav1.Tim
 		if claim := objects.PVCs.Get(pod.Namespace, name); claim != nil && claim.Status.Phase != corev1.ClaimBound {
 			older := *claim
 			older.CreationTimestamp = since
-			objects.PVCs[keyOf(claim)] = &older
+			objects.PVCs[state.KeyOf(claim)] = &older
 		}
 		if pv := c.attachedVolume(pod.Pod, name); pv != nil && holder != nil && slices.Contains(holder.PVCs, name) {
 			attachment := &storagev1.VolumeAttachment{ObjectMeta: metav1.ObjectMeta{Name: pv.Name}}
 			attachment.Spec.NodeName, attachment.Spec.Source.PersistentVolumeName, attachment.Status.Attached = holder.Node, &pv.Name, true
-			objects.VolumeAttachments[keyOf(attachment)] = attachment
+			objects.VolumeAttachments[state.KeyOf(attachment)] = attachment
 		}
 	}
 }

@@ -40,7 +40,7 @@ func (c *Cluster) preempt(pod *Pod, info *fit.PodInfo, nodes fit.FilterResults) 
 					c.preemptions = append(c.preemptions, Preemption{victim, pod})
 				}
 			}
-			c.bind(pod, c.infoOf(pod.class.spec), node)
+			c.bind(pod, c.infoOf(pod), node)
 			return true
 		}
 	}
@@ -67,7 +67,7 @@ func wouldFreeEnough(pods []*state.Pod, shortfalls []fit.Shortfall) bool {
 func (c *Cluster) victimsOn(node *corev1.Node, pod *Pod, lower []*state.Pod) (victims []*state.Pod, enough bool) {
 	fits := func() bool {
 		c.work += workPerPod
-		return c.infoOf(pod.class.spec).Obstacles(node) == 0
+		return c.infoOf(pod).Obstacles(node) == 0
 	}
 	slices.SortFunc(lower, func(a, b *state.Pod) int {
 		return cmp.Or(cmp.Compare(c.priorityNow(b), c.priorityNow(a)), a.Created.Compare(b.Created), a.Ref().Compare(b.Ref()))

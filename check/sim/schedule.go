@@ -57,7 +57,11 @@ func (c *Cluster) isWorthTrying(pod *Pod) bool {
 	case !last.needsRoom:
 		return true
 	}
-	for _, name := range c.freed[last.freed:] {
+	for i, name := range c.freed[last.freed:] {
+		// A drain frees one node many times in a row.
+		if i > 0 && name == c.freed[last.freed+i-1] {
+			continue
+		}
 		if node := c.objects.Nodes.Named(name); node != nil && !last.info.Obstacles(node).Has(c.beyondPreemption(pod)) {
 			return true
 		}
@@ -81,7 +85,7 @@ func (c *Cluster) isDisturbed(pod *Pod) bool {
 }
 
 func (c *Cluster) schedule(pod *Pod) bool {
-	info := c.infoOf(pod.class.spec)
+	info := c.infoOf(pod)
 	if node := c.objects.Nodes.Named(pinnedNode(info.Pod)); node != nil && len(info.Unready) == 0 && info.Obstacles(node) == 0 {
 		c.bind(pod, info, node)
 		return true

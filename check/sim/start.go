@@ -122,8 +122,8 @@ func (s *start) daemonPriority(owner state.Ref) int32 {
 }
 
 // infoOf prepares a pod, and asks for all that its placement depends on.
-func (c *Cluster) infoOf(pod *corev1.Pod) *fit.PodInfo {
-	info := c.model.PodInfo(pod)
+func (c *Cluster) infoOf(pod *Pod) *fit.PodInfo {
+	info := c.model.PodInfoWith(pod.class.spec, pod.class.footprint)
 	if len(info.PVCs) > 0 {
 		c.facts.Has(state.PVCs, state.PVs, state.StorageClasses, state.CSINodes, state.VolumeAttachments)
 	}

@@ -18,16 +18,12 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-func keyOf(object metav1.Object) state.Key {
-	return state.Key{Namespace: object.GetNamespace(), Name: object.GetName()}
-}
-
 func (c *Cluster) createPVC(claim *corev1.PersistentVolumeClaim) {
 	if class := workload.AdmittedClass(c.facts, claim); class != "" {
 		claim.Spec.StorageClassName = &class
 	}
 	claim.CreationTimestamp, claim.Status.Phase = metav1.NewTime(c.facts.Now), corev1.ClaimPending
-	c.objects.PVCs[keyOf(claim)] = claim
+	c.objects.PVCs[state.KeyOf(claim)] = claim
 }
 
 func (c *Cluster) storageClassOf(claim *corev1.PersistentVolumeClaim) *storagev1.StorageClass {
@@ -88,6 +84,7 @@ func (c *Cluster) sitesFor(class *storagev1.StorageClass) (sites []*corev1.Node)
 	return sites
 }
 
+// isZoneLabel is wider than state.ZoneKeys, since a class may list its zones under the label of any CSI driver.
 func isZoneLabel(key string) bool { return strings.HasSuffix(key, "/zone") }
 
 // standIn has the model's zone labels, which include the CSI driver's own, with another zone.
@@ -109,7 +106,7 @@ func (c *Cluster) bindPVC(claim *corev1.PersistentVolumeClaim, existing *corev1.
 	pv, pvc := *existing, *claim
 	pv.Spec.ClaimRef, pv.Status.Phase = &corev1.ObjectReference{Namespace: pvc.Namespace, Name: pvc.Name}, corev1.VolumeBound
 	pvc.Spec.VolumeName, pvc.Status.Phase = pv.Name, corev1.ClaimBound
-	c.objects.PVs[keyOf(&pv)], c.objects.PVCs[keyOf(&pvc)] = &pv, &pvc
+	c.objects.PVs[state.KeyOf(&pv)], c.objects.PVCs[state.KeyOf(&pvc)] = &pv, &pvc
 	// A pod that shares the PVC was tried while it had no volume.
 	maps.DeleteFunc(c.failures, func(class *podClass, _ *failure) bool { return slices.Contains(class.footprint.PVCs, pvc.Name) })
 }

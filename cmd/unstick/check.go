@@ -44,6 +44,7 @@ Exit status: 0 no problem was found, 1 something would or may get stuck, 2 it co
 				return err
 			}
 			manifests.Stdin, manifests.Namespace = command.InOrStdin(), cmp.Or(manifests.Namespace, namespace)
+			defer setGCPercent(checkGCPercent)()
 			report, err := predict.Deploy(command.Context(), from, manifests)
 			if err != nil {
 				return err

@@ -32,6 +32,7 @@ Exit status: 0 no problem was found, 1 the drain would or may get stuck, 2 it co
 			if err != nil {
 				return err
 			}
+			defer setGCPercent(checkGCPercent)()
 			report, err := predict.Drain(command.Context(), from, request)
 			if err != nil {
 				return err

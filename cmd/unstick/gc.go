@@ -12,6 +12,8 @@ const (
 	// parsingGCPercent holds while files are read.
 	// Little of what a parser allocates is kept, so the usual setting would collect hundreds of times.
 	parsingGCPercent = 200
+	// checkGCPercent holds for a check, whose simulation also keeps little of what it allocates.
+	checkGCPercent = 100
 )
 
 // setGCPercent sets the garbage collector's target, unless GOGC does.

@@ -34,6 +34,8 @@ type presence struct {
 	first map[string]neighbour
 	// nodes are those of the domains. They are looked up when Filter needs them.
 	nodes nodeSet
+	// counts is set for one that the model keeps. It says whose coming or going puts it out of date.
+	counts func(*state.Footprint) bool
 }
 
 type neighbour struct {
@@ -162,8 +164,9 @@ func (d *PodInfo) presenceOf(all []corev1.PodAffinityTerm, one *corev1.PodAffini
 	}
 	return m.presences.Get(question, func(presenceQuestion) *presence {
 		p := newPresence(one)
+		p.counts = func(other *state.Footprint) bool { return d.matchesAll(all, other) }
 		for _, group := range d.groupsInScopeOf(one) {
-			if d.matchesAll(all, group.Footprint) {
+			if p.counts(group.Footprint) {
 				p.add(group.pods, one, m.cluster.Nodes)
 			}
 		}

@@ -45,7 +45,7 @@ func (d *PodInfo) bind(node *corev1.Node) (bindings []binding, unbindable *corev
 }
 
 func (m *Model) serve(claim *corev1.PersistentVolumeClaim, node *corev1.Node, taken map[string]*corev1.PersistentVolume) (binding, bool) {
-	if earlier, pinned := m.pinned[keyOf(claim)]; pinned {
+	if earlier, pinned := m.pinned[state.KeyOf(claim)]; pinned {
 		if earlier.volume != nil {
 			return earlier, m.Reaches(node, earlier.volume)
 		}
@@ -110,15 +110,11 @@ func (m *Model) unboundOf(class string) *unboundVolumes {
 }
 
 func (u *unboundVolumes) anyFor(claim *corev1.PersistentVolumeClaim) bool {
-	return len(u.reserved[keyOf(claim)])+len(u.local)+len(u.others) > 0
+	return len(u.reserved[state.KeyOf(claim)])+len(u.local)+len(u.others) > 0
 }
 
 func (u *unboundVolumes) offeredTo(claim *corev1.PersistentVolumeClaim, node *corev1.Node) []*corev1.PersistentVolume {
-	return slices.Concat(u.reserved[keyOf(claim)], u.local[node.Labels[corev1.LabelHostname]], u.others)
-}
-
-func keyOf(claim *corev1.PersistentVolumeClaim) state.Key {
-	return state.Key{Namespace: claim.Namespace, Name: claim.Name}
+	return slices.Concat(u.reserved[state.KeyOf(claim)], u.local[node.Labels[corev1.LabelHostname]], u.others)
 }
 
 // Provisions reports whether the class can make a new volume for the node.

@@ -65,7 +65,8 @@ func (m *Model) change(pod *state.Pod, sign int64, edit func([]*state.Pod) []*st
 		}
 		return groups
 	}
-	b.loads[pod.Node], b.byNamespace[pod.Namespace], m.presences = after, regroup(b.byNamespace[pod.Namespace]), nil
+	b.loads[pod.Node], b.byNamespace[pod.Namespace] = after, regroup(b.byNamespace[pod.Namespace])
+	maps.DeleteFunc(m.presences, func(_ presenceQuestion, p *presence) bool { return p.counts(pod.Footprint) })
 	for _, namespace := range antiAffinityNamespaces(pod.Footprint) {
 		b.theirAntiAffinity[namespace] = regroup(b.theirAntiAffinity[namespace])
 	}

@@ -116,7 +116,7 @@ func (m *Model) hostOf(node *corev1.Node) *host {
 func (m *Model) Place(info *PodInfo, node *corev1.Node) {
 	bindings, _ := info.bind(node)
 	for _, bound := range bindings {
-		m.pinned[keyOf(bound.claim)] = bound
+		m.pinned[state.KeyOf(bound.claim)] = bound
 		if bound.volume != nil {
 			m.promised[bound.volume.Name] = bound.volume
 		}

@@ -65,8 +65,11 @@ type PodInfo struct {
 }
 
 // PodInfo prepares a pod that has no node yet.
-func (m *Model) PodInfo(pod *corev1.Pod) *PodInfo {
-	d := &PodInfo{Footprint: state.FootprintOf(pod), Pod: pod, model: m, selector: nodeaffinity.GetRequiredNodeAffinity(pod)}
+func (m *Model) PodInfo(pod *corev1.Pod) *PodInfo { return m.PodInfoWith(pod, state.FootprintOf(pod)) }
+
+// PodInfoWith is PodInfo for a caller that has the pod's footprint, which is costly to add up.
+func (m *Model) PodInfoWith(pod *corev1.Pod, footprint *state.Footprint) *PodInfo {
+	d := &PodInfo{Footprint: footprint, Pod: pod, model: m, selector: nodeaffinity.GetRequiredNodeAffinity(pod)}
 	d.requests = m.numbers.requests(d.Requests)
 	d.prepareStorage()
 	d.prepareNeighbours()

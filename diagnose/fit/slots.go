@@ -15,7 +15,7 @@ type Slots struct {
 
 // FullSlots returns the driver whose limit the pod's volumes would pass on the node, or nil.
 func (d *PodInfo) FullSlots(node *corev1.Node) *Slots {
-	if len(d.PVCs) == 0 {
+	if len(d.PVCs) == 0 || !d.model.lacksSlots(node.Name, len(d.PVCs)) {
 		return nil
 	}
 	for driver, limit := range d.model.limitsOn(node.Name) {
@@ -47,8 +47,13 @@ func (d *PodInfo) slotPartitions() []nodeSet {
 }
 
 func (m *Model) lacksSlots(node string, claims int) bool {
+	// Most nodes are so far below their limits that it does not matter whose the disks are.
+	atMost := claims + len(m.attachedTo(node))
+	for _, pod := range m.PodsOn(node) {
+		atMost += len(pod.PVCs)
+	}
 	for driver, limit := range m.limitsOn(node) {
-		if m.disksOn(node, driver).count+claims > limit {
+		if atMost > limit && m.disksOn(node, driver).count+claims > limit {
 			return true
 		}
 	}

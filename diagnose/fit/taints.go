@@ -25,8 +25,11 @@ func (d *PodInfo) Untolerated(node *corev1.Node, obstacles Obstacles) []corev1.T
 
 func (d *PodInfo) taintObstacles(node *corev1.Node) Obstacles {
 	var found Obstacles
-	for _, taint := range d.Untolerated(node, Taint|Pressure|Cordoned|NotReady) {
-		found |= obstacleOf(taint)
+	taints := taintsOf(node)
+	for i := range taints {
+		if KeepsOff(&taints[i], d.Pod.Spec.Tolerations) {
+			found |= obstacleOf(taints[i])
+		}
 	}
 	return found
 }

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/diagnose/order"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -68,18 +69,8 @@ func compareRoom(a, b *int64) int {
 
 // ComparePools orders pools as a Report does.
 func ComparePools(a, b Pool) int {
-	return cmp.Or(falseFirst(a.Fixed, b.Fixed), compareRoom(a.Room, b.Room), falseFirst(a.Complete, b.Complete),
+	return cmp.Or(order.FalseFirst(a.Fixed, b.Fixed), compareRoom(a.Room, b.Room), order.FalseFirst(a.Complete, b.Complete),
 		cmp.Compare(a.Subject.Kind, b.Subject.Kind), cmp.Compare(a.Subject.Name, b.Subject.Name))
-}
-
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	}
-	return -1
 }
 
 func markShared(pools []Pool) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/admission"
+	"github.com/unstick-bot/unstick/diagnose/lazy"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -18,11 +19,13 @@ type QuotaLedger struct {
 	facts *diagnose.Facts
 	// quotas are copies, whose use follows the changes.
 	quotas []*corev1.ResourceQuota
+	// usages spare the adding up for each replica, so a pod must not change once the ledger has seen it.
+	usages lazy.Map[*corev1.Pod, corev1.ResourceList]
 }
 
 // NewQuotaLedger starts from the present use.
 func NewQuotaLedger(facts *diagnose.Facts, namespace string) *QuotaLedger {
-	return (&QuotaLedger{facts, quotasIn(facts, namespace)}).Clone()
+	return (&QuotaLedger{facts: facts, quotas: quotasIn(facts, namespace)}).Clone()
 }
 
 // Clone returns a ledger whose changes do not reach this one.
@@ -45,7 +48,7 @@ func (l *QuotaLedger) IsEmpty() bool { return len(l.quotas) == 0 }
 func (l *QuotaLedger) CountPods(pod *corev1.Pod, count int) {
 	for _, quota := range l.quotas {
 		if coversPod(quota, pod) {
-			addUsage(quota.Status.Used, pod, count)
+			addUsage(quota.Status.Used, l.usages.Get(pod, podUsage), count)
 		}
 	}
 }
@@ -104,13 +107,13 @@ func (l *QuotaLedger) TryPod(pod *corev1.Pod) bool {
 	if l.IsEmpty() {
 		return true
 	}
-	_, exceeded := l.add(usageOfPod(pod))
+	_, exceeded := l.add(l.usageOfPod(pod))
 	return exceeded == nil
 }
 
 // Refusal explains why the next of an owner's missing pods does not fit. surge is set where old pods wait for them.
 func (l *QuotaLedger) Refusal(owner state.Ref, pod *corev1.Pod, missing int, surge bool) []diagnose.Finding {
-	quota, exceeded := l.Clone().add(usageOfPod(pod))
+	quota, exceeded := l.Clone().add(l.usageOfPod(pod))
 	if exceeded == nil {
 		return nil
 	}
@@ -121,8 +124,8 @@ func (l *QuotaLedger) Refusal(owner state.Ref, pod *corev1.Pod, missing int, sur
 	return []diagnose.Finding{quotaExceeded(l.facts, a, quota, exceeded)}
 }
 
-func usageOfPod(pod *corev1.Pod) func(*corev1.ResourceQuota) corev1.ResourceList {
-	usage := podUsage(pod)
+func (l *QuotaLedger) usageOfPod(pod *corev1.Pod) func(*corev1.ResourceQuota) corev1.ResourceList {
+	usage := l.usages.Get(pod, podUsage)
 	return func(quota *corev1.ResourceQuota) corev1.ResourceList {
 		if !coversPod(quota, pod) {
 			return nil
@@ -210,7 +213,7 @@ func CountQuotaUse(facts *diagnose.Facts, quota *corev1.ResourceQuota) corev1.Re
 	used := pvcUsage(facts, quota, diagnose.InNamespace(facts, state.PVCs, facts.Cluster.PVCs, quota.Namespace)...)
 	for _, record := range facts.PodsIn(quota.Namespace) {
 		if pod := PodForQuota(facts, record); !record.Finished() && coversPod(quota, pod) {
-			addUsage(used, pod, 1)
+			addUsage(used, podUsage(pod), 1)
 		}
 	}
 	for _, kind := range slices.Concat(state.WorkloadKinds, []*state.Kind{state.CronJobs, state.ConfigMaps, state.Services}) {

@@ -35,10 +35,10 @@ func (r Replicas) OverQuota(facts *diagnose.Facts, namespace string, gone []Repl
 		}
 		needed, used := corev1.ResourceList{}, corev1.ResourceList{}
 		maps.Copy(used, quota.Status.Used)
-		addUsage(needed, pod, r.Count)
+		addUsage(needed, podUsage(pod), r.Count)
 		for _, other := range gone {
 			if theirs := other.Pod(facts, namespace); coversPod(quota, theirs) {
-				addUsage(used, theirs, -other.Count)
+				addUsage(used, podUsage(theirs), -other.Count)
 			}
 		}
 		if exceeded := exceededBy(needed, used, quota.Status.Hard); len(exceeded) > 0 {
@@ -49,8 +49,8 @@ func (r Replicas) OverQuota(facts *diagnose.Facts, namespace string, gone []Repl
 	return ""
 }
 
-func addUsage(total corev1.ResourceList, pod *corev1.Pod, count int) {
-	for name, each := range podUsage(pod) {
+func addUsage(total, usage corev1.ResourceList, count int) {
+	for name, each := range usage {
 		sum := each.DeepCopy()
 		sum.Mul(int64(count))
 		sum.Add(total[name])

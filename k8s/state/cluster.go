@@ -107,6 +107,9 @@ func (c *Cluster) Successor(kind *Kind) *Cluster {
 // Key names an object within its kind. Namespace is empty for cluster-wide kinds.
 type Key struct{ Namespace, Name string }
 
+// KeyOf returns the object's key.
+func KeyOf(object Object) Key { return Key{object.GetNamespace(), object.GetName()} }
+
 // Table holds the objects of one kind.
 type Table[R any] map[Key]R
 

@@ -150,7 +150,7 @@ func compacted[T any, O pointerTo[T], R any](
 			if !keep {
 				return false
 			}
-			store(c, table, Key{object.GetNamespace(), object.GetName()}, record)
+			store(c, table, KeyOf(object), record)
 			return true
 		},
 		has: func(c *Cluster, key Key) bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/unstick-bot/unstick/diagnose/order"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
@@ -22,20 +23,10 @@ type Urgency struct {
 // Compare puts the more urgent first.
 func (u Urgency) Compare(other Urgency) int {
 	return cmp.Or(
-		falseFirst(u.Passing, other.Passing),
-		falseFirst(u.Deadline.IsZero(), other.Deadline.IsZero()), u.Deadline.Compare(other.Deadline),
-		other.Severity.Compare(u.Severity), falseFirst(other.HasFix, u.HasFix), other.Blocked-u.Blocked, u.Since.Compare(other.Since),
+		order.FalseFirst(u.Passing, other.Passing),
+		order.FalseFirst(u.Deadline.IsZero(), other.Deadline.IsZero()), u.Deadline.Compare(other.Deadline),
+		other.Severity.Compare(u.Severity), order.FalseFirst(other.HasFix, u.HasFix), other.Blocked-u.Blocked, u.Since.Compare(other.Since),
 	)
-}
-
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	}
-	return -1
 }
 
 // WorstFirst orders a list of incidents by their urgency.
