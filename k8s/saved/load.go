@@ -4,6 +4,7 @@ package saved
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -91,6 +92,8 @@ func (l *loader) read(source io.Reader) error {
 
 	l.documents = 0
 	err := l.readText(text)
+	// What is still being decoded came before whatever stopped the reading.
+	err = cmp.Or(l.store.decoding.flush(), err)
 	switch {
 	case filtered.failure() != nil:
 		// A parser's complaint about text that stopped short would hide why it did.

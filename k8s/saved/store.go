@@ -25,6 +25,8 @@ type store struct {
 	copies map[identity]revision
 	// undecoded holds the reason for each custom kind that has an object which could not be read.
 	undecoded map[*state.Kind]string
+	// decoding must be flushed at the end of each file.
+	decoding pipeline
 
 	// fromServer is set once the current file shows that it came from an API server.
 	fromServer bool
@@ -101,33 +103,50 @@ func (s *store) add(meta metav1.TypeMeta, raw jsontext.Value, from *part) error 
 	if len(kinds) == 0 && from == nil {
 		return s.addUnused(meta, raw)
 	}
+	raw = raw.Clone()
 	for _, kind := range kinds {
-		object, err := decode(kind, meta, raw)
-		if err != nil && kind.Custom {
-			// The API server stores whatever the definition allows. As in a live read, only this kind becomes unreadable.
-			s.undecoded[kind] = oneLine(errors.New(describeDecodeError(describe(meta, raw), err))).Error()
-			continue
-		}
+		err := s.decoding.add(func() finish {
+			object, err := decode(kind, meta, raw)
+			return func() error {
+				if err != nil {
+					return s.reject(kind, describe(meta, raw), err)
+				}
+				return s.addDecoded(kind, object, from != nil, raw)
+			}
+		})
 		if err != nil {
-			return fieldError(describe(meta, raw), err)
+			return err
 		}
-		applied := from != nil || wasApplied(object, raw)
-		switch {
-		case !applied && makesPods(kind):
-			s.Unapplied++
-		case object.GetName() == "":
-			return unusable("it has a %s with no name, so it is cut off or was edited", kind.Name)
-		case from == nil && isTruncatedPod(object):
-			return unusable("%.200s has no phase, so it is cut off or was edited", kind.RefTo(object))
-		case !applied:
-			s.unstamped = append(s.unstamped, unstampedObject{kind, object})
-		default:
-			s.fromServer = true
-			s.put(kind, object)
-		}
-		if from == nil {
-			s.sawObject(object)
-		}
+	}
+	return nil
+}
+
+func (s *store) reject(kind *state.Kind, what string, err error) error {
+	if !kind.Custom {
+		return fieldError(what, err)
+	}
+	// The API server stores whatever the definition allows. As in a live read, only this kind becomes unreadable.
+	s.undecoded[kind] = oneLine(errors.New(describeDecodeError(what, err))).Error()
+	return nil
+}
+
+func (s *store) addDecoded(kind *state.Kind, object state.Object, inSnapshot bool, raw jsontext.Value) error {
+	applied := inSnapshot || wasApplied(object, raw)
+	switch {
+	case !applied && makesPods(kind):
+		s.Unapplied++
+	case object.GetName() == "":
+		return unusable("it has a %s with no name, so it is cut off or was edited", kind.Name)
+	case !inSnapshot && isTruncatedPod(object):
+		return unusable("%.200s has no phase, so it is cut off or was edited", kind.RefTo(object))
+	case !applied:
+		s.unstamped = append(s.unstamped, unstampedObject{kind, object})
+	default:
+		s.fromServer = true
+		s.put(kind, object)
+	}
+	if !inSnapshot {
+		s.sawObject(object)
 	}
 	return nil
 }
@@ -165,7 +184,7 @@ func (s *store) endFile() bool {
 
 func (s *store) put(kind *state.Kind, object state.Object) {
 	s.saved[kind] = true
-	id := identity{kind, state.Key{Namespace: object.GetNamespace(), Name: object.GetName()}}
+	id := identity{kind, state.KeyOf(object)}
 	version, _ := strconv.ParseUint(object.GetResourceVersion(), 10, 64) // A copy with none counts as the oldest.
 	next := revision{version, object.GetCreationTimestamp().Unix()}
 	if held, ok := s.copies[id]; ok && held.newerThan(next) {

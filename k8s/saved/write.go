@@ -12,7 +12,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -20,9 +23,12 @@ import (
 const (
 	folderMode = 0o700
 	fileMode   = 0o600
+	// Most kinds have few objects, and cost little more than a round trip.
+	kindsAtOnce = 4
 )
 
 // Lister calls each for every object of the kind. The text of its error is kept as the reason why the kind is unreadable.
+// It is called for several kinds at once.
 type Lister func(kind *state.Kind, each func(state.Object) error) error
 
 // Summary says what a snapshot holds.
@@ -86,6 +92,7 @@ type writer struct {
 	summary  Summary
 	// files are the paths that this writer has created.
 	files []string
+	mutex sync.Mutex
 }
 
 func (w *writer) writeAll(kinds []*state.Kind) error {
@@ -93,11 +100,20 @@ func (w *writer) writeAll(kinds []*state.Kind) error {
 	if err := w.writeManifest(manifestFile); err != nil {
 		return err
 	}
-	names := partNames()
-	for _, kind := range kinds {
-		if err := w.writeKind(kind, names[kind]); err != nil {
+	names, listed := partNames(), make([]listing, len(kinds))
+	var writing errgroup.Group
+	writing.SetLimit(kindsAtOnce)
+	for i, kind := range kinds {
+		writing.Go(func() (err error) {
+			listed[i], err = w.writeKind(kind, names[kind])
 			return err
-		}
+		})
+	}
+	if err := writing.Wait(); err != nil {
+		return err
+	}
+	for i, kind := range kinds {
+		w.note(kind, names[kind], listed[i])
 	}
 	w.manifest.Finished = true
 	const finished = "." + manifestFile
@@ -115,31 +131,39 @@ func (w *writer) writeManifest(name string) error {
 	})
 }
 
-func (w *writer) writeKind(kind *state.Kind, name string) error {
-	var objects int
-	var listErr error
-	err := w.writeFile(name+".json", func(out *bufio.Writer) error {
+// listing is how the reading of one kind went.
+type listing struct {
+	objects int
+	err     error
+}
+
+func (w *writer) writeKind(kind *state.Kind, name string) (listed listing, err error) {
+	err = w.writeFile(name+".json", func(out *bufio.Writer) error {
 		list, err := startList(out, kind, part{name, w.manifest.Metadata.TakenAt})
 		if err != nil {
 			return err
 		}
-		listErr = w.list(kind, func(object state.Object) error { return list.add(kind.Scrub(object)) })
-		objects = list.objects
+		listed.err = w.list(kind, func(object state.Object) error { return list.add(kind.Scrub(object)) })
+		listed.objects = list.objects
 		return list.end()
 	})
 	switch {
-	case err != nil:
-		return err
-	case listErr == nil:
-		w.manifest.Complete[name] = objects
-		w.summary.Objects += objects
-		return nil
+	case err != nil || listed.err == nil:
+		return listed, err
 	case kind == state.Pods:
-		return fmt.Errorf("cannot read pods: %w", listErr)
+		return listed, fmt.Errorf("cannot read pods: %w", listed.err)
 	}
-	w.manifest.Failed[name] = listErr.Error()
-	w.summary.Unread = append(w.summary.Unread, Unread{kind, listErr.Error()})
-	return os.Remove(filepath.Join(w.dir, name+".json"))
+	return listed, os.Remove(filepath.Join(w.dir, name+".json"))
+}
+
+func (w *writer) note(kind *state.Kind, name string, listed listing) {
+	if listed.err != nil {
+		w.manifest.Failed[name] = listed.err.Error()
+		w.summary.Unread = append(w.summary.Unread, Unread{kind, listed.err.Error()})
+		return
+	}
+	w.manifest.Complete[name] = listed.objects
+	w.summary.Objects += listed.objects
 }
 
 func (w *writer) writeFile(name string, fill func(*bufio.Writer) error) error {
@@ -148,7 +172,9 @@ func (w *writer) writeFile(name string, fill func(*bufio.Writer) error) error {
 	if err != nil {
 		return err
 	}
+	w.mutex.Lock()
 	w.files = append(w.files, path)
+	w.mutex.Unlock()
 	out := bufio.NewWriterSize(file, bufferSize)
 	return cmp.Or(fill(out), out.Flush(), file.Close())
 }

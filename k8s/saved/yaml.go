@@ -3,6 +3,7 @@ package saved
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 )
@@ -22,8 +23,11 @@ type yamlSplitter struct {
 	inItems bool
 	// dash is what starts an item: the list's indentation and a "-".
 	dash []byte
-	// itemStart is where in text the current item begins, once dash is known.
-	itemStart int
+	// item is the current one, once dash is known. Those before it reach text or the document through converting.
+	item       []byte
+	converting pipeline
+	// entangled is set once an item of this list did not stand alone.
+	entangled bool
 }
 
 func (l *loader) readYAML(text *bufio.Reader) error {
@@ -58,6 +62,9 @@ func (s *yamlSplitter) addLine(line []byte) error {
 	case startsWithWord(line, []byte("---")):
 		err = s.endDocument()
 	case startsWithWord(line, []byte("...")):
+		if err := s.endItems(); err != nil {
+			return err
+		}
 		s.text = append(s.text, '\n')
 		return s.endDocument()
 	case s.inItems && s.startsItem(line):
@@ -67,7 +74,11 @@ func (s *yamlSplitter) addLine(line []byte) error {
 	case s.dash == nil:
 		s.inItems = false
 	}
-	s.text = append(s.text, line...)
+	if s.dash != nil {
+		s.item = append(s.item, line...)
+	} else {
+		s.text = append(s.text, line...)
+	}
 	return err
 }
 
@@ -79,12 +90,10 @@ func (s *yamlSplitter) startsItem(line []byte) bool {
 }
 
 func (s *yamlSplitter) nextItem(line []byte) error {
-	if s.dash == nil {
-		s.dash = slices.Clone(line[:bytes.IndexByte(line, '-')+1])
-	} else if err := s.endItem(); err != nil {
-		return err
+	if s.dash != nil {
+		return s.endItem()
 	}
-	s.itemStart = len(s.text)
+	s.dash = slices.Clone(line[:bytes.IndexByte(line, '-')+1])
 	return nil
 }
 
@@ -108,22 +117,27 @@ func (s *yamlSplitter) nextKey(line []byte) error {
 }
 
 func (s *yamlSplitter) endItem() error {
-	text := s.text[s.itemStart:]
-	item, ok := convertItem(text)
-	if !ok {
-		s.inItems, s.dash = false, nil
-		return nil
-	}
-	s.text = append(s.text[:s.itemStart], bytes.Repeat(lineBreak, bytes.Count(text, lineBreak))...)
-	return s.document.addItem(item)
+	text := slices.Clone(s.item)
+	s.item = s.item[:0]
+	return s.converting.add(func() finish {
+		item, standsAlone := convertItem(text)
+		return func() error {
+			if s.entangled = s.entangled || !standsAlone; s.entangled {
+				s.text = append(s.text, text...)
+				return nil
+			}
+			s.text = append(s.text, bytes.Repeat(lineBreak, bytes.Count(text, lineBreak))...)
+			return s.document.addItem(item)
+		}
+	})
 }
 
 func (s *yamlSplitter) endItems() error {
 	var err error
 	if s.dash != nil {
-		err = s.endItem()
+		err = cmp.Or(s.endItem(), s.converting.flush())
 	}
-	s.inItems, s.dash = false, nil
+	s.inItems, s.dash, s.entangled = false, nil, false
 	return err
 }
 
