@@ -26,7 +26,9 @@ const (
 	maxUnpacked = 256 << 20
 	// After fewReads calls for single files it is quicker to fetch the archive.
 	fewReads = 12
-	maxReads = 200
+	// A search that gets past firstReads files goes on to most others of their kind.
+	firstReads = 2
+	maxReads   = 200
 )
 
 // Snapshot is one commit as an fs.FS. It takes one call for the listing, one for each of the first few files that are read,
@@ -39,8 +41,11 @@ type Snapshot struct {
 	// directories are sorted by name. blobs are by id.
 	directories map[string][]Entry
 	blobs       map[string][]byte
-	reads, held int
-	err         error
+	// byExtension counts the entries.
+	byExtension  map[string]int
+	reads, held  int
+	err          error
+	triedArchive bool
 	// noArchive is why the archive could not be fetched, if that may pass.
 	noArchive error
 }
@@ -54,10 +59,12 @@ func NewSnapshot(ctx context.Context, repository Repository, commit Commit) (*Sn
 	if len(entries) > maxEntries {
 		return nil, ErrTooLarge
 	}
-	s := &Snapshot{ctx: ctx, repository: repository, commit: commit, directories: map[string][]Entry{}, blobs: map[string][]byte{}}
+	s := &Snapshot{ctx: ctx, repository: repository, commit: commit}
+	s.directories, s.blobs, s.byExtension = map[string][]Entry{}, map[string][]byte{}, map[string]int{}
 	slices.SortFunc(entries, byPath)
 	for _, entry := range entries {
 		s.directories[path.Dir(entry.Path)] = append(s.directories[path.Dir(entry.Path)], entry)
+		s.byExtension[path.Ext(entry.Path)]++
 	}
 	return s, nil
 }
@@ -98,15 +105,20 @@ func (s *Snapshot) read(file Entry) ([]byte, error) {
 	if content, known := s.blobs[file.ID]; known {
 		return content, nil
 	}
-	if s.reads++; s.reads == fewReads && s.err == nil {
+	if s.reads++; !s.triedArchive && s.err == nil && s.expectsManyLike(file) {
 		// The archive is only a shortcut: what it does not give is fetched file by file.
-		s.noArchive = s.unpack()
+		s.triedArchive, s.noArchive = true, s.unpack()
 		return s.read(file)
 	}
 	if s.err == nil {
 		s.err = s.fetch(file)
 	}
 	return s.blobs[file.ID], s.err
+}
+
+func (s *Snapshot) expectsManyLike(file Entry) bool {
+	extension := path.Ext(file.Path)
+	return s.reads >= fewReads || (s.reads > firstReads && slices.Contains(definitions, extension) && s.byExtension[extension] >= fewReads)
 }
 
 func (s *Snapshot) fetch(file Entry) error {

@@ -312,7 +312,7 @@ func TestARepositoryOfFiveThousandFilesTakesFewCalls(t *testing.T) {
 		began := time.Now()
 		r.mustOpen()
 		t.Logf("%s: %d calls in %s", host, len(r.host.Calls()), time.Since(began))
-		if calls := len(r.host.Calls()); calls > 35 {
+		if calls := len(r.host.Calls()); calls > 20 {
 			t.Errorf("%s got %d calls", host, calls)
 		}
 		mustChange(t, r.git, secondReplica...)
