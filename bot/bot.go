@@ -143,7 +143,7 @@ func (b *Bot) Run(ctx context.Context) error {
 	run(b.runner.Run)
 	every(pollOrphansEvery, b.runner.Orphans("").Poll)
 	every(refreshPauseEvery, b.Pauser.Refresh)
-	every(pollPullRequestsEvery, b.pullRequests.OpenRequested)
+	run(func(ctx context.Context) { b.pullRequests.KeepOpening(ctx, pollPullRequestsEvery) })
 	every(pollPullRequestsEvery, b.pullRequests.Follow)
 	if b.TakesRequests {
 		every(pollRequestsEvery, b.inbox.Poll)

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -20,6 +21,7 @@ import (
 	"github.com/unstick-bot/unstick/bot/watcher"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/test/lab"
 	"github.com/unstick-bot/unstick/test/people"
 	"github.com/unstick-bot/unstick/test/standin/gitrepo"
 	"github.com/unstick-bot/unstick/test/standin/tracker"
@@ -68,6 +70,18 @@ func TestAPullRequestIsLiveAndFixedOnlyOnceTheClusterShowsIt(t *testing.T) {
 	g.runFor(grace + time.Minute)
 	g.only(v1alpha1.PhaseStuck)
 	g.mustBe(v1alpha1.PullRequestMerged)
+}
+
+func TestAPressOpensThePullRequestWithoutWaitingForAPoll(t *testing.T) {
+	g := newGitBot(t)
+	g.opened()
+	ctx, stop := context.WithCancel(t.Context())
+	var opening sync.WaitGroup
+	opening.Go(func() { g.bot.pullRequests.KeepOpening(ctx, time.Hour) })
+	defer opening.Wait()
+	defer stop()
+	g.must(g.press(g.button(g.first())))
+	lab.WaitFor(t, "the pull request", func() bool { return g.first().Status.PullRequest.Is(v1alpha1.PullRequestOpen) })
 }
 
 func TestAPullRequestWhoseWorkloadIsDeletedIsNotFixed(t *testing.T) {

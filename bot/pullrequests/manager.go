@@ -43,6 +43,8 @@ type Manager struct {
 	Audit  *audit.Log
 	Log    *zap.Logger
 	Now    func() time.Time
+	// Asked, with room for one, lets a request end the wait of KeepOpening.
+	Asked chan struct{}
 
 	// readAt holds, by incident, when its pull request was last read. It belongs to Follow.
 	readAt map[string]time.Time

@@ -30,6 +30,26 @@ const (
 	triesAgain = " Unstick will try again."
 )
 
+// KeepOpening calls OpenRequested after each request, and otherwise at the interval, until the context ends.
+func (m *Manager) KeepOpening(ctx context.Context, interval time.Duration) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-m.Asked:
+		case <-time.After(interval):
+		}
+		m.OpenRequested(ctx)
+	}
+}
+
+func (m *Manager) wake() {
+	select {
+	case m.Asked <- struct{}{}:
+	default:
+	}
+}
+
 // OpenRequested makes one attempt at each request that is due.
 func (m *Manager) OpenRequested(ctx context.Context) {
 	var attempts errgroup.Group

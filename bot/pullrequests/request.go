@@ -27,6 +27,7 @@ func (m *Manager) Request(ctx context.Context, click approval.Click) error {
 		origin = incidents.OriginOf(incident)
 		if request, err = m.request(ctx, incident, click); err == nil || errors.Is(err, approval.ErrMaybeApproved) {
 			record = audit.OfPullRequest(request, "Pull request asked for: "+request.Offer.Summary.String())
+			defer m.wake()
 		}
 	}
 	if record.Kind == audit.Refusal {
