@@ -39,12 +39,17 @@ type slackBot struct {
 	slack *slack.Server
 }
 
-func startBot(t *testing.T, env []string, c *config.Config) slackBot {
+// withSlack starts the stand-in, and returns it with the environment of a bot that posts there.
+func withSlack(t *testing.T, env []string, c *config.Config) (*slack.Server, []string) {
 	server := must(slack.Start(slack.Options{}))(t)
 	t.Cleanup(server.Close)
 	c.Slack = config.Slack{Channel: slack.ChannelID, APIURL: server.APIURL()}
 	c.Policy.Approvers = people.Approvers(onCall.ID)
-	env = append(withConfig(t, env, c), "SLACK_BOT_TOKEN="+slack.BotToken, "SLACK_APP_TOKEN="+slack.AppToken)
+	return server, append(withConfig(t, env, c), "SLACK_BOT_TOKEN="+slack.BotToken, "SLACK_APP_TOKEN="+slack.AppToken)
+}
+
+func startBot(t *testing.T, env []string, c *config.Config) slackBot {
+	server, env := withSlack(t, env, c)
 	b := slackBot{startDaemon(t, env, botReady, *unstickPath, "run"), server}
 	lab.WaitFor(t, "a connection to Slack", func() bool { return server.Connections() == 1 })
 	return b

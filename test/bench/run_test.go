@@ -13,7 +13,7 @@ func TestTargets(t *testing.T) {
 	if *unstickPath == "" {
 		t.Fatal("name the program with -unstick, as make bench does")
 	}
-	all := []string{"diagnose", "check", "drain", "watch", "bot", "click", "fixes", "cloud", "shapes", "scale", "files", "features", "pulls"}
+	all := []string{"diagnose", "check", "drain", "watch", "bot", "click", "fixes", "cloud", "shapes", "scale", "files", "features", "pulls", "fleet", "receivers"}
 	wanted := strings.Fields(*sections)
 	for _, name := range wanted {
 		if !slices.Contains(all, name) {
@@ -49,4 +49,6 @@ func TestTargets(t *testing.T) {
 	run(t, "files", measureFiles)
 	run(t, "features", measureFeatures)
 	run(t, "pulls", measurePullRequests)
+	run(t, "fleet", measureFleet)
+	run(t, "receivers", measureReceivers)
 }
