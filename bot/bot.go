@@ -24,6 +24,7 @@ import (
 	"github.com/unstick-bot/unstick/bot/pause"
 	"github.com/unstick-bot/unstick/bot/pullrequests"
 	"github.com/unstick-bot/unstick/bot/runner"
+	"github.com/unstick-bot/unstick/bot/watcher"
 	"github.com/unstick-bot/unstick/k8s/store"
 	"github.com/unstick-bot/unstick/remediate"
 )
@@ -50,6 +51,7 @@ type Bot struct {
 	ledger           *ledger.Store
 	inbox            *approval.Inbox
 	clusters         []*cluster
+	pacer            watcher.Pacer
 	auto             *auto.Chooser
 	runner           *runner.Runner
 	pullRequests     *pullrequests.Manager
@@ -132,8 +134,8 @@ func (b *Bot) Run(ctx context.Context) error {
 		run(func(ctx context.Context) { wait.UntilWithContext(ctx, poll, interval) })
 	}
 	run(func(ctx context.Context) { b.incidents.Watch(ctx, version) })
+	run(b.runCaches)
 	for _, c := range b.clusters {
-		run(c.cache.Run)
 		run(c.watcher.Run)
 		run(c.capacity.Run)
 		every(pollRevertsEvery, c.reverts.Poll)

@@ -31,7 +31,7 @@ func (b *Bot) newCluster(target *remediate.Cluster) *cluster {
 	c := &cluster{Cluster: target, cache: target.Kube.NewCache(), cached: target.Live}
 	c.watcher = watcher.New(watcher.Config{
 		Cluster: c.Name(), Facts: &c.cached, Changed: c.cache.Changed(), Incidents: b.incidents,
-		Policy: b.Policy, Alerting: b.Alerting, Routes: b.Routes, Log: b.Log, Now: b.Now,
+		Policy: b.Policy, Alerting: b.Alerting, Routes: b.Routes, Pacer: &b.pacer, Log: b.Log, Now: b.Now,
 		Describer: func() func(*remediate.Assessment) v1alpha1.Diagnosis { return b.describer(c.Name()) },
 	})
 	c.cloudCache = gather.NewCache(target.Live.Cloud, b.Now, c.watcher.Wake)

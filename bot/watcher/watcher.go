@@ -18,8 +18,6 @@ import (
 )
 
 const (
-	// debounce gathers the changes of a busy cluster into one diagnosis.
-	debounce = time.Second
 	// MaxInterval is the longest time between two passes. A finding can change with time alone, as when a wait times out.
 	MaxInterval = 20 * time.Second
 	retryAfter  = 2 * time.Second
@@ -35,6 +33,8 @@ type Config struct {
 	Policy    *remediate.Policy
 	Alerting  Alerting
 	Routes    notify.Routes
+	// Pacer is shared by the watchers of one process. It may be nil.
+	Pacer *Pacer
 	// Describer returns, for one pass, the function that puts a finding in the form in which it is stored.
 	Describer func() func(*remediate.Assessment) v1alpha1.Diagnosis
 	Log       *zap.Logger
@@ -52,6 +52,8 @@ type Watcher struct {
 	wake   chan struct{}
 	latest atomic.Pointer[Report]
 
+	// diagnosedIn is the time that the last pass spent computing its diagnosis.
+	diagnosedIn time.Duration
 	streaks     streaks
 	scannedAt   time.Time
 	refreshedAt time.Time
@@ -84,19 +86,24 @@ func (w *Watcher) Run(ctx context.Context) {
 			w.config.Log.Warn("cannot update incidents", zap.String("cluster", w.config.Cluster), zap.Error(err))
 			delay = retryAfter
 		}
-		// Diagnosing takes at most a tenth of the time, unless that would leave it many seconds behind.
-		debounced := time.After(max(debounce, 9*time.Since(began)))
+		w.await(ctx, time.After(delay), time.After(w.debounceAfter(time.Since(began))))
+	}
+}
+
+// await returns when a pass is due or asked for, or when there has been a change and the debounce is over.
+func (w *Watcher) await(ctx context.Context, due, debounced <-chan time.Time) {
+	var changed <-chan struct{}
+	for {
 		select {
-		case <-ctx.Done():
-		case <-time.After(delay):
+		case <-debounced:
+			changed = w.config.Changed
+			continue
+		case <-changed:
+		case <-due:
 		case <-w.wake:
-		case <-w.config.Changed:
-			select {
-			case <-ctx.Done():
-			case <-debounced:
-			case <-time.After(min(delay, MaxInterval/4)):
-			}
+		case <-ctx.Done():
 		}
+		return
 	}
 }
 
@@ -115,7 +122,12 @@ func (w *Watcher) Pass(ctx context.Context) (delay time.Duration, err error) {
 	known := slices.DeleteFunc(slices.Clone(all), func(incident *v1alpha1.Incident) bool { return incident.Spec.IsLowHeadroom() })
 	open := slices.DeleteFunc(slices.Clone(known), func(incident *v1alpha1.Incident) bool { return incident.Status.Ending != nil })
 	var seen *scan
-	evaluate := func(facts *diagnose.Facts) { seen = newScan(facts, &w.config, open) }
+	w.diagnosedIn = 0
+	evaluate := func(facts *diagnose.Facts) {
+		began := time.Now()
+		seen = newScan(facts, &w.config, open)
+		w.diagnosedIn += time.Since(began)
+	}
 	if err := w.config.Facts.Run(ctx, diagnose.Scope{}, evaluate); err != nil {
 		return 0, err
 	}

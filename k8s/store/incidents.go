@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -45,7 +44,8 @@ type Incidents struct {
 	// writing keeps a list from overwriting the result of a write that it overlapped.
 	writing sync.RWMutex
 	mutex   sync.Mutex
-	cached  map[string]*v1alpha1.Incident
+	// cached is sorted by name, since it is gone through far more often than it grows.
+	cached []*v1alpha1.Incident
 }
 
 // NewIncidents returns a store, which holds nothing until Load.
@@ -56,7 +56,7 @@ func NewIncidents(home *k8s.Client, namespace string, changed func(name string))
 	}
 	api := gentype.NewClientWithList("incidents", client, parameters, namespace,
 		func() *v1alpha1.Incident { return &v1alpha1.Incident{} }, func() *v1alpha1.IncidentList { return &v1alpha1.IncidentList{} })
-	return &Incidents{conn: home.Conn(), namespace: namespace, api: api, changed: changed, cached: map[string]*v1alpha1.Incident{}}, nil
+	return &Incidents{conn: home.Conn(), namespace: namespace, api: api, changed: changed}, nil
 }
 
 // ownGroup returns a client for Unstick's own resources.
@@ -80,11 +80,12 @@ func (s *Incidents) Load(ctx context.Context) (version string, err error) {
 	if err != nil {
 		return "", s.explain(err, "list")
 	}
-	listed := map[string]*v1alpha1.Incident{}
+	var listed []*v1alpha1.Incident
 	for i := range list.Items {
 		unpack(&list.Items[i])
-		listed[list.Items[i].Name] = &list.Items[i]
+		listed = append(listed, &list.Items[i])
 	}
+	slices.SortFunc(listed, func(a, b *v1alpha1.Incident) int { return strings.Compare(a.Name, b.Name) })
 	s.mutex.Lock()
 	s.cached = listed
 	s.mutex.Unlock()
@@ -124,14 +125,22 @@ func (s *Incidents) observe(event watch.Event) error {
 func (s *Incidents) All() []*v1alpha1.Incident {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return slices.SortedFunc(maps.Values(s.cached), func(a, b *v1alpha1.Incident) int { return strings.Compare(a.Name, b.Name) })
+	return slices.Clone(s.cached)
+}
+
+// find returns where the name is in cached, or would be. The mutex must be held.
+func (s *Incidents) find(name string) (index int, found bool) {
+	return slices.BinarySearchFunc(s.cached, name, func(incident *v1alpha1.Incident, name string) int { return strings.Compare(incident.Name, name) })
 }
 
 // Get returns the named incident, or nil.
 func (s *Incidents) Get(name string) *v1alpha1.Incident {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.cached[name]
+	if i, found := s.find(name); found {
+		return s.cached[i]
+	}
+	return nil
 }
 
 // Create stores a new incident.
@@ -244,10 +253,12 @@ func (s *Incidents) explain(err error, verb string) error {
 func (s *Incidents) cache(incident *v1alpha1.Incident) {
 	unpack(incident)
 	s.mutex.Lock()
-	known := s.cached[incident.Name]
-	news := known == nil || known.UID != incident.UID || isOlder(known, incident)
-	if news {
-		s.cached[incident.Name] = incident
+	i, found := s.find(incident.Name)
+	news := !found || s.cached[i].UID != incident.UID || isOlder(s.cached[i], incident)
+	if !found {
+		s.cached = slices.Insert(s.cached, i, incident)
+	} else if news {
+		s.cached[i] = incident
 	}
 	s.mutex.Unlock()
 	if news {
@@ -264,7 +275,7 @@ func isOlder(known, other *v1alpha1.Incident) bool {
 func (s *Incidents) evict(incident *v1alpha1.Incident) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if known := s.cached[incident.Name]; known != nil && known.UID == incident.UID {
-		delete(s.cached, incident.Name)
+	if i, found := s.find(incident.Name); found && s.cached[i].UID == incident.UID {
+		s.cached = slices.Delete(s.cached, i, i+1)
 	}
 }

@@ -3,6 +3,8 @@ package bench
 import (
 	"context"
 	"fmt"
+	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -41,7 +43,8 @@ type member struct {
 func startMember(t *testing.T, name string, c *cluster) *member {
 	m := &member{name: name, cluster: c, replay: startReplay(t, c.allObjects()), events: make(chan []byte, 1000)}
 	server := httptest.NewUnstartedServer(m)
-	server.EnableHTTP2 = true
+	// A client drops all but the first of the connections that it dials at once, and the server would log each.
+	server.EnableHTTP2, server.Config.ErrorLog = true, log.New(io.Discard, "", 0)
 	server.StartTLS()
 	t.Cleanup(server.Close)
 	m.kubeconfig = writeFile(t, fmt.Appendf(nil, `

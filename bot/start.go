@@ -1,0 +1,33 @@
+package bot
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+const (
+	// firstReadsAtOnce bounds the memory of a start: each list that waits to be decoded holds up to 4 MiB of HTTP/2 buffers.
+	firstReadsAtOnce = 8
+	// firstReadTurn is how long a cluster that is slow, large or down may keep the next from being read.
+	firstReadTurn = 1500 * time.Millisecond
+)
+
+// runCaches starts the clusters' caches a few at a time, and returns once they have all stopped.
+func (b *Bot) runCaches(ctx context.Context) {
+	var running sync.WaitGroup
+	defer running.Wait()
+	turns := make(chan struct{}, firstReadsAtOnce)
+	for _, c := range b.clusters {
+		turns <- struct{}{}
+		running.Go(func() {
+			defer func() { <-turns }()
+			turn, cancel := context.WithTimeout(ctx, firstReadTurn)
+			defer cancel()
+			// Until there is a connection to share, each kind's list would dial its own. The cache reports any failure.
+			_, _ = c.Kube.UID(turn)
+			running.Go(func() { c.cache.Run(ctx) })
+			_, _ = c.cache.Snapshot(turn)
+		})
+	}
+}

@@ -1,0 +1,64 @@
+package watcher
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+)
+
+const (
+	// debounce gathers the changes of a busy cluster into one diagnosis.
+	debounce = time.Second
+	// maxDebounce is the longest that a change waits to be diagnosed.
+	maxDebounce = 5 * time.Second
+	// slowdown multiplies the time that a pass took, to give the time before the next. So passes take a tenth of a core.
+	slowdown = 10
+)
+
+// Pacer spaces out the passes of several watchers, as if they were all one cluster's. The zero value is ready.
+//
+// With passes of 4 ms, one busy cluster waits only the debounce, and a hundred wait 4 s each.
+type Pacer struct {
+	mutex sync.Mutex
+	// paidAt is when the passes so far will have taken no more than their share of the time.
+	paidAt time.Time
+}
+
+// charge counts a pass, and returns how long its watcher should wait.
+func (p *Pacer) charge(took time.Duration) time.Duration {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	wait := min(max(0, time.Until(p.paidAt))+slowdown*took, maxDebounce)
+	p.paidAt = time.Now().Add(wait)
+	return wait
+}
+
+// debounceAfter returns how long changes wait after a pass that took so long, writes and cloud calls included.
+func (w *Watcher) debounceAfter(took time.Duration) time.Duration {
+	wait := max(debounce, (slowdown-1)*took)
+	if w.config.Pacer != nil {
+		wait = max(wait, min(w.config.Pacer.charge(w.diagnosedIn), w.slack()))
+	}
+	return min(wait, maxDebounce)
+}
+
+// slack is how long this cluster may wait for the sake of others.
+func (w *Watcher) slack() time.Duration {
+	// A workload that fails for a moment must be seen to, or its incident would be resolved too soon.
+	recovering := func(incident *v1alpha1.Incident) bool {
+		return incident.Status.HealthySince != nil && incident.Status.Ending == nil && !incident.Spec.IsLowHeadroom()
+	}
+	if slices.ContainsFunc(w.config.Incidents.InCluster(w.config.Cluster), recovering) {
+		return 0
+	}
+	// A new problem must have been seen, and have settled, by the end of its grace period.
+	grace := w.config.Alerting.GracePeriod
+	for _, route := range w.config.Routes {
+		grace = min(grace, ptr.Deref(route.GracePeriod, grace))
+	}
+	return grace - settleToOpen
+}
