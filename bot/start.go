@@ -8,9 +8,9 @@ import (
 
 const (
 	// firstReadsAtOnce bounds the memory of a start: each list that waits to be decoded holds up to 4 MiB of HTTP/2 buffers.
-	firstReadsAtOnce = 8
+	firstReadsAtOnce = 4
 	// firstReadTurn is how long a cluster that is slow, large or down may keep the next from being read.
-	firstReadTurn = 1500 * time.Millisecond
+	firstReadTurn = time.Second
 )
 
 // runCaches starts the clusters' caches a few at a time, and returns once they have all stopped.

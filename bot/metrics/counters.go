@@ -115,6 +115,8 @@ type changeCounter struct {
 
 	mutex   sync.Mutex
 	counted map[string]*v1alpha1.Incident
+	// kept is how many were left when the deleted ones were last cleared out.
+	kept int
 }
 
 func newChangeCounter(c *counters, b Source) *changeCounter {
@@ -134,8 +136,11 @@ func (t *changeCounter) changed(name string) {
 	}
 	if before == nil || before.UID != after.UID {
 		before = nil
-		// Nothing tells of a deletion, so each new incident clears out those that have gone.
+	}
+	// Nothing tells of a deletion, so those that have gone are cleared out each time that a tenth more have come.
+	if len(t.counted) > t.kept+t.kept/10 {
 		maps.DeleteFunc(t.counted, func(name string, _ *v1alpha1.Incident) bool { return t.bot.Incident(name) == nil })
+		t.kept = len(t.counted)
 	}
 	t.counters.count(before, after)
 	t.counted[name] = after

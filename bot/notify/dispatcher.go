@@ -67,9 +67,9 @@ func (d *Dispatcher) Run(ctx context.Context, factories []Factory) {
 	running.Wait()
 }
 
-// deliverEach delivers incidents in the order in which they change. After an error one comes again, later each time.
+// deliverEach delivers each cluster's incidents in the order in which they change. After an error one comes again, later each time.
 func (d *Dispatcher) deliverEach(ctx context.Context, destination v1alpha1.Destination, notifier Notifier) {
-	queue := NewQueue()
+	queue := NewQueue(d.Incident)
 	defer queue.ShutDown()
 	defer context.AfterFunc(ctx, queue.ShutDown)()
 	d.OnChange(queue.Add)
@@ -79,7 +79,7 @@ func (d *Dispatcher) deliverEach(ctx context.Context, destination v1alpha1.Desti
 		if closed || ctx.Err() != nil {
 			return
 		}
-		err := queue.Process(ctx, name, d.Incident, func(incident *v1alpha1.Incident) error {
+		err := queue.Process(ctx, name, func(incident *v1alpha1.Incident) error {
 			var failed error
 			for _, delivery := range d.Deliveries(incident, destination) {
 				failed = errors.Join(failed, notifier.Notify(ctx, delivery))

@@ -10,22 +10,31 @@ import (
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
-// Queue holds the names of incidents, and backs off each one whose step has failed.
+// Queue holds the names of incidents, gives them out for each cluster in turn, and backs off each one whose step has failed.
 //
 // A work queue's own backoff is not enough: a step that stores its intent and then fails
 // has changed the incident, and that change would bring it back at once.
 type Queue struct {
 	workqueue.TypedDelayingInterface[string]
-	backoff workqueue.TypedRateLimiter[string]
+	incident func(name string) *v1alpha1.Incident
+	backoff  workqueue.TypedRateLimiter[string]
 
 	mutex   sync.Mutex
 	retryAt map[string]time.Time
 }
 
-// NewQueue returns a queue whose backoff doubles from 250 ms to a minute.
-func NewQueue() *Queue {
+// NewQueue returns a queue whose backoff doubles from 250 ms to a minute. incident returns nil for one that has been deleted.
+func NewQueue(incident func(name string) *v1alpha1.Incident) *Queue {
+	clusterOf := func(name string) string {
+		if found := incident(name); found != nil {
+			return found.Spec.Cluster
+		}
+		return ""
+	}
+	inTurn := workqueue.NewTypedWithConfig(workqueue.TypedQueueConfig[string]{Queue: &turns{clusterOf: clusterOf, waiting: map[string][]string{}}})
 	return &Queue{
-		TypedDelayingInterface: workqueue.NewTypedDelayingQueue[string](),
+		TypedDelayingInterface: workqueue.NewTypedDelayingQueueWithConfig(workqueue.TypedDelayingQueueConfig[string]{Queue: inTurn}),
+		incident:               incident,
 		backoff:                workqueue.NewTypedItemExponentialFailureRateLimiter[string](250*time.Millisecond, time.Minute),
 		retryAt:                map[string]time.Time{},
 	}
@@ -53,11 +62,11 @@ func (q *Queue) backingOff(name string) bool {
 	return false
 }
 
-// Process runs step on the incident that get returns for a name from Next, unless it has been deleted.
+// Process runs step on the incident of a name from Next, unless it has been deleted.
 // If step fails, Process returns the error and queues the name again after a backoff. An error during a shutdown is dropped.
-func (q *Queue) Process(ctx context.Context, name string, get func(string) *v1alpha1.Incident, step func(*v1alpha1.Incident) error) error {
+func (q *Queue) Process(ctx context.Context, name string, step func(*v1alpha1.Incident) error) error {
 	defer q.Done(name)
-	incident := get(name)
+	incident := q.incident(name)
 	if incident != nil {
 		if err := step(incident); err != nil && ctx.Err() == nil {
 			q.retry(name)
@@ -65,7 +74,7 @@ func (q *Queue) Process(ctx context.Context, name string, get func(string) *v1al
 		}
 	}
 	// A step that changed the incident may only have cleared the way for the same failure, so it keeps its backoff.
-	if get(name) == incident {
+	if q.incident(name) == incident {
 		q.backoff.Forget(name)
 	}
 	return nil

@@ -141,7 +141,7 @@ func (n *Notifier) page(ctx context.Context, delivery notify.Delivery) error {
 	}
 	alert.CardURL = cmp.Or(alert.CardURL, n.awaitCard(ctx, delivery))
 	key := record.Pending.Marker
-	if !n.shared(delivery, ringing(key)) {
+	if !n.shared(delivery, key, isRinging) {
 		if err := n.send(ctx, Event{Firing, key, alert}); err != nil {
 			return err
 		}
@@ -177,7 +177,7 @@ func (n *Notifier) acknowledge(ctx context.Context, delivery notify.Delivery) er
 	if err := record.Save(ctx, func(stored *v1alpha1.DeliveryRecord) { stored.State = acknowledging }); err != nil {
 		return err
 	}
-	if !n.shared(delivery, ringing(record.ID)) {
+	if !n.shared(delivery, record.ID, isRinging) {
 		if err := n.send(ctx, Event{Acknowledged, record.ID, Describe(delivery)}); err != nil {
 			return err
 		}
@@ -213,7 +213,7 @@ func (n *Notifier) resolveReplaced(ctx context.Context, delivery notify.Delivery
 
 // release resolves a page, unless another incident of its storm still needs it.
 func (n *Notifier) release(ctx context.Context, delivery notify.Delivery, key string) error {
-	if n.shared(delivery, holding(key)) {
+	if n.shared(delivery, key, isHolding) {
 		return nil
 	}
 	return n.send(ctx, Event{Resolved, key, Describe(delivery)})

@@ -20,25 +20,21 @@ func stormKey(alert Alert, own v1alpha1.Alert) string {
 // ForStorm reports whether the event's page stands for many incidents.
 func (e Event) ForStorm() bool { return strings.HasPrefix(e.Key, stormPrefix) }
 
-// shared reports whether the condition holds for another incident's record, of the same destination and route.
-func (n *Notifier) shared(delivery notify.Delivery, holds func(v1alpha1.DeliveryRecord) bool) bool {
+// shared reports whether another incident's record, of the same destination and route, uses the page. Only a storm's page can be shared.
+func (n *Notifier) shared(delivery notify.Delivery, key string, uses func(record v1alpha1.DeliveryRecord, key string) bool) bool {
 	record := delivery.Record
-	return n.sender.Pages() && slices.ContainsFunc(n.source.Incidents(), func(other *v1alpha1.Incident) bool {
-		return other.Name != delivery.Incident.Name && holds(other.Status.DeliveryFor(record.Destination, record.Audience))
+	return n.sender.Pages() && strings.HasPrefix(key, stormPrefix) && slices.ContainsFunc(n.source.Incidents(), func(other *v1alpha1.Incident) bool {
+		return other.Name != delivery.Incident.Name && uses(other.Status.DeliveryFor(record.Destination, record.Audience), key)
 	})
 }
 
-// ringing is true of a record whose page has been sent, and that nobody has answered.
-func ringing(key string) func(v1alpha1.DeliveryRecord) bool {
+// isRinging is true of a record whose page has been sent, and that nobody has answered.
+func isRinging(record v1alpha1.DeliveryRecord, key string) bool {
 	// One that is moving on to another page may already have resolved this one.
-	return func(record v1alpha1.DeliveryRecord) bool {
-		return record.ID == key && record.State == Firing && record.Pending == nil
-	}
+	return record.ID == key && record.State == Firing && record.Pending == nil
 }
 
-// holding is true of a record that will resolve the page when its own problem ends.
-func holding(key string) func(v1alpha1.DeliveryRecord) bool {
-	return func(record v1alpha1.DeliveryRecord) bool {
-		return record.ID == key && isOpen(record) || record.Pending != nil && record.Pending.Marker == key
-	}
+// isHolding is true of a record that will resolve the page when its own problem ends.
+func isHolding(record v1alpha1.DeliveryRecord, key string) bool {
+	return record.ID == key && isOpen(record) || record.Pending != nil && record.Pending.Marker == key
 }

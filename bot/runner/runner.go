@@ -56,7 +56,7 @@ const WorkersPerCluster = 4
 // Run reconciles each incident that changes, until the context ends. A cluster that does not answer holds up only its own.
 // The queue gives out a name once until it is done, so there is at most one goroutine for each incident.
 func (r *Runner) Run(ctx context.Context) {
-	queue := notify.NewQueue()
+	queue := notify.NewQueue(r.Incidents.Get)
 	defer queue.ShutDown()
 	defer context.AfterFunc(ctx, queue.ShutDown)()
 	r.Incidents.OnChange(queue.Add)
@@ -88,7 +88,7 @@ func (r *Runner) Run(ctx context.Context) {
 
 // process reconciles one incident, and queues it again with backoff for as long as that fails.
 func (r *Runner) process(ctx context.Context, queue *notify.Queue, name string) {
-	err := queue.Process(ctx, name, r.Incidents.Get, func(incident *v1alpha1.Incident) error {
+	err := queue.Process(ctx, name, func(incident *v1alpha1.Incident) error {
 		return r.Reconcile(ctx, incident, func(delay time.Duration) { queue.AddAfter(name, delay) })
 	})
 	if err != nil {

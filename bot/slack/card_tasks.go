@@ -10,6 +10,7 @@ import (
 	"github.com/unstick-bot/unstick/bot/notify"
 	"github.com/unstick-bot/unstick/bot/slack/blocks"
 	"github.com/unstick-bot/unstick/bot/slack/client"
+	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 )
 
@@ -31,7 +32,10 @@ func (c *channel) planCard(incident *v1alpha1.Incident) *task {
 	delivery := c.source.Delivery(incident, c.channel)
 	next := c.cardTask(delivery)
 	if next != nil {
-		next.affected = incident.Spec.AffectedCount
+		// Many clusters may be lost at once, and nothing is known to be stuck in them. Their cards must not hold up the other clusters'.
+		if incident.Spec.Cause != string(diagnose.ClusterUnreadable) {
+			next.affected = incident.Spec.AffectedCount
+		}
 		next.do = func(ctx context.Context) error { return c.Notify(ctx, delivery) }
 	}
 	return next

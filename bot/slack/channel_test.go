@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unstick-bot/unstick/bot/slack/client"
+	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
 	standin "github.com/unstick-bot/unstick/test/standin/slack"
@@ -160,6 +161,15 @@ func TestPostsArePacedAndDeadlinesGoFirst(t *testing.T) {
 	w.mustSay(cards[0], "urgent-0")
 	w.mustSay(cards[1], "urgent-1")
 	w.mustNotHaveBeenLimited()
+}
+
+func TestTheCardsOfLostClustersHoldUpNoOther(t *testing.T) {
+	w := newWorkspace(t)
+	w.open("lost", minBacklog-1, func(incident *v1alpha1.Incident) {
+		incident.Spec.Cause, incident.Spec.AffectedCount = string(diagnose.ClusterUnreadable), 1
+	})
+	w.open("stuck", 1, func(incident *v1alpha1.Incident) { incident.Spec.AffectedCount = 1 })
+	w.mustSay(w.mustHave(w.runFor(time.Minute), minBacklog)[0], "stuck-0")
 }
 
 func TestRetryAfterHoldsOnlyItsOwnChannel(t *testing.T) {

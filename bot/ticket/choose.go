@@ -30,12 +30,15 @@ func (u *update) wanted() (earlier *v1alpha1.Incident, wanted bool) {
 func predecessor(all []*v1alpha1.Incident, incident *v1alpha1.Incident, route *notify.Route) *v1alpha1.Incident {
 	var latest *v1alpha1.Incident
 	for _, other := range all {
+		if other.Status.Ending == nil || other.Spec.FindingID != incident.Spec.FindingID {
+			continue
+		}
 		ticket, ending := other.Status.TicketOf(route.Name), other.Status.Ending
 		sameTracker := ticket.Destination == trackerOf(route).Destination
 		notPassedOn := ticket.PassedTo == "" || ticket.PassedTo == incident.UID
 		free := exists(ticket) && ticket.State != v1alpha1.TicketLeft && notPassedOn
-		earlier := ending != nil && other.UID != incident.UID && !incident.Status.OpenedAt.Before(&other.Status.OpenedAt)
-		if other.Spec.FindingID != incident.Spec.FindingID || !sameTracker || !free || !earlier {
+		earlier := other.UID != incident.UID && !incident.Status.OpenedAt.Before(&other.Status.OpenedAt)
+		if !sameTracker || !free || !earlier {
 			continue
 		}
 		if latest == nil || latest.Status.Ending.At.Before(&ending.At) {

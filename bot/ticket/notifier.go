@@ -57,13 +57,12 @@ func (n *Notifier) Notify(ctx context.Context, delivery notify.Delivery) error {
 	}
 	refused, permanent := errors.AsType[*restcall.Refusal](err)
 	transient := err != nil && !permanent
-	if u.ticket.Destination != n.destination || transient {
+	failure := ""
+	if permanent {
+		failure = oneLine(refused.Error(), maxLine)
+	}
+	if u.ticket.Destination != n.destination || transient || failure == u.ticket.Failure {
 		return err
 	}
-	return errors.Join(err, u.ticket.Save(ctx, func(ticket *v1alpha1.DeliveryRecord) {
-		ticket.Failure = ""
-		if permanent {
-			ticket.Failure = oneLine(refused.Error(), maxLine)
-		}
-	}))
+	return errors.Join(err, u.ticket.Save(ctx, func(ticket *v1alpha1.DeliveryRecord) { ticket.Failure = failure }))
 }

@@ -38,26 +38,26 @@ func (p *Pacer) charge(took time.Duration) time.Duration {
 }
 
 // debounceAfter returns how long changes wait after a pass that took so long, writes and cloud calls included.
-func (w *Watcher) debounceAfter(took time.Duration) time.Duration {
+func (w *Watcher) debounceAfter(took time.Duration, own []*v1alpha1.Incident) time.Duration {
 	wait := max(debounce, (slowdown-1)*took)
 	if w.config.Pacer != nil {
-		wait = max(wait, min(w.config.Pacer.charge(w.diagnosedIn), w.slack()))
+		wait = max(wait, min(w.config.Pacer.charge(w.diagnosedIn), w.config.longestYield(own)))
 	}
 	return min(wait, maxDebounce)
 }
 
-// slack is how long this cluster may wait for the sake of others.
-func (w *Watcher) slack() time.Duration {
+// longestYield is how long a cluster with these incidents may wait for the sake of others.
+func (c *Config) longestYield(own []*v1alpha1.Incident) time.Duration {
 	// A workload that fails for a moment must be seen to, or its incident would be resolved too soon.
 	recovering := func(incident *v1alpha1.Incident) bool {
 		return incident.Status.HealthySince != nil && incident.Status.Ending == nil && !incident.Spec.IsLowHeadroom()
 	}
-	if slices.ContainsFunc(w.config.Incidents.InCluster(w.config.Cluster), recovering) {
+	if slices.ContainsFunc(own, recovering) {
 		return 0
 	}
 	// A new problem must have been seen, and have settled, by the end of its grace period.
-	grace := w.config.Alerting.GracePeriod
-	for _, route := range w.config.Routes {
+	grace := c.Alerting.GracePeriod
+	for _, route := range c.Routes {
 		grace = min(grace, ptr.Deref(route.GracePeriod, grace))
 	}
 	return grace - settleToOpen

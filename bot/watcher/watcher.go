@@ -86,7 +86,8 @@ func (w *Watcher) Run(ctx context.Context) {
 			w.config.Log.Warn("cannot update incidents", zap.String("cluster", w.config.Cluster), zap.Error(err))
 			delay = retryAfter
 		}
-		w.await(ctx, time.After(delay), time.After(w.debounceAfter(time.Since(began))))
+		debounced := w.debounceAfter(time.Since(began), w.config.Incidents.InCluster(w.config.Cluster))
+		w.await(ctx, time.After(delay), time.After(debounced))
 	}
 }
 
