@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
-# Usage: [SEED=1] scripts/bench.sh [diagnose] [check] [watch] [bot] [cloud] [scale] [files]
+# Usage: [SEED=1] scripts/bench.sh [diagnose] [check] [watch] [bot] [cloud] [scale] [files] [start]
 # Measures the sections that docs/contributing/benchmarks.md describes, or all of them, and ends with a table.
 set -euo pipefail
 cd "$(dirname "$0")/../test/bench"
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-go build -o "$work/unstick" ../../cmd/unstick
-go test -tags long -c -o "$work/bench.test" .
+# The program is built as a release is.
+export CGO_ENABLED=0
+go build -trimpath -ldflags "-s -w" -o "$work/unstick" ../../cmd/unstick
+go test -trimpath -tags long -c -o "$work/bench.test" .
 
 # With CI set, a missing control plane fails the run instead of skipping it.
 CI=true "$work/bench.test" -test.run '^TestTargets$' -test.v -unstick "$work/unstick" -sections "$*" ${SEED:+-seed "$SEED"}
