@@ -8,8 +8,9 @@ SLOW := ./test/e2e ./test/faults ./test/agree ./test/evictions ./test/drains ./t
 
 .PHONY: build test test-e2e test-advice race lint demo generate agree agree-karpenter agree-headroom agree-pod-security agree-evictions agree-drains agree-deploys layouts test-node test-image storm faults guards bench dist release-files
 
+# The tag leaves out gRPC's debug pages, whose templates would make the linker keep every unused method.
 build:
-	go build -o bin/unstick ./cmd/unstick
+	go build -tags grpcnotrace -o bin/unstick ./cmd/unstick
 
 test:
 	@scripts/tools.sh $(LAB) kubectl helm moto_server || true

@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 # The program is built as a release is.
 export CGO_ENABLED=0
-go build -trimpath -ldflags "-s -w" -o "$work/unstick" ../../cmd/unstick
+go build -tags grpcnotrace -trimpath -ldflags "-s -w" -o "$work/unstick" ../../cmd/unstick
 go test -trimpath -tags long -c -o "$work/bench.test" .
 
 # With CI set, a missing control plane fails the run instead of skipping it.

@@ -27,7 +27,7 @@ for target in "${targets[@]}"; do
   name=unstick_${version}_${os}_${arch}
   echo "Building $name"
   mkdir -p "dist/$name"
-  CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags "-s -w -X main.version=$version" -o "dist/$name/" ./cmd/unstick
+  CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -tags grpcnotrace -trimpath -ldflags "-s -w -X main.version=$version" -o "dist/$name/" ./cmd/unstick
   cp -R README.md CHANGELOG.md CONTRIBUTING.md docs "dist/$name"
   if [[ $os == windows ]]; then
     (cd dist && zip -qr "$name.zip" "$name")

@@ -7,12 +7,13 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"text/template"
 
+	template "github.com/DataDog/datadog-agent/pkg/template/text"
 	"github.com/Masterminds/sprig/v3"
 	"sigs.k8s.io/yaml"
 
 	"github.com/unstick-bot/unstick/deploy"
+	"github.com/unstick-bot/unstick/internal/templatecall"
 )
 
 // scope is as much of Helm's top-level object as the chart uses.
@@ -71,7 +72,15 @@ func parseTemplates() (*template.Template, error) {
 		},
 		"fromYaml": func(text string) (map[string]any, error) { return readValues([]byte(text)) },
 	}
-	return chart.Funcs(sprig.HermeticTxtFuncMap()).Funcs(helmFunctions).ParseFS(deploy.Chart, "chart/templates/*")
+	methods := templatecall.Methods{"Get": {chartFiles.Get}}
+	chart.Funcs(sprig.HermeticTxtFuncMap()).Funcs(helmFunctions).Funcs(methods.Functions())
+	if _, err := chart.ParseFS(deploy.Chart, "chart/templates/*"); err != nil {
+		return nil, err
+	}
+	for _, parsed := range chart.Templates() {
+		methods.Rewrite(parsed.Tree)
+	}
+	return chart, nil
 }
 
 func include(chart *template.Template, name string, data any) (string, error) {

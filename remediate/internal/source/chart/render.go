@@ -7,7 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"text/template"
+
+	template "github.com/DataDog/datadog-agent/pkg/template/text"
 
 	"github.com/unstick-bot/unstick/remediate/internal/source/repo"
 	"github.com/unstick-bot/unstick/remediate/internal/source/yamltree"
@@ -28,7 +29,7 @@ func NewRenderer(chart *Chart, release, namespace string) (*Renderer, error) {
 	r := &Renderer{chart: chart, manifests: map[*Chart][]string{}, release: map[string]any{
 		"Name": release, "Namespace": namespace, "Service": "Helm", "Revision": 1, "IsInstall": true, "IsUpgrade": false,
 	}}
-	r.templates = template.New("").Option("missingkey=zero").Funcs(r.functions())
+	r.templates = template.New("").Option("missingkey=zero").Funcs(r.functions()).Funcs(methods.Functions())
 	return r, r.parseChart(chart, chart.Name)
 }
 

@@ -52,6 +52,7 @@ func (s *sandbox) meter(tree *parse.Tree) {
 	}
 	if tree != nil && !s.metered[tree] {
 		s.metered[tree] = true
+		methods.Rewrite(tree)
 		meterBlock(tree.Root)
 	}
 }
