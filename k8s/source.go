@@ -15,12 +15,12 @@ import (
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/retry"
 
 	"github.com/unstick-bot/unstick/k8s/internal/apiserver"
+	"github.com/unstick-bot/unstick/k8s/internal/scheme"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 

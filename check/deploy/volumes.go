@@ -6,7 +6,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/check"
 	"github.com/unstick-bot/unstick/check/release"
@@ -16,6 +15,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/workload"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 )
 
 // volumeFindings says which of the workload's PVCs would be missing or stay unbound, whatever node its pods get.
@@ -109,7 +109,7 @@ func (c *checker) pvcFindings(facts *diagnose.Facts, claim *corev1.PersistentVol
 		return nil
 	}
 	// The events of a PVC that has been waiting for its class say nothing of what happens once the release creates that.
-	class, inRelease := c.Find(state.StorageClasses.Ref("", volumehelper.GetPersistentVolumeClaimClass(claim)))
+	class, inRelease := c.Find(state.StorageClasses.Ref("", pvbind.PVCClass(claim)))
 	if inRelease && !c.Exists(class) && claim.CreationTimestamp.Time.Before(facts.Now) {
 		return nil
 	}
@@ -126,14 +126,14 @@ func (c *checker) pvcFindings(facts *diagnose.Facts, claim *corev1.PersistentVol
 
 func hasFreeVolume(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) bool {
 	return len(facts.Cluster.PVs.Where(func(pv *corev1.PersistentVolume) bool {
-		return pv.Status.Phase == corev1.VolumeAvailable && pv.Spec.StorageClassName == volumehelper.GetPersistentVolumeClaimClass(claim)
+		return pv.Status.Phase == corev1.VolumeAvailable && pv.Spec.StorageClassName == pvbind.PVCClass(claim)
 	})) > 0
 }
 
 // provisionerAbsent finds a class whose CSI driver no node has. Other provisioners leave no such trace.
 func (c *checker) provisionerAbsent(claim *corev1.PersistentVolumeClaim) []diagnose.Finding {
 	class := volume.ClassOf(c.Facts, claim)
-	if class == nil || class.Provisioner == volumehelper.NotSupportedProvisioner || !volume.DriverRunsNowhere(c.Facts, class.Provisioner) {
+	if class == nil || class.Provisioner == pvbind.NoProvisioner || !volume.DriverRunsNowhere(c.Facts, class.Provisioner) {
 		return nil
 	}
 	if !strings.Contains(class.Provisioner, "csi") || len(c.Facts.Cluster.CSINodes) == 0 {

@@ -8,13 +8,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/workload"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/k8s/state/custom"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 	"github.com/unstick-bot/unstick/k8s/state/unapplied"
 )
 
@@ -176,19 +176,19 @@ func (a *Applied) putPVC(claim *corev1.PersistentVolumeClaim, from state.Ref) {
 func (a *Applied) bind(claim *corev1.PersistentVolumeClaim) {
 	a.Facts.Has(state.PVs, state.StorageClasses)
 	cluster, named := a.Facts.Cluster, claim.Spec.VolumeName
-	delayed := named == "" && fit.WaitsForConsumer(cluster.StorageClasses.Named(volumehelper.GetPersistentVolumeClaimClass(claim)))
+	delayed := named == "" && fit.WaitsForConsumer(cluster.StorageClasses.Named(pvbind.PVCClass(claim)))
 	free := cluster.PVs.Where(func(volume *corev1.PersistentVolume) bool {
-		return volume.Status.Phase == corev1.VolumeAvailable && (named == "" || named == volume.Name) && volumehelper.CheckAccessModes(claim, volume)
+		return volume.Status.Phase == corev1.VolumeAvailable && (named == "" || named == volume.Name) && pvbind.HasAccessModes(volume, claim)
 	})
-	volume, err := volumehelper.FindMatchingVolume(claim, free, nil, nil, delayed, true)
-	if err != nil || volume == nil {
+	volume := pvbind.ControllersChoice(claim, free, delayed)
+	if volume == nil {
 		return
 	}
 	volume = volume.DeepCopy()
 	volume.Spec.ClaimRef, volume.Status.Phase = &corev1.ObjectReference{Namespace: claim.Namespace, Name: claim.Name}, corev1.VolumeBound
 	state.PVs.Put(cluster, volume)
 	claim.Spec.VolumeName, claim.Status.Phase = volume.Name, corev1.ClaimBound
-	claim.Annotations = labels.Merge(claim.Annotations, labels.Set{volumehelper.AnnBindCompleted: "yes"})
+	claim.Annotations = labels.Merge(claim.Annotations, labels.Set{pvbind.BindCompletedAnnotation: "yes"})
 }
 
 // putWorkload stores the new spec with the live counts.

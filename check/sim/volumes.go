@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/fit"
@@ -16,6 +15,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/volume"
 	"github.com/unstick-bot/unstick/diagnose/workload"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 )
 
 func (c *Cluster) createPVC(claim *corev1.PersistentVolumeClaim) {
@@ -27,7 +27,7 @@ func (c *Cluster) createPVC(claim *corev1.PersistentVolumeClaim) {
 }
 
 func (c *Cluster) storageClassOf(claim *corev1.PersistentVolumeClaim) *storagev1.StorageClass {
-	return c.objects.StorageClasses.Named(volumehelper.GetPersistentVolumeClaimClass(claim))
+	return c.objects.StorageClasses.Named(pvbind.PVCClass(claim))
 }
 
 // bindAtOnce gives a volume to a new PVC, which may be nil, that does not wait for its pod. One that has long been pending stays so.
@@ -43,9 +43,8 @@ func (c *Cluster) bindAtOnce(claim *corev1.PersistentVolumeClaim) {
 		return pv.Status.Phase != corev1.VolumeBound && (claim.Spec.VolumeName == "" || claim.Spec.VolumeName == pv.Name)
 	})
 	Shuffle(c, unbound)
-	// The only error is a selector that does not parse, which matches nothing.
-	const delayBinding, attributeClasses = false, true
-	if match, _ := volumehelper.FindMatchingVolume(claim, unbound, nil, nil, delayBinding, attributeClasses); match != nil {
+	const waitsForConsumer = false
+	if match := pvbind.ControllersChoice(claim, unbound, waitsForConsumer); match != nil {
 		c.bindPVC(claim, match, nil)
 		return
 	}

@@ -8,9 +8,9 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 )
 
 // binding is how a WaitForFirstConsumer PVC would be served on a node: by an existing volume, or by a new one if that is nil.
@@ -52,13 +52,10 @@ func (m *Model) serve(claim *corev1.PersistentVolumeClaim, node *corev1.Node, ta
 		return earlier, earlier.node == node.Name
 	}
 	class, bound := m.classOf(claim), binding{claim: claim, node: node.Name}
-	if selected, provisioning := claim.Annotations[volumehelper.AnnSelectedNode]; provisioning {
+	if selected, provisioning := claim.Annotations[pvbind.SelectedNodeAnnotation]; provisioning {
 		return bound, selected == node.Name && Provisions(class, node)
 	}
-	// The only error is a selector that does not parse, which matches nothing.
-	const delayBinding, attributeClasses = true, true
-	bound.volume, _ = volumehelper.FindMatchingVolume(claim, m.unboundOf(class.Name).offeredTo(claim, node), node, taken, delayBinding,
-		attributeClasses)
+	bound.volume = pvbind.SchedulersChoice(claim, m.unboundOf(class.Name).offeredTo(claim, node), node, taken)
 	return bound, bound.volume != nil || Provisions(class, node)
 }
 
@@ -70,7 +67,7 @@ func (d *PodInfo) bindingPartitions() (partitions []nodeSet) {
 		if len(m.pinned) > 0 || m.unboundOf(class.Name).anyFor(claim) {
 			return []nodeSet{m.where(m.allNodes(), func(node *corev1.Node) bool { return d.Unbindable(node) != nil })}
 		}
-		partitions = append(partitions, m.named(claim.Annotations[volumehelper.AnnSelectedNode]))
+		partitions = append(partitions, m.named(claim.Annotations[pvbind.SelectedNodeAnnotation]))
 		for _, term := range class.AllowedTopologies {
 			for _, wanted := range term.MatchLabelExpressions {
 				partitions = append(partitions, m.withValues(wanted.Key, sets.New(wanted.Values...)))
@@ -92,7 +89,7 @@ func (m *Model) unboundOf(class string) *unboundVolumes {
 	return m.unbound.Get(class, func(string) *unboundVolumes {
 		u := &unboundVolumes{reserved: map[state.Key][]*corev1.PersistentVolume{}, local: map[string][]*corev1.PersistentVolume{}}
 		for _, volume := range m.cluster.PVs.Where(func(volume *corev1.PersistentVolume) bool {
-			return volume.Status.Phase != corev1.VolumeBound && volumehelper.GetPersistentVolumeClass(volume) == class
+			return volume.Status.Phase != corev1.VolumeBound && pvbind.PVClass(volume) == class
 		}) {
 			hosts := AffinityValues(volume, corev1.LabelHostname)
 			switch ref := volume.Spec.ClaimRef; {
@@ -119,7 +116,7 @@ func (u *unboundVolumes) offeredTo(claim *corev1.PersistentVolumeClaim, node *co
 
 // Provisions reports whether the class can make a new volume for the node.
 func Provisions(class *storagev1.StorageClass, node *corev1.Node) bool {
-	if class.Provisioner == "" || class.Provisioner == volumehelper.NotSupportedProvisioner {
+	if class.Provisioner == "" || class.Provisioner == pvbind.NoProvisioner {
 		return false
 	}
 	allows := func(term corev1.TopologySelectorTerm) bool {

@@ -8,9 +8,9 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 )
 
 // storage is the pod's PVCs, sorted by what they mean for placement.
@@ -60,7 +60,7 @@ func (d *PodInfo) prepareStorage() {
 }
 
 func (m *Model) classOf(claim *corev1.PersistentVolumeClaim) *storagev1.StorageClass {
-	return m.cluster.StorageClasses.Named(volumehelper.GetPersistentVolumeClaimClass(claim))
+	return m.cluster.StorageClasses.Named(pvbind.PVCClass(claim))
 }
 
 // WaitsForConsumer reports whether PVCs of the class, which may be nil, get their volume only once a pod has a node.

@@ -7,7 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose"
@@ -19,6 +18,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/volume"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 )
 
 // storageClasses measures each class of Compute Engine's or EBS's disks that has PVCs, in disks of their median size.
@@ -30,7 +30,7 @@ func storageClasses(facts *diagnose.Facts) (pools []Pool) {
 	}
 	for _, class := range facts.Cluster.StorageClasses.Sorted() {
 		type key struct{}
-		pvcs := diagnose.Lookup(facts, key{}, facts.Cluster.PVCs, volumehelper.GetPersistentVolumeClaimClass, class.Name)
+		pvcs := diagnose.Lookup(facts, key{}, facts.Cluster.PVCs, pvbind.PVCClass, class.Name)
 		ebsType := volume.EBSTypeOf(class)
 		if len(pvcs) == 0 || !slices.Contains(volume.DiskDrivers, class.Provisioner) || onAWS != (ebsType != "") {
 			continue

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 	"k8s.io/utils/ptr"
 
 	cloud "github.com/unstick-bot/unstick/cloud/state"
@@ -17,6 +16,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/k8s/state/custom"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 )
 
 // nodePools returns the pools that launch nodes for pods, the highest weight first.
@@ -106,7 +106,7 @@ func needsOf(facts *diagnose.Facts, info *fit.PodInfo) nodepool.PodNeeds {
 		within(fit.ZonesOf(volume))
 	}
 	for _, pvc := range info.Delayed {
-		within(fit.AllowedZones(facts.Cluster.StorageClasses.Named(volumehelper.GetPersistentVolumeClaimClass(pvc))))
+		within(fit.AllowedZones(facts.Cluster.StorageClasses.Named(pvbind.PVCClass(pvc))))
 	}
 	return needs
 }

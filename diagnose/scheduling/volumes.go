@@ -5,13 +5,13 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/volume"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 )
 
 // ZoneDetails are the details of volume-zone-mismatch.
@@ -109,7 +109,7 @@ func volumesSplit(facts *diagnose.Facts, u *Unschedulable, zones *ZoneDetails) d
 
 func bindingModeAdvice(facts *diagnose.Facts, pv *corev1.PersistentVolume) []diagnose.Advice {
 	facts.Has(state.StorageClasses)
-	class := facts.Cluster.StorageClasses.Named(volumehelper.GetPersistentVolumeClass(pv))
+	class := facts.Cluster.StorageClasses.Named(pvbind.PVClass(pv))
 	if class == nil || fit.WaitsForConsumer(class) {
 		return nil
 	}
@@ -121,16 +121,16 @@ func bindingModeAdvice(facts *diagnose.Facts, pv *corev1.PersistentVolume) []dia
 func noVolumeForNode(facts *diagnose.Facts, u *Unschedulable, nodes fit.FilterResults) diagnose.Finding {
 	pvc := u.Info.Unbindable(nodes.Closest().First)
 	ref := state.PVCs.RefTo(pvc)
-	class := facts.Cluster.StorageClasses.Named(volumehelper.GetPersistentVolumeClaimClass(pvc))
-	if selected := pvc.Annotations[volumehelper.AnnSelectedNode]; selected != "" && !slices.Contains(nodes.Names(nodes.Size()), selected) {
+	class := facts.Cluster.StorageClasses.Named(pvbind.PVCClass(pvc))
+	if selected := pvc.Annotations[pvbind.SelectedNodeAnnotation]; selected != "" && !slices.Contains(nodes.Names(nodes.Size()), selected) {
 		return diagnose.Finding{
 			Cause: volume.PVCUnbindable, Subject: ref,
 			Summary: text.Sprintf("%s is tied to node %s, which is gone or does not suit the pod.", ref, selected),
 			Advice: []diagnose.Advice{{Text: "Let the scheduler choose again:",
-				Command: facts.KubectlOn("annotate", ref, volumehelper.AnnSelectedNode+"-")}},
+				Command: facts.KubectlOn("annotate", ref, pvbind.SelectedNodeAnnotation+"-")}},
 		}
 	}
-	if class.Provisioner == volumehelper.NotSupportedProvisioner || len(class.AllowedTopologies) == 0 {
+	if class.Provisioner == pvbind.NoProvisioner || len(class.AllowedTopologies) == 0 {
 		return volume.NoMatchingPV(facts, pvc, nodes)
 	}
 	place := volume.Place{Claim: pvc.Name, Zones: fit.AllowedZones(class)}

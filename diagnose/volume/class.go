@@ -4,7 +4,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/fit"
@@ -12,12 +11,13 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/typo"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 )
 
 // ClassOf returns the PVC's class, or nil.
 func ClassOf(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) *storagev1.StorageClass {
 	facts.Has(state.StorageClasses)
-	return facts.Cluster.StorageClasses.Named(volumehelper.GetPersistentVolumeClaimClass(claim))
+	return facts.Cluster.StorageClasses.Named(pvbind.PVCClass(claim))
 }
 
 // defaultClass is the subject of the one finding that covers all PVCs when there is no default StorageClass.
@@ -25,7 +25,7 @@ var defaultClass = state.StorageClasses.Ref("", "(default)")
 
 // NoClass explains a PVC that names no class, so that nothing will make a volume for it.
 func NoClass(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) []diagnose.Finding {
-	if volumehelper.GetPersistentVolumeClaimClass(claim) != "" {
+	if pvbind.PVCClass(claim) != "" {
 		return nil
 	}
 	// An empty storageClassName, unlike an unset one, asks for a statically provisioned PV.
@@ -70,7 +70,7 @@ func NoClass(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) []diagn
 
 // ClassMissing explains a PVC whose class does not exist.
 func ClassMissing(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) []diagnose.Finding {
-	name := volumehelper.GetPersistentVolumeClaimClass(claim)
+	name := pvbind.PVCClass(claim)
 	if ClassOf(facts, claim) != nil {
 		return nil
 	}
@@ -110,7 +110,7 @@ func ClassMissing(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) []
 func eventsOnClass(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) (diagnose.ExistenceHint, *state.Event) {
 	last := EventsOf(facts, claim).Latest("ProvisioningFailed", "Provisioning", "ExternalProvisioning", "WaitForFirstConsumer", "WaitForPodScheduled")
 	switch {
-	case last != nil && message.MissingClass(last.Message) == volumehelper.GetPersistentVolumeClaimClass(claim):
+	case last != nil && message.MissingClass(last.Message) == pvbind.PVCClass(claim):
 		return diagnose.HintMissing, last
 	case last != nil || annotatedProvisioner(claim) != "":
 		return diagnose.HintPresent, nil
@@ -120,7 +120,7 @@ func eventsOnClass(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) (
 
 // ClassMakesNoVolumes explains a PVC whose StorageClass has no provisioner, only static PVs.
 func ClassMakesNoVolumes(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) []diagnose.Finding {
-	if class := ClassOf(facts, claim); class != nil && class.Provisioner == volumehelper.NotSupportedProvisioner {
+	if class := ClassOf(facts, claim); class != nil && class.Provisioner == pvbind.NoProvisioner {
 		return []diagnose.Finding{NoMatchingPV(facts, claim, nil)}
 	}
 	return nil
@@ -133,11 +133,11 @@ func hasStaticPVs(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) bo
 	classes := diagnose.Memo(facts, key{}, func() sets.Set[string] {
 		classes := sets.New[string]()
 		for _, volume := range facts.Cluster.PVs {
-			if volume.Annotations[volumehelper.AnnDynamicallyProvisioned] == "" {
-				classes.Insert(volumehelper.GetPersistentVolumeClass(volume))
+			if volume.Annotations[pvbind.ProvisionedByAnnotation] == "" {
+				classes.Insert(pvbind.PVClass(volume))
 			}
 		}
 		return classes
 	})
-	return classes.Has(volumehelper.GetPersistentVolumeClaimClass(claim))
+	return classes.Has(pvbind.PVCClass(claim))
 }

@@ -7,12 +7,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 )
 
 // registeredOn reports whether the node's CSINode lists the driver.
@@ -72,7 +72,7 @@ func nodeChosenFor(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) s
 	if failed := EventsOf(facts, claim).Latest("ProvisioningFailed"); failed != nil {
 		named = message.NodeWithoutTopology(failed.Message)
 	}
-	return cmp.Or(claim.Annotations[volumehelper.AnnSelectedNode], named)
+	return cmp.Or(claim.Annotations[pvbind.SelectedNodeAnnotation], named)
 }
 
 // provisionerElsewhere returns a clause and what to do if the PVC's provisioner does not run where the volume is needed, or else "".
@@ -84,7 +84,7 @@ func provisionerElsewhere(facts *diagnose.Facts, claim *corev1.PersistentVolumeC
 		if mismatch.mixed {
 			advice = append(advice, diagnose.Advice{
 				Text:    text.Sprintf("Or give its pod the node affinity %s, and then let the scheduler choose again:", mismatch.affinity()),
-				Command: facts.KubectlOn("annotate", ref, volumehelper.AnnSelectedNode+"-"),
+				Command: facts.KubectlOn("annotate", ref, pvbind.SelectedNodeAnnotation+"-"),
 			})
 		} else if DriverRunsNowhere(facts, mismatch.right) && mismatch.right == ebsDriver {
 			advice = append(advice, diagnose.Advice{Text: "No node runs " + ebsDriver + " yet: it comes with the add-on aws-ebs-csi-driver."})

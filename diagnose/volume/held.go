@@ -5,24 +5,24 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 )
 
 // matchingBoundPV returns a volume that would serve the PVC if another PVC were not bound to it, or nil.
 // Given the nodes that the PVC's pod may use, it leaves out volumes that are somewhere else.
 func matchingBoundPV(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim, nodes fit.FilterResults) *corev1.PersistentVolume {
-	class := volumehelper.GetPersistentVolumeClaimClass(claim)
+	class := pvbind.PVCClass(claim)
 	// A StatefulSet's PVCs all ask for the same. Marshalling generated types cannot fail.
 	spec, _ := claim.Spec.Marshal()
 	type key struct{ class, spec string }
 	type byClass struct{}
 	matching := diagnose.Memo(facts, key{class, string(spec)}, func() []*corev1.PersistentVolume {
-		ofClass := diagnose.Lookup(facts, byClass{}, facts.Cluster.PVs, volumehelper.GetPersistentVolumeClass, class)
+		ofClass := diagnose.Lookup(facts, byClass{}, facts.Cluster.PVs, pvbind.PVClass, class)
 		return slices.DeleteFunc(slices.Clone(ofClass), func(volume *corev1.PersistentVolume) bool {
 			held := volume.Status.Phase == corev1.VolumeBound && volume.Spec.ClaimRef != nil && volume.DeletionTimestamp == nil
 			return !held || len(specMismatchesOf(claim, volume)) > 0

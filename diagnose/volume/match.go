@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 	"k8s.io/utils/ptr"
 
 	"github.com/unstick-bot/unstick/diagnose"
@@ -16,6 +15,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/typo"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 )
 
 // Lost explains a PVC whose volume has gone, or has gone to another PVC.
@@ -76,7 +76,7 @@ func NamedPVUnusable(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim)
 func PVAvailable(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) []diagnose.Finding {
 	delayed := fit.WaitsForConsumer(ClassOf(facts, claim))
 	for _, volume := range unboundPVs(facts) {
-		bindable := volume.Spec.ClaimRef == nil && !delayed || volumehelper.IsVolumeBoundToClaim(volume, claim)
+		bindable := volume.Spec.ClaimRef == nil && !delayed || pvbind.IsReservedFor(volume, claim)
 		if bindable && sameClass(claim, volume) && len(mismatchesOf(claim, volume)) == 0 {
 			return []diagnose.Finding{notBoundYet(facts, claim, volume.Name)}
 		}
@@ -101,7 +101,7 @@ func unboundPVs(facts *diagnose.Facts) []*corev1.PersistentVolume {
 }
 
 func sameClass(claim *corev1.PersistentVolumeClaim, volume *corev1.PersistentVolume) bool {
-	return volumehelper.GetPersistentVolumeClass(volume) == volumehelper.GetPersistentVolumeClaimClass(claim)
+	return pvbind.PVClass(volume) == pvbind.PVCClass(claim)
 }
 
 func notBoundYet(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim, volume string) diagnose.Finding {
@@ -192,7 +192,7 @@ func mismatchesOf(claim *corev1.PersistentVolumeClaim, volume *corev1.Persistent
 	switch {
 	case volume.DeletionTimestamp != nil:
 		taken = "is being deleted"
-	case volume.Spec.ClaimRef == nil || volumehelper.IsVolumeBoundToClaim(volume, claim):
+	case volume.Spec.ClaimRef == nil || pvbind.IsReservedFor(volume, claim):
 		return specMismatchesOf(claim, volume)
 	case isLeftOver(volume):
 		taken = text.Sprintf("is left over from an earlier %s (%s)", holderOf(volume), volume.Status.Phase)
@@ -209,7 +209,7 @@ func specMismatchesOf(claim *corev1.PersistentVolumeClaim, volume *corev1.Persis
 	var mismatches []text.Text
 	say := func(format string, values ...any) { mismatches = append(mismatches, text.Sprintf(format, values...)) }
 
-	reserved := volumehelper.IsVolumeBoundToClaim(volume, claim)
+	reserved := pvbind.IsReservedFor(volume, claim)
 	if size := volume.Spec.Capacity.Storage(); size.Cmp(*claim.Spec.Resources.Requests.Storage()) < 0 {
 		say("holds only %s", size)
 	}
@@ -218,11 +218,11 @@ func specMismatchesOf(claim *corev1.PersistentVolumeClaim, volume *corev1.Persis
 			say("is not %s", mode)
 		}
 	}
-	if volumehelper.CheckVolumeModeMismatches(&claim.Spec, &volume.Spec) {
+	if !pvbind.HasVolumeMode(volume, claim) {
 		say("has volumeMode %s", ptr.Deref(volume.Spec.VolumeMode, corev1.PersistentVolumeFilesystem))
 	}
 	if !sameClass(claim, volume) && !reserved {
-		say("is %s", ofClass(volumehelper.GetPersistentVolumeClass(volume)))
+		say("is %s", ofClass(pvbind.PVClass(volume)))
 	}
 	if ptr.Deref(claim.Spec.VolumeAttributesClassName, "") != ptr.Deref(volume.Spec.VolumeAttributesClassName, "") {
 		say("has another volumeAttributesClassName")
@@ -249,7 +249,7 @@ func ofClass(class string) string {
 func mismatchAdvice(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim, volume *corev1.PersistentVolume) []diagnose.Advice {
 	ref := state.PVs.RefTo(volume)
 	earlier := volume.Spec.ClaimRef
-	holdsOldData := earlier != nil && isLeftOver(volume) && !volumehelper.IsVolumeBoundToClaim(volume, claim)
+	holdsOldData := earlier != nil && isLeftOver(volume) && !pvbind.IsReservedFor(volume, claim)
 	if holdsOldData && earlier.Namespace != claim.Namespace {
 		return []diagnose.Advice{{Text: text.Sprintf(
 			"Volume %s still holds the data of a PVC in another namespace. Do not reuse it unless that data's owner agrees.", volume.Name)}}

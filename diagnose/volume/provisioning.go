@@ -5,7 +5,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 	"k8s.io/utils/ptr"
 
 	"github.com/unstick-bot/unstick/diagnose"
@@ -14,6 +13,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/nodehealth"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 )
 
 // DiskDrivers make block devices, which have to be attached and whose filesystem only one node can write.
@@ -114,7 +114,7 @@ func driverMayStartOnNewNode(facts *diagnose.Facts, claim *corev1.PersistentVolu
 	if !facts.Has(state.Nodes) {
 		return waited < diagnose.NodeStartTime
 	}
-	if selected := facts.Cluster.Nodes.Named(claim.Annotations[volumehelper.AnnSelectedNode]); selected != nil {
+	if selected := facts.Cluster.Nodes.Named(claim.Annotations[pvbind.SelectedNodeAnnotation]); selected != nil {
 		return nodehealth.IsNew(facts, selected)
 	}
 	all := len(facts.Cluster.Nodes)
@@ -133,7 +133,7 @@ func explainProvisioning(
 	ref, driver := state.PVCs.RefTo(claim), DriverName(provisionerOf(facts, claim))
 	describe := facts.KubectlOn("describe", ref)
 	showClaim, showClass := facts.KubectlOn("get", ref, "-o", "yaml"), facts.Kubectl("get", "storageclass", "-o", "yaml")
-	if class := volumehelper.GetPersistentVolumeClaimClass(claim); class != "" {
+	if class := pvbind.PVCClass(claim); class != "" {
 		showClass = facts.KubectlOn("get", state.StorageClasses.Ref("", class), "-o", "yaml")
 	}
 	waited := text.Duration(ProvisioningTime(facts, claim))

@@ -6,12 +6,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 )
 
 // PVCDetails are the details of claim-missing, claim-unbindable and provisioning-failed.
@@ -33,7 +33,7 @@ type PVCDetails struct {
 
 func pvcDetails(claim *corev1.PersistentVolumeClaim) *PVCDetails {
 	return &PVCDetails{
-		Claim: claim.Name, Class: volumehelper.GetPersistentVolumeClaimClass(claim), Size: SizeOf(claim),
+		Claim: claim.Name, Class: pvbind.PVCClass(claim), Size: SizeOf(claim),
 		AccessModes: claim.Spec.AccessModes, Volume: claim.Spec.VolumeName,
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/fit"
@@ -13,6 +12,7 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/typo"
 	"github.com/unstick-bot/unstick/internal/text"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 )
 
 const (
@@ -27,7 +27,7 @@ const (
 
 // NeedsConsumer reports whether the PVC gets no volume until the scheduler chooses a node for a pod that mounts it.
 func NeedsConsumer(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) bool {
-	if claim.Spec.VolumeName != "" || claim.Annotations[volumehelper.AnnSelectedNode] != "" {
+	if claim.Spec.VolumeName != "" || claim.Annotations[pvbind.SelectedNodeAnnotation] != "" {
 		return false
 	}
 	if class := ClassOf(facts, claim); class != nil {
@@ -96,7 +96,7 @@ func AwaitingPopulator(facts *diagnose.Facts, claim *corev1.PersistentVolumeClai
 // AwaitingProvisioner covers a PVC that has no error, and judges it by how long it has waited.
 func AwaitingProvisioner(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) []diagnose.Finding {
 	// No provisioner can serve a node that has gone. The placement rules explain that.
-	if node := claim.Annotations[volumehelper.AnnSelectedNode]; node != "" && facts.Has(state.Nodes) && facts.Cluster.Nodes.Named(node) == nil {
+	if node := claim.Annotations[pvbind.SelectedNodeAnnotation]; node != "" && facts.Has(state.Nodes) && facts.Cluster.Nodes.Named(node) == nil {
 		return nil
 	}
 	ref, said, waited := state.PVCs.RefTo(claim), EventsOf(facts, claim), ProvisioningTime(facts, claim)
@@ -141,7 +141,7 @@ func provisioningAllowance(claim *corev1.PersistentVolumeClaim) time.Duration {
 // ProvisioningTime returns how long a provisioner has had the PVC, leaving out any wait for a consumer.
 func ProvisioningTime(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) time.Duration {
 	waited := facts.Age(claim.CreationTimestamp.Time)
-	if claim.Annotations[volumehelper.AnnSelectedNode] == "" && !NeedsConsumer(facts, claim) {
+	if claim.Annotations[pvbind.SelectedNodeAnnotation] == "" && !NeedsConsumer(facts, claim) {
 		return waited
 	}
 	if asked := EventsOf(facts, claim).WithReason("ExternalProvisioning", "Provisioning", "ProvisioningFailed"); len(asked) > 0 {
@@ -154,7 +154,7 @@ func ProvisioningTime(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim
 }
 
 func annotatedProvisioner(claim *corev1.PersistentVolumeClaim) string {
-	return cmp.Or(claim.Annotations[volumehelper.AnnStorageProvisioner], claim.Annotations[volumehelper.AnnBetaStorageProvisioner])
+	return cmp.Or(claim.Annotations[pvbind.ProvisionerAnnotation], claim.Annotations[pvbind.BetaProvisionerAnnotation])
 }
 
 // provisionerOf returns who is to make the volume, or "". The annotation comes first: it names the CSI driver that stands in for a built-in one.

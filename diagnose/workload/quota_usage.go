@@ -9,13 +9,13 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	resourcehelper "k8s.io/component-helpers/resource"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/admission"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/diagnose/message"
 	"github.com/unstick-bot/unstick/k8s/state"
+	"github.com/unstick-bot/unstick/k8s/state/pvbind"
 )
 
 // admittedPod returns the template's pod as a quota would see it.
@@ -81,7 +81,7 @@ const classQuotaDomain = ".storageclass.storage.k8s.io/"
 
 // AdmittedClass returns a new PVC's StorageClass, or "". Admission gives one that names none the newest default.
 func AdmittedClass(facts *diagnose.Facts, claim *corev1.PersistentVolumeClaim) string {
-	class := volumehelper.GetPersistentVolumeClaimClass(claim)
+	class := pvbind.PVCClass(claim)
 	if class == "" && claim.Spec.StorageClassName == nil && facts.Has(state.StorageClasses) {
 		if defaults := facts.Cluster.StorageClasses.Where(fit.IsDefaultClass); len(defaults) > 0 {
 			class = slices.MaxFunc(defaults, func(a, b *storagev1.StorageClass) int {

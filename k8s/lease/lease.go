@@ -12,9 +12,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
-	coordinationclient "k8s.io/client-go/kubernetes/typed/coordination/v1"
-	"k8s.io/client-go/tools/leaderelection"
-	"k8s.io/client-go/tools/leaderelection/resourcelock"
 
 	"github.com/unstick-bot/unstick/k8s"
 	"github.com/unstick-bot/unstick/k8s/internal/apiserver"
@@ -35,11 +32,12 @@ const (
 // Lease is one replica's handle on the leader election.
 type Lease struct {
 	check      func(context.Context) error
-	newLock    func() resourcelock.Interface
+	leases     leaseClient
+	identity   string
 	serverTime func(context.Context) (time.Time, error)
 	monotonic  func() time.Time
 	clock      *serverClock
-	current    atomic.Pointer[termLock]
+	current    atomic.Pointer[election]
 }
 
 // New returns the lease of a namespace, for the replica with that identity. It opens no connection.
@@ -48,20 +46,21 @@ func New(client *k8s.Client, namespace, identity string) (*Lease, error) {
 }
 
 func newLease(conn *apiserver.Conn, namespace, identity string) (*Lease, error) {
-	impatient := *conn.HTTP
-	impatient.Timeout = leaseTimeout
-	leases, err := coordinationclient.NewForConfigAndClient(conn.Config, &impatient)
+	impatient := *conn
+	impatient.HTTP = new(*conn.HTTP)
+	impatient.HTTP.Timeout = leaseTimeout
+	leases, err := leasesOf(&impatient, namespace)
 	if err != nil {
 		return nil, err
 	}
-	meta := metav1.ObjectMeta{Namespace: namespace, Name: leaseName}
 	return &Lease{
-		check: func(ctx context.Context) error { return check(ctx, conn, namespace) },
-		newLock: func() resourcelock.Interface {
-			return &resourcelock.LeaseLock{LeaseMeta: meta, Client: leases, LockConfig: resourcelock.ResourceLockConfig{Identity: identity}}
-		},
-		serverTime: conn.Time, monotonic: time.Now, clock: newServerClock(),
+		check:  func(ctx context.Context) error { return check(ctx, conn, namespace) },
+		leases: leases, identity: identity, serverTime: conn.Time, monotonic: time.Now, clock: newServerClock(),
 	}, nil
+}
+
+func leasesOf(conn *apiserver.Conn, namespace string) (leaseClient, error) {
+	return apiserver.Typed[coordinationv1.Lease](conn, coordinationv1.SchemeGroupVersion.WithResource("leases"), namespace)
 }
 
 // Now tells the API server's time, from the start of Lead. Every replica has the same, whatever its own clock says.
@@ -91,20 +90,20 @@ func (l *Lease) setClock(ctx context.Context) {
 	_ = l.clock.correct(ctx, l.serverTime) // On failure the clock keeps its last correction.
 }
 
-// Check reports a missing namespace or permission, which the elector would retry silently for ever.
+// Check reports a missing namespace or permission, which the election would retry silently for ever.
 func Check(ctx context.Context, client *k8s.Client, namespace string) error {
 	return check(ctx, client.Conn(), namespace)
 }
 
 func check(ctx context.Context, conn *apiserver.Conn, namespace string) error {
-	leases, err := coordinationclient.NewForConfigAndClient(conn.Config, conn.HTTP)
+	leases, err := leasesOf(conn, namespace)
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, apiserver.RequestTimeout)
 	defer cancel()
 	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: leaseName}}
-	_, err = leases.Leases(namespace).Create(ctx, lease, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+	_, err = leases.Create(ctx, lease, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 	switch {
 	case apierrors.IsNotFound(err):
 		return fmt.Errorf("namespace %s does not exist; run: kubectl create namespace %[1]s", namespace)
@@ -115,36 +114,23 @@ func check(ctx context.Context, conn *apiserver.Conn, namespace string) error {
 }
 
 func (l *Lease) leadOnce(ctx context.Context, work func(context.Context) error) error {
-	lock := &termLock{Interface: l.newLock(), now: l.monotonic}
-	l.current.Store(lock)
-	elected := make(chan context.Context, 1)
-	elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
-		Lock: lock, LeaseDuration: leaseDuration, RenewDeadline: renewDeadline, RetryPeriod: retryPeriod, ReleaseOnCancel: true,
-		Callbacks: leaderelection.LeaderCallbacks{
-			OnStartedLeading: func(term context.Context) { elected <- term },
-			OnStoppedLeading: func() {},
-		},
-	})
-	if err != nil {
+	current := &election{leases: l.leases, identity: l.identity, now: l.monotonic}
+	l.current.Store(current)
+	if !current.win(ctx) {
+		return nil
+	}
+	defer current.resign(ctx)
+	renewing, stopRenewing := context.WithCancel(context.WithoutCancel(ctx))
+	var renewals sync.WaitGroup
+	renewals.Go(func() { current.keep(renewing) })
+	defer renewals.Wait()
+	defer stopRenewing()
+
+	term, end := current.withTerm(ctx)
+	defer end()
+	l.setClock(term)
+	if err := work(term); term.Err() == nil {
 		return err
 	}
-	election, resign := context.WithCancel(context.WithoutCancel(ctx))
-	var campaign sync.WaitGroup
-	campaign.Go(func() { elector.Run(election) })
-	defer campaign.Wait()
-	defer resign()
-
-	select {
-	case <-ctx.Done():
-		return nil
-	case term := <-elected:
-		term, end := lock.withTerm(term)
-		defer end()
-		defer context.AfterFunc(ctx, end)()
-		l.setClock(term)
-		if err := work(term); term.Err() == nil {
-			return err
-		}
-		return nil
-	}
+	return nil
 }

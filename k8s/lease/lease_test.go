@@ -2,23 +2,25 @@ package lease
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/tools/leaderelection/resourcelock"
+	coordinationclient "k8s.io/client-go/kubernetes/typed/coordination/v1"
 )
 
 // storedLease is the API server's side of an election, with compare-and-swap.
 type storedLease struct {
 	mutex   sync.Mutex
-	record  resourcelock.LeaderElectionRecord
+	spec    coordinationv1.LeaseSpec
 	version int
 }
 
@@ -26,59 +28,64 @@ type storedLease struct {
 type replica struct {
 	*Lease
 	terms  chan context.Context
+	stop   context.CancelFunc
 	cutOff atomic.Bool
 	// missed is time that has passed for it while none of its goroutines ran.
 	missed atomic.Int64
 }
 
-type replicaLock struct {
+// connection is one replica's way to the stored lease. It serves client-go's elector too.
+type connection struct {
+	coordinationclient.LeaseInterface
 	*storedLease
-	replica  *replica
-	identity string
-	read     int
+	cutOff *atomic.Bool
 }
 
 var errCutOff = errors.New("no route to the API server")
 
-func (l *replicaLock) Get(context.Context) (*resourcelock.LeaderElectionRecord, []byte, error) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	if l.replica.cutOff.Load() {
-		return nil, nil, errCutOff
-	}
-	if l.read = l.version; l.version == 0 {
-		return nil, nil, apierrors.NewNotFound(schema.GroupResource{}, leaseName)
-	}
-	raw, err := json.Marshal(l.record)
-	return new(l.record), raw, err
+func (s *storedLease) object() *coordinationv1.Lease {
+	return &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{ResourceVersion: strconv.Itoa(s.version)}, Spec: *s.spec.DeepCopy()}
 }
 
-func (l *replicaLock) Update(_ context.Context, record resourcelock.LeaderElectionRecord) error {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	if l.replica.cutOff.Load() || l.read != l.version {
-		return errCutOff
+func (c connection) Leases(string) coordinationclient.LeaseInterface { return c }
+
+func (c connection) Get(context.Context, string, metav1.GetOptions) (*coordinationv1.Lease, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.cutOff.Load() {
+		return nil, errCutOff
 	}
-	l.version++
-	l.record, l.read = record, l.version
-	return nil
+	if c.version == 0 {
+		return nil, apierrors.NewNotFound(schema.GroupResource{}, leaseName)
+	}
+	return c.object(), nil
 }
 
-func (l *replicaLock) Create(ctx context.Context, record resourcelock.LeaderElectionRecord) error {
-	return l.Update(ctx, record)
+func (c connection) Update(_ context.Context, lease *coordinationv1.Lease, _ metav1.UpdateOptions) (*coordinationv1.Lease, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.cutOff.Load() {
+		return nil, errCutOff
+	}
+	if lease.ResourceVersion != strconv.Itoa(c.version) {
+		return nil, apierrors.NewConflict(schema.GroupResource{}, leaseName, errors.New("it has changed"))
+	}
+	c.version++
+	c.spec = *lease.Spec.DeepCopy()
+	return c.object(), nil
 }
 
-func (l *replicaLock) RecordEvent(string) {}
-func (l *replicaLock) Identity() string   { return l.identity }
-func (l *replicaLock) Describe() string   { return leaseName }
+func (c connection) Create(ctx context.Context, lease *coordinationv1.Lease, _ metav1.CreateOptions) (*coordinationv1.Lease, error) {
+	return c.Update(ctx, &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{ResourceVersion: "0"}, Spec: lease.Spec}, metav1.UpdateOptions{})
+}
 
 func campaign(t *testing.T, stored *storedLease, identity string, skew time.Duration) *replica {
-	r := &replica{terms: make(chan context.Context, 10)}
+	ctx, stop := context.WithCancel(t.Context())
+	r := &replica{terms: make(chan context.Context, 10), stop: stop}
 	r.Lease = &Lease{
-		check: func(context.Context) error { return nil },
-		newLock: func() resourcelock.Interface {
-			return &replicaLock{storedLease: stored, replica: r, identity: identity}
-		},
+		check:      func(context.Context) error { return nil },
+		leases:     connection{storedLease: stored, cutOff: &r.cutOff},
+		identity:   identity,
 		serverTime: func(context.Context) (time.Time, error) { return time.Now().Truncate(time.Second), nil },
 		monotonic:  func() time.Time { return time.Now().Add(time.Duration(r.missed.Load())) },
 		clock:      &serverClock{reading: time.Now().Add(skew), started: time.Now()},
@@ -86,7 +93,7 @@ func campaign(t *testing.T, stored *storedLease, identity string, skew time.Dura
 	var running sync.WaitGroup
 	t.Cleanup(running.Wait)
 	running.Go(func() {
-		if err := r.Lead(t.Context(), func(term context.Context) error {
+		if err := r.Lead(ctx, func(term context.Context) error {
 			r.terms <- term
 			<-term.Done()
 			return nil
@@ -154,7 +161,7 @@ func TestALeaderWhoseClockStoodStillAsksTheServer(t *testing.T) {
 		<-r.terms
 		synctest.Wait()
 		stored.mutex.Lock()
-		stored.record.HolderIdentity = "second"
+		stored.spec.HolderIdentity = new("second")
 		stored.mutex.Unlock()
 		if _, _, err := r.Fence(t.Context()); !errors.Is(err, ErrNotLeading) {
 			t.Errorf("got %v, want %v", err, ErrNotLeading)

@@ -13,7 +13,7 @@ func TestALeaderThatWakesLeavesItsSuccessorsLeaseAlone(t *testing.T) {
 		term := <-r.terms
 		synctest.Wait()
 		stored.mutex.Lock()
-		stored.record.HolderIdentity = "second"
+		stored.spec.HolderIdentity = new("second")
 		stored.version++
 		stored.mutex.Unlock()
 		r.missed.Store(int64(2 * leaseDuration))
@@ -24,7 +24,7 @@ func TestALeaderThatWakesLeavesItsSuccessorsLeaseAlone(t *testing.T) {
 		time.Sleep(leaseDuration / 2)
 		stored.mutex.Lock()
 		defer stored.mutex.Unlock()
-		if holder := stored.record.HolderIdentity; holder != "second" || len(r.terms) > 0 {
+		if holder := *stored.spec.HolderIdentity; holder != "second" || len(r.terms) > 0 {
 			t.Errorf("the lease is held by %q, and the old leader has begun %d more terms", holder, len(r.terms))
 		}
 	})

@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/gentype"
 	"k8s.io/client-go/util/retry"
 
 	"github.com/unstick-bot/unstick/k8s"
@@ -21,16 +21,13 @@ const documentKey = "state.json"
 // ownConfigMap is a handle on one of the ConfigMaps that Unstick keeps.
 type ownConfigMap struct {
 	conn *apiserver.Conn
-	api  coreclient.ConfigMapInterface
+	api  *gentype.Client[*corev1.ConfigMap]
 	meta metav1.ObjectMeta
 }
 
 func newOwnConfigMap(conn *apiserver.Conn, namespace, name string) (ownConfigMap, error) {
-	client, err := conn.BuiltIn(corev1.SchemeGroupVersion)
-	if err != nil {
-		return ownConfigMap{}, err
-	}
-	return ownConfigMap{conn, coreclient.New(client).ConfigMaps(namespace), metav1.ObjectMeta{Namespace: namespace, Name: name}}, nil
+	api, err := apiserver.Typed[corev1.ConfigMap](conn, corev1.SchemeGroupVersion.WithResource("configmaps"), namespace)
+	return ownConfigMap{conn, api, metav1.ObjectMeta{Namespace: namespace, Name: name}}, err
 }
 
 func (m ownConfigMap) explain(err error, verb string) error {

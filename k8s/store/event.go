@@ -7,9 +7,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/unstick-bot/unstick/k8s/api/v1alpha1"
+	"github.com/unstick-bot/unstick/k8s/internal/apiserver"
 )
 
 // recordAnnotation holds an event's record for programs to read.
@@ -27,11 +27,11 @@ type IncidentEvent struct {
 
 // Record creates one Event. It does without client-go's recorder, which merges similar events and drops those of a burst.
 func (s *Incidents) Record(ctx context.Context, event IncidentEvent) error {
-	client, err := s.conn.BuiltIn(corev1.SchemeGroupVersion)
+	events, err := apiserver.Typed[corev1.Event](s.conn, corev1.SchemeGroupVersion.WithResource("events"), s.namespace)
 	if err != nil {
 		return err
 	}
-	_, err = coreclient.New(client).Events(s.namespace).Create(ctx, &corev1.Event{
+	_, err = events.Create(ctx, &corev1.Event{
 		ObjectMeta: metav1.ObjectMeta{GenerateName: event.Incident + "-", Annotations: map[string]string{recordAnnotation: event.Record}},
 		InvolvedObject: corev1.ObjectReference{
 			APIVersion: v1alpha1.GroupVersion.String(), Kind: "Incident", Namespace: s.namespace, Name: event.Incident, UID: event.UID,

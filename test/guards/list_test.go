@@ -176,9 +176,11 @@ var guards = map[string]guard{
 	"auto and a suspension":        {false, "TestAFixThatDidNotWorkStopsAutoInTheClusterUntilAPersonLiftsIt"},
 	"auto and a repeat":            {false, "TestAutoNeverReappliesWhatWasPutBackEvenInANewIncident"},
 
-	"lease by the monotonic clock": {false, "TestALeaderThatWasFrozenPastItsLeaseCannotWrite"},
-	"lease by the server":          {false, "TestALeaderWhoseClockStoodStillAsksTheServer"},
-	"a successor's lease":          {false, "TestALeaderThatWakesLeavesItsSuccessorsLeaseAlone"},
-	"slow clock":                   {false, "TestAReplicaKeepsTheServersTimeWhateverItsOwn"},
-	"fast clock":                   {false, "TestAReplicaKeepsTheServersTimeWhateverItsOwn"},
+	"lease by the monotonic clock":  {false, "TestALeaderThatWasFrozenPastItsLeaseCannotWrite"},
+	"lease by the server":           {false, "TestALeaderWhoseClockStoodStillAsksTheServer"},
+	"a successor's lease":           {false, "TestALeaderThatWakesLeavesItsSuccessorsLeaseAlone"},
+	"a lease that is being renewed": {false, "TestFailoverTakesUnderThirtySecondsAndTheOldWriteHasEnded"},
+	"a term that has ended":         {true, "TestARenewalAfterAFreezeDoesNotReviveTheTerm"},
+	"slow clock":                    {false, "TestAReplicaKeepsTheServersTimeWhateverItsOwn"},
+	"fast clock":                    {false, "TestAReplicaKeepsTheServersTimeWhateverItsOwn"},
 }
