@@ -4,18 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"maps"
-	"slices"
-	"strings"
-	"sync"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 	"golang.org/x/text/transform"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
@@ -79,61 +70,6 @@ func coalesce(values, defaults map[string]any) {
 			coalesce(fields, fallbackFields)
 		}
 	}
-}
-
-// chartSchema panics only if the chart that is built into the program is broken.
-var chartSchema = sync.OnceValue(func() *jsonschema.Schema {
-	const location = "urn:unstick:values"
-	compiler := jsonschema.NewCompiler()
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(chartFiles{}.bytes("values.schema.json")))
-	if err := errors.Join(err, compiler.AddResource(location, document)); err != nil {
-		panic(err)
-	}
-	return compiler.MustCompile(location)
-})
-
-func checkSchema(values map[string]any) error {
-	err := chartSchema().Validate(values)
-	if invalid, found := errors.AsType[*jsonschema.ValidationError](err); found {
-		return errors.New(strings.Join(slices.Sorted(slices.Values(describe(invalid))), "; "))
-	}
-	return err
-}
-
-// describe lists the mistakes, each starting with the name of its field.
-func describe(invalid *jsonschema.ValidationError) []string {
-	var mistakes []string
-	for _, cause := range invalid.Causes {
-		mistakes = append(mistakes, describe(cause)...)
-	}
-	if len(mistakes) > 0 {
-		return mistakes
-	}
-	field := func(name ...string) string { return strings.Join(slices.Concat(invalid.InstanceLocation, name), ".") }
-	switch mistake := invalid.ErrorKind.(type) {
-	case *kind.AdditionalProperties:
-		for _, name := range mistake.Properties {
-			mistakes = append(mistakes, fmt.Sprintf("%s: the chart has no such value%s", field(name), valuesAt(invalid.InstanceLocation)))
-		}
-	case *kind.Required:
-		for _, name := range mistake.Missing {
-			mistakes = append(mistakes, field(name)+": it needs a value")
-		}
-	default:
-		mistakes = append(mistakes, field()+": "+mistake.LocalizedString(message.NewPrinter(language.English)))
-	}
-	return mistakes
-}
-
-// valuesAt names, in parentheses, the values that the chart has at the path.
-func valuesAt(path []string) string {
-	schema := chartSchema()
-	for _, name := range path {
-		if schema = schema.Properties[name]; schema == nil {
-			return ""
-		}
-	}
-	return " (it has " + strings.Join(slices.Sorted(maps.Keys(schema.Properties)), ", ") + ")"
 }
 
 // chartFiles is what a template knows as .Files.
