@@ -140,6 +140,7 @@ linters:
           list-mode: lax
           files:
             - "${config-path}/diagnose/*.go"
+            - "${config-path}/diagnose/census/**"
             - "${config-path}/diagnose/fit/**"
             - "${config-path}/diagnose/lazy/**"
             - "${config-path}/diagnose/manifest/**"
@@ -149,6 +150,7 @@ linters:
             - "${config-path}/diagnose/units/**"
             - "!$test"
           allow:
+            - github.com/unstick-bot/unstick/diagnose/census$
             - github.com/unstick-bot/unstick/diagnose/fit$
             - github.com/unstick-bot/unstick/diagnose/lazy$
             - github.com/unstick-bot/unstick/diagnose/manifest$

@@ -39,6 +39,8 @@ type Facts struct {
 	memos map[any]any
 	// parent is set within WhatIf, and is the facts that these were made from.
 	parent *Facts
+	// sameCluster is set within WhatIfOnSameCluster.
+	sameCluster bool
 	// eventsIgnored is set by IgnoreEvents.
 	eventsIgnored bool
 }
@@ -57,7 +59,7 @@ func (s Scope) Covers(namespace string) bool { return s.Namespace == "" || s.Nam
 func (f *Facts) WhatIf(change, look func(changed *Facts)) []Gap {
 	changed := *f
 	changed.needs, changed.gaps, changed.bugs = nil, nil, nil
-	changed.memos, changed.parent = nil, f
+	changed.memos, changed.parent, changed.sameCluster = nil, f, false
 	change(&changed)
 	look(&changed)
 	for _, need := range changed.needs {
@@ -66,6 +68,14 @@ func (f *Facts) WhatIf(change, look func(changed *Facts)) []Gap {
 	met := Distinct(changed.gaps)
 	f.gaps = append(f.gaps, met...)
 	return met
+}
+
+// WhatIfOnSameCluster is WhatIf for a change that leaves Cluster as it is. The cluster's indexes are shared, so it costs less.
+func (f *Facts) WhatIfOnSameCluster(change, look func(changed *Facts)) []Gap {
+	return f.WhatIf(func(changed *Facts) {
+		changed.sameCluster = true
+		change(changed)
+	}, look)
 }
 
 // WithCluster is WhatIf for a cluster whose pods differ too. Nothing that was memoized is shared, so it costs more.
@@ -77,6 +87,15 @@ func (f *Facts) WithCluster(cluster *state.Cluster, look func(changed *Facts)) [
 func (f *Facts) Actual() *Facts {
 	if f.parent != nil {
 		return f.parent.Actual()
+	}
+	return f
+}
+
+// OfCluster returns the facts without the changes of any WhatIfOnSameCluster.
+// Memoize on them what depends on Cluster alone, and records no gap.
+func (f *Facts) OfCluster() *Facts {
+	if f.sameCluster {
+		return f.parent.OfCluster()
 	}
 	return f
 }

@@ -27,9 +27,9 @@ func Memo[K comparable, V any](facts *Facts, key K, find func() V) V {
 }
 
 // Lookup returns the table's records whose property has the wanted value, by namespace and name.
-// The first call with a key indexes the table. The rules of Memo apply.
+// The first call with a key indexes the table. The rules of Memo apply, and the property must depend on the cluster alone.
 func Lookup[K, P comparable, R any](facts *Facts, key K, table state.Table[R], property func(R) P, wanted P) []R {
-	index := Memo(facts, key, func() *tableIndex[P, R] {
+	index := Memo(facts.OfCluster(), key, func() *tableIndex[P, R] {
 		index := &tableIndex[P, R]{names: map[P][]state.Key{}}
 		for name, record := range table {
 			value := property(record)

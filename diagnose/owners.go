@@ -53,7 +53,7 @@ func cronJobOf(pod *state.Pod) string {
 	return pod.Owner.Name[:at]
 }
 
-// PodsOf returns the pods of the workloads, in no order. A pod that works on behalf of one, as in a transfer, counts too.
+// PodsOf returns the pods of the workloads, in no order. A transfer's pod counts for the PVC that it fills.
 func (f *Facts) PodsOf(workloads []state.Ref) []*state.Pod {
 	f.Has(state.Pods)
 	wanted, namespaces := sets.New(workloads...), sets.New[string]()
@@ -63,7 +63,7 @@ func (f *Facts) PodsOf(workloads []state.Ref) []*state.Pod {
 	var pods []*state.Pod
 	for namespace := range namespaces {
 		for _, pod := range f.PodsIn(namespace) {
-			if wanted.Has(f.WorkloadOf(pod)) || wanted.Has(f.onBehalfOf(pod.Ref())) {
+			if wanted.Has(f.WorkloadOf(pod)) || pod.Transfer != nil && wanted.Has(f.onBehalfOf(pod.Ref())) {
 				pods = append(pods, pod)
 			}
 		}

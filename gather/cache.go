@@ -40,7 +40,7 @@ func NewCache(from Cloud, now func() time.Time, refreshed func()) *Cache {
 }
 
 // Cloud answers from the cache.
-func (c *Cache) Cloud() Cloud { return Cloud{Site: c.site, ask: c.answer} }
+func (c *Cache) Cloud() Cloud { return Cloud{Site: c.site, ask: c.answer, atHand: c.answers.Fresh} }
 
 // Clear drops every answer, including those that are being fetched.
 func (c *Cache) Clear() { c.answers.Clear() }

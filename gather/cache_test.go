@@ -8,6 +8,8 @@ import (
 	"time"
 
 	cloud "github.com/unstick-bot/unstick/cloud/state"
+	"github.com/unstick-bot/unstick/diagnose"
+	"github.com/unstick-bot/unstick/k8s/state"
 )
 
 // askCount is answered with the number of the call.
@@ -61,6 +63,36 @@ func TestASlowCloudIsAGapUntilItAnswers(t *testing.T) {
 		time.Sleep(time.Minute)
 		if got, gap := ask(); got != 1 {
 			t.Errorf("got answer %d (%s), want that of the first and only call", got, gap)
+		}
+	})
+}
+
+func TestADiagnosisStartsWithTheCachesFreshAnswers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cache, _ := cachedCounts(time.Second)
+		from := Gatherer{Now: time.Now, Source: Saved(&state.Cluster{}), Cloud: cache.Cloud()}
+		for _, step := range []struct {
+			what       string
+			before     func()
+			wantRounds int
+			want       int32
+		}{
+			{"the first answer costs a round", func() {}, 2, 1},
+			{"a fresh one costs none", func() { time.Sleep(30 * time.Second) }, 1, 1},
+			{"one past its lifetime is asked for, so that it is refreshed", func() { time.Sleep(time.Minute) }, 2, 1},
+			{"and the new one is at hand", func() { time.Sleep(2 * time.Second) }, 1, 2},
+			{"one from before a change is not", cache.Clear, 2, 3},
+		} {
+			step.before()
+			var rounds int
+			var got int32
+			err := from.Run(t.Context(), diagnose.Scope{}, func(facts *diagnose.Facts) {
+				rounds++
+				got, _ = diagnose.Ask(facts, askCount{})
+			})
+			if err != nil || rounds != step.wantRounds || got != step.want {
+				t.Errorf("%s: got answer %d in %d rounds (%v), want %d in %d", step.what, got, rounds, err, step.want, step.wantRounds)
+			}
 		}
 	})
 }

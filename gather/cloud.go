@@ -12,6 +12,17 @@ import (
 type Cloud struct {
 	Site cloud.Site
 	ask  func(context.Context, cloud.Question) cloud.Answer
+	// atHand, if set, returns the answers that it would cost nothing to ask for.
+	atHand func() []cloud.Answer
+}
+
+// known is what a diagnosis starts with. Without it, each answer that leads to a further question would cost a round.
+func (c Cloud) known() cloud.Cloud {
+	known := cloud.Cloud{Site: c.Site}
+	if c.atHand == nil {
+		return known
+	}
+	return known.With(c.atHand()...)
 }
 
 func (c Cloud) answer(ctx context.Context, question cloud.Question) cloud.Answer {

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/rules"
 	"github.com/unstick-bot/unstick/k8s/state"
@@ -45,7 +44,7 @@ func (g Gatherer) Run(ctx context.Context, scope diagnose.Scope, evaluate func(*
 	if err != nil {
 		return err
 	}
-	known := cloud.Cloud{Site: g.Cloud.Site}
+	known := g.Cloud.known()
 	for round := 1; ; round++ {
 		facts := &diagnose.Facts{
 			Detectors: detectors, ClusterName: g.ClusterName, KubeContext: g.KubeContext,

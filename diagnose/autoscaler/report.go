@@ -76,45 +76,52 @@ func ReportOn(facts *diagnose.Facts, class *scheduling.PodClass) *Report {
 		report.UnderWay = attempts[0]
 	}
 	report.CreatesPools = status.Latest("CreatedNodeGroup", "FailedToCreateNodeGroup") != nil
-	report.NotCreated = failuresIn(status.WithReason("FailedToCreateNodeGroup").Where(recent).After(report.UnderWay), false)
+	report.NotCreated = failuresIn(facts, status.WithReason("FailedToCreateNodeGroup").Where(recent).After(report.UnderWay), false)
 
 	// A refusal that names no backoff means that earlier failures of the groups that exist are over.
 	if report.Refused != nil && report.Refusal.BackingOff == 0 {
-		report.Earlier, report.earlierTried = failuresIn(attempts.WithReason("FailedScaleUp").Where(recent), true), tried
+		report.Earlier, report.earlierTried = failuresIn(facts, attempts.WithReason("FailedScaleUp").Where(recent), true), tried
 		return report
 	}
 
 	report.Attempted, report.Tried = len(attempts) > 0, tried
-	report.Failures = failuresIn(attempts.WithReason("FailedScaleUp").Where(func(event *state.Event) bool {
+	report.Failures = failuresIn(facts, attempts.WithReason("FailedScaleUp").Where(func(event *state.Event) bool {
 		return attempts[0].Last.Sub(event.Last) < LongestBackoff
 	}), true)
 	for _, group := range report.Groups {
 		if group.BackingOff {
-			failure := Failure{ScaleUpFailure: message.ParseScaleUpFailure(group.Error),
-				Evidence: diagnose.Quote("Autoscaler status", group.Error)}
-			failure.Group = group.Name
-			report.Failures = append(report.Failures, failure.withGroupZone())
+			report.Failures = append(report.Failures, backoffOf(facts, group))
 		}
 	}
 	report.Failures = append(report.Failures,
-		failuresIn(status.WithReason("ScaleUpFailed", "ScaleUpTimedOut", "FailedToScaleUpGroup").Where(recent), false)...)
+		failuresIn(facts, status.WithReason("ScaleUpFailed", "ScaleUpTimedOut", "FailedToScaleUpGroup").Where(recent), false)...)
 	return report
 }
 
-func failuresIn(said diagnose.Events, onPod bool) []Failure {
+func failuresIn(facts *diagnose.Facts, said diagnose.Events, onPod bool) []Failure {
 	var failures []Failure
 	for _, event := range said {
-		failures = append(failures, Failure{ScaleUpFailure: message.ParseScaleUpFailure(event.Message), onPod: onPod,
-			Evidence: diagnose.QuoteEvent(event)})
+		type key struct{ reason, message string }
+		failure := diagnose.Memo(facts.Actual(), key{event.Reason, event.Message}, func() Failure {
+			return Failure{ScaleUpFailure: message.ParseScaleUpFailure(event.Message), Evidence: diagnose.QuoteEvent(event)}
+		})
+		failure.onPod = onPod
+		failures = append(failures, failure)
 	}
 	return failures
 }
 
-func (s Failure) withGroupZone() Failure {
-	if zone := message.ZoneInPath(s.Group); zone != "" {
-		s.Zones = []string{zone}
-	}
-	return s
+// backoffOf is the failure of a group that is backing off. Every pod class asks for that of every such group.
+func backoffOf(facts *diagnose.Facts, group message.NodeGroup) Failure {
+	type key message.NodeGroup
+	return diagnose.Memo(facts.Actual(), key(group), func() Failure {
+		failure := Failure{ScaleUpFailure: message.ParseScaleUpFailure(group.Error), Evidence: diagnose.Quote("Autoscaler status", group.Error)}
+		failure.Group = group.Name
+		if zone := message.ZoneInPath(group.Name); zone != "" {
+			failure.Zones = []string{zone}
+		}
+		return failure
+	})
 }
 
 // nodeGroups returns the groups in the autoscaler's status. Not seeing it is a gap only where an autoscaler is known to run.

@@ -23,7 +23,7 @@ func Cluster(facts *diagnose.Facts) (id cloud.EKSClusterID, onAWS bool) {
 		facts.AddNeed(diagnose.NeedKind{Kind: state.Nodes})
 	}
 	type key struct{}
-	nodes := diagnose.Memo(facts, key{}, func() clusterOfNodes { return eksOf(facts.Cluster) })
+	nodes := diagnose.Memo(facts.OfCluster(), key{}, func() clusterOfNodes { return eksOf(facts.Cluster) })
 	return id.Or(nodes.id), nodes.onAWS || id != cloud.EKSClusterID{}
 }
 
@@ -96,7 +96,7 @@ func TrustsGroups(facts *diagnose.Facts) bool {
 // nodesByInstance puts every node without a provider id under "".
 func nodesByInstance(facts *diagnose.Facts) map[string]*corev1.Node {
 	type key struct{}
-	return diagnose.Memo(facts, key{}, func() map[string]*corev1.Node {
+	return diagnose.Memo(facts.OfCluster(), key{}, func() map[string]*corev1.Node {
 		nodes := map[string]*corev1.Node{}
 		for _, node := range facts.Cluster.Nodes.Sorted() {
 			if instance := cloud.AWSInstanceID(node.Spec.ProviderID); instance != "" || node.Spec.ProviderID == "" {

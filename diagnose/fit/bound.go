@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/unstick-bot/unstick/diagnose/census"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
@@ -41,22 +42,20 @@ func newBoundPods() *boundPods {
 	return &boundPods{loads: map[string]*load{}, byNamespace: map[string][]*replicas{}, theirAntiAffinity: map[string][]*replicas{}}
 }
 
-func indexBound(cluster *state.Cluster, numbers numbering) *boundPods {
-	// A loop this short lets the processor fetch many pods from memory at once.
-	bound := make([]*state.Pod, 0, len(cluster.Pods))
-	for _, pod := range cluster.Pods {
-		if pod.Node != "" && !pod.Finished() {
-			bound = append(bound, pod)
+func indexBound(pods *census.Pods, numbers numbering) *boundPods {
+	b := newBoundPods()
+	for _, alike := range pods.Groups() {
+		var group *replicas
+		for _, pod := range alike.Pods {
+			if pod.Node == "" || pod.Finished() {
+				continue
+			}
+			if group == nil {
+				group = b.addGroup(alike.Footprint, numbers)
+				group.pods = make([]*state.Pod, 0, len(alike.Pods))
+			}
+			b.add(pod, group)
 		}
-	}
-	b, groups := newBoundPods(), map[*state.Footprint]*replicas{}
-	for _, pod := range bound {
-		group := groups[pod.Footprint]
-		if group == nil {
-			group = b.addGroup(pod.Footprint, numbers)
-			groups[pod.Footprint] = group
-		}
-		b.add(pod, group)
 	}
 	return b
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // ControlPlane is the trait of having a role in the control plane.
-var ControlPlane = Trait{"control plane", state.IsControlPlane}
+var ControlPlane = ownTrait("control plane", state.IsControlPlane)
 
 // BelongsOnWorkers reports whether the control plane's nodes are not meant for the pod:
 // the cluster has other nodes, and the pod does not ask for the control plane.

@@ -72,7 +72,7 @@ func mayBeMark(key string) bool {
 }
 
 // Drained is the trait of having a Drainer.
-var Drained = Trait{"drained", func(node *corev1.Node) bool { return Drainer(node) != "" }}
+var Drained = ownTrait("drained", func(node *corev1.Node) bool { return Drainer(node) != "" })
 
 // Drainer names the program that is taking the node out of service, or returns "".
 func Drainer(node *corev1.Node) string {

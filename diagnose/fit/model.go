@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
+	"github.com/unstick-bot/unstick/diagnose/census"
 	"github.com/unstick-bot/unstick/diagnose/lazy"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -48,9 +49,12 @@ type loadIndex struct {
 }
 
 // New indexes the cluster's nodes and the pods that are bound to them.
-func New(cluster *state.Cluster) *Model {
+func New(cluster *state.Cluster) *Model { return FromCensus(cluster, census.Of(cluster.Pods)) }
+
+// FromCensus is New for a caller that has the census of the cluster's pods.
+func FromCensus(cluster *state.Cluster, pods *census.Pods) *Model {
 	numbers := numbering{}
-	return newModel(cluster, indexBound(cluster, numbers), numbers)
+	return newModel(cluster, indexBound(pods, numbers), numbers)
 }
 
 // Fork is New for a cluster with the same pods as the model's, at next to no cost. It leaves out what was placed in the model.
@@ -58,6 +62,15 @@ func (m *Model) Fork(cluster *state.Cluster) *Model {
 	fork := newModel(cluster, m.bound, m.numbers)
 	fork.selectors = m.selectors
 	return fork
+}
+
+// Twin is Fork for the model's own cluster, in which nothing may have been placed. The two share what they learn of the nodes,
+// except for their callers' traits, which may depend on more than the cluster.
+func (m *Model) Twin() *Model {
+	twin := m.Fork(m.cluster)
+	twin.hosts, twin.shortOf = m.allHosts(), m.shortOf.Shared()
+	twin.nodeIndex = nodeIndex{nodes: m.nodes, places: m.places, ownTraits: m.ownTraits.Shared(), groupings: m.groupings.Shared()}
+	return twin
 }
 
 func newModel(cluster *state.Cluster, bound *boundPods, numbers numbering) *Model {

@@ -19,9 +19,13 @@ type nodeSet = *bitset.BitSet
 type Trait struct {
 	Name string
 	Has  func(*corev1.Node) bool
+	// own is set for this package's traits, which depend on the node alone.
+	own bool
 }
 
-// Grouping sorts nodes by a value. A model asks each node once, and remembers the answer by Name.
+func ownTrait(name string, has func(*corev1.Node) bool) Trait { return Trait{name, has, true} }
+
+// Grouping sorts nodes by a value that depends on the node alone. A model asks each node once, and remembers the answer by Name.
 type Grouping struct {
 	Name string
 	Of   func(*corev1.Node) string
@@ -31,9 +35,9 @@ type Grouping struct {
 type nodeIndex struct {
 	nodes []*corev1.Node
 	// places holds each node's place in nodes, by name.
-	places    map[string]uint
-	traits    lazy.Map[string, nodeSet]
-	groupings lazy.Map[string, map[string]nodeSet]
+	places            map[string]uint
+	traits, ownTraits lazy.Map[string, nodeSet]
+	groupings         lazy.Map[string, map[string]nodeSet]
 }
 
 // Nodes are sorted by name.
@@ -81,7 +85,11 @@ func (m *Model) whereAlike(alike []nodeSet, test func(*corev1.Node) bool) nodeSe
 }
 
 func (m *Model) having(trait Trait) nodeSet {
-	return m.traits.Get(trait.Name, func(string) nodeSet { return m.where(m.allNodes(), trait.Has) })
+	known := &m.traits
+	if trait.own {
+		known = &m.ownTraits
+	}
+	return known.Get(trait.Name, func(string) nodeSet { return m.where(m.allNodes(), trait.Has) })
 }
 
 func (m *Model) groupedBy(grouping Grouping) map[string]nodeSet {
@@ -96,10 +104,10 @@ func (m *Model) groupedBy(grouping Grouping) map[string]nodeSet {
 
 // Labelled is the trait of having the label, with any value.
 func Labelled(key string) Trait {
-	return Trait{"label " + key, func(node *corev1.Node) bool {
+	return ownTrait("label "+key, func(node *corev1.Node) bool {
 		_, labelled := node.Labels[key]
 		return labelled
-	}}
+	})
 }
 
 // byLabel puts the nodes that lack the label with those whose value is empty.
@@ -145,7 +153,7 @@ func (m *Model) partitionsFor(wanted corev1.NodeSelectorRequirement) []nodeSet {
 		// This can be the name of a label too.
 		return []nodeSet{labelled, m.withValues(wanted.Key, sets.New(wanted.Values...)), m.named(wanted.Values...)}
 	case wanted.Operator == corev1.NodeSelectorOpGt || wanted.Operator == corev1.NodeSelectorOpLt:
-		return []nodeSet{labelled, m.having(Trait{fmt.Sprintf("%s %s %q", wanted.Key, wanted.Operator, wanted.Values), onLabel(wanted).metBy})}
+		return []nodeSet{labelled, m.having(ownTrait(fmt.Sprintf("%s %s %q", wanted.Key, wanted.Operator, wanted.Values), onLabel(wanted).metBy))}
 	}
 	return []nodeSet{labelled, m.withValues(wanted.Key, sets.New(wanted.Values...))}
 }

@@ -62,14 +62,22 @@ func (r request) obstaclesOn(h *host) Obstacles {
 func (d *PodInfo) resourcePartitions() (partitions []nodeSet) {
 	m := d.model
 	for _, r := range d.requests {
-		partitions = append(partitions, m.shortOf.Get(r, func(request) (partitions []nodeSet) {
-			for _, obstacle := range []Obstacles{NoRoom, TooSmall, LacksDevice} {
-				partitions = append(partitions, m.hostsWhere(func(h *host) bool { return r.obstaclesOn(h).Has(obstacle) }))
-			}
-			return partitions
-		})...)
+		partitions = append(partitions, m.shortOf.Get(r, m.nodesShortOf)...)
 	}
 	return partitions
+}
+
+// nodesShortOf returns the nodes that have NoRoom for the request, those that are TooSmall, and those where it is LacksDevice.
+func (m *Model) nodesShortOf(r request) []nodeSet {
+	noRoom, tooSmall, lacksDevice, hosts := m.noNodes(), m.noNodes(), m.noNodes(), m.allHosts()
+	for i := range hosts {
+		if found := r.obstaclesOn(&hosts[i]); found != 0 {
+			noRoom.Set(uint(i))
+			tooSmall.SetTo(uint(i), found.Has(TooSmall))
+			lacksDevice.SetTo(uint(i), found.Has(LacksDevice))
+		}
+	}
+	return []nodeSet{noRoom, tooSmall, lacksDevice}
 }
 
 // IsDevice reports whether only some nodes have the resource, as with a GPU.

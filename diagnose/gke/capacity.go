@@ -139,8 +139,12 @@ func (c CapacityCheck) Explain(facts *diagnose.Facts, u *scheduling.Unschedulabl
 func (o *scaleUpOptions) ofGroups(nodes nodeList, groups ...string) nodeList {
 	return nodes.where(func(node Node) bool {
 		return slices.ContainsFunc(groups, func(group string) bool {
+			// This spares a search of every pool for each group that is failing.
+			if node.Pool == nil || !slices.Contains(node.Pool.InstanceGroups, cloud.GCEInstanceGroup{Zone: node.Zone, Name: path.Base(group)}) {
+				return false
+			}
 			pool, zone := o.cluster.PoolOfGroup(group)
-			return pool != nil && pool == node.Pool && zone == node.Zone
+			return pool == node.Pool && zone == node.Zone
 		})
 	})
 }
@@ -344,7 +348,7 @@ func (o *scaleUpOptions) poolAtMax(facts *diagnose.Facts) diagnose.Finding {
 // ExplainWith returns what would block the pod if the cluster were as given. What the autoscaler has said so far would be out of date.
 func ExplainWith(facts *diagnose.Facts, cluster *cloud.GKECluster, pod *state.Pod) []diagnose.Finding {
 	var findings []diagnose.Finding
-	facts.WhatIf(func(changed *diagnose.Facts) {
+	facts.WhatIfOnSameCluster(func(changed *diagnose.Facts) {
 		changed.Cloud = changed.Cloud.With(cloud.Answered(cloud.AskGKECluster{ID: cluster.ID}, cluster))
 		autoscaler.IgnoreReports(changed)
 	}, func(changed *diagnose.Facts) { findings = changed.Explain(pod.Ref()) })

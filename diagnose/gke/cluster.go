@@ -38,7 +38,7 @@ func gkeOfNodes(facts *diagnose.Facts) (question cloud.AskGKEClusterOf, onGKE bo
 		return question, false
 	}
 	type key struct{}
-	match := gceInstance.FindStringSubmatch(diagnose.Memo(facts, key{}, func() string { return firstGKEProviderID(facts) }))
+	match := gceInstance.FindStringSubmatch(diagnose.Memo(facts.OfCluster(), key{}, func() string { return firstGKEProviderID(facts) }))
 	if match == nil {
 		return question, false
 	}

@@ -24,7 +24,7 @@ type Node struct {
 	Pool  *cloud.GKEPool
 	Zone  string
 	Shape cloud.GCENode
-	// Node is what the scheduler would see.
+	// Node is what the scheduler would see. It is shared, and must not be changed.
 	Node *corev1.Node
 }
 
@@ -65,11 +65,16 @@ const (
 func poolNodesFor(facts *diagnose.Facts, cluster *cloud.GKECluster, info *fit.PodInfo) nodeList {
 	var nodes nodeList
 	for i := range cluster.Pools {
-		nodes = append(nodes, poolNodes(facts, cluster, &cluster.Pools[i], cluster.Pools[i].Zones)...)
+		for _, node := range poolNodes(facts, cluster, &cluster.Pools[i], cluster.Pools[i].Zones) {
+			// The selector rules out most pools, at a fraction of the cost.
+			if info.Selects(node.Node) && info.Obstacles(node.Node) == 0 {
+				nodes = append(nodes, node)
+			}
+		}
 	}
 	return nodes.where(func(node Node) bool {
 		members := PoolMembers(facts, node.Pool.Name, "")
-		return info.Obstacles(node.Node) == 0 && (len(members) == 0 || !scheduling.AgentHoldsPort(info, members[0]))
+		return len(members) == 0 || !scheduling.AgentHoldsPort(info, members[0])
 	})
 }
 
@@ -102,12 +107,29 @@ func poolNodes(facts *diagnose.Facts, cluster *cloud.GKECluster, pool *cloud.GKE
 	if !known {
 		return nil
 	}
-	members := PoolMembers(facts, pool.Name, "")
 	shape := pool.Node(machine)
-	model := plannedNode(shape, pool.MaxPodsPerNode)
-	if len(members) > 0 {
-		model = scheduling.WithoutDaemonSets(facts, scheduling.FreshNode(members[0]), members[0].Name)
+	var model *corev1.Node
+	if members := PoolMembers(facts, pool.Name, ""); len(members) > 0 {
+		model = scheduling.NextNodeLike(facts, members[0])
 	} else {
+		model = firstNodeOf(facts, pool, shape)
+	}
+	var nodes nodeList
+	for _, zone := range zones {
+		type key struct {
+			model *corev1.Node
+			zone  string
+		}
+		nodes = append(nodes, Node{pool, zone, shape, diagnose.Memo(facts.OfCluster(), key{model, zone}, func() *corev1.Node { return inZone(model, zone) })})
+	}
+	return nodes
+}
+
+// firstNodeOf models the node of a pool that has none. The result is shared.
+func firstNodeOf(facts *diagnose.Facts, pool *cloud.GKEPool, shape cloud.GCENode) *corev1.Node {
+	type key struct{ pool *cloud.GKEPool }
+	return diagnose.Memo(facts, key{pool}, func() *corev1.Node {
+		model := plannedNode(shape, pool.MaxPodsPerNode)
 		model.Labels[autoscaler.GKEPoolLabel] = pool.Name
 		maps.Copy(model.Labels, pool.Labels)
 		model.Spec.Taints = append(model.Spec.Taints, autoscaler.TemplateTaints(pool.Taints)...)
@@ -118,13 +140,8 @@ func poolNodes(facts *diagnose.Facts, cluster *cloud.GKECluster, pool *cloud.GKE
 		if pool.MetadataMode != cloud.GKEMetadata {
 			delete(model.Labels, MetadataServerLabel)
 		}
-		model = scheduling.WithoutMatchingDaemonSets(facts, model)
-	}
-	var nodes nodeList
-	for _, zone := range zones {
-		nodes = append(nodes, Node{pool, zone, shape, inZone(model, zone)})
-	}
-	return nodes
+		return scheduling.WithoutMatchingDaemonSets(facts, model)
+	})
 }
 
 // PoolMembers returns the pool's nodes in the zone, or in every zone if that is "".

@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/unstick-bot/unstick/diagnose/census"
 	"github.com/unstick-bot/unstick/diagnose/fit"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -17,16 +18,22 @@ type Settings struct {
 }
 
 // ReadSettings reads them from Karpenter's controller and the DaemonSets.
-func ReadSettings(cluster *state.Cluster) Settings {
+func ReadSettings(cluster *state.Cluster, pods *census.Pods) Settings {
 	var controller *state.Pod
 	// Karpenter prefers a live pod to the template, so that injected requests count.
 	newest := map[state.Ref]*state.Pod{}
-	for _, pod := range cluster.Pods {
-		if pod.Owner.Kind == state.DaemonSets.Name {
-			newest[pod.Owner] = newerPod(newest[pod.Owner], pod)
+	for _, group := range pods.Groups() {
+		isDaemon := group.Owner.Kind == state.DaemonSets.Name
+		if !isDaemon && group.VMOverhead == nil {
+			continue
 		}
-		if pod.VMOverhead != nil && pod.Phase == corev1.PodRunning {
-			controller = newerPod(controller, pod)
+		for _, pod := range group.Pods {
+			if isDaemon {
+				newest[pod.Owner] = newerPod(newest[pod.Owner], pod)
+			}
+			if pod.VMOverhead != nil && pod.Phase == corev1.PodRunning {
+				controller = newerPod(controller, pod)
+			}
 		}
 	}
 	var settings Settings

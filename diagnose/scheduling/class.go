@@ -38,7 +38,7 @@ func (rules Rules) Explain(facts *diagnose.Facts, pod *state.Pod) []diagnose.Fin
 // ClassOf returns the pod class of a suspect that has no node.
 func ClassOf(facts *diagnose.Facts, pod *state.Pod) *PodClass {
 	type key struct{}
-	return diagnose.Memo(facts, key{}, func() map[*state.Pod]*PodClass {
+	return diagnose.Memo(facts.OfCluster(), key{}, func() map[*state.Pod]*PodClass {
 		byPod, byKey := map[*state.Pod]*PodClass{}, map[classKey]*PodClass{}
 		for _, suspect := range facts.Suspects() {
 			if suspect.Node != "" {
@@ -70,7 +70,7 @@ type footprintKey struct{ labels, requests string }
 func classKeyOf(facts *diagnose.Facts, pod *state.Pod) classKey {
 	type key struct{ footprint *state.Footprint }
 	footprint := pod.Footprint
-	shared := diagnose.Memo(facts, key{footprint}, func() footprintKey {
+	shared := diagnose.Memo(facts.Actual(), key{footprint}, func() footprintKey {
 		return footprintKey{fmt.Sprint(footprint.Labels), fmt.Sprint(footprint.Requests, footprint.HostPorts, footprint.PVCs)}
 	})
 	spec := &pod.Suspect.Spec

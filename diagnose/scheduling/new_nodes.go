@@ -101,11 +101,11 @@ func AgentHoldsPort(info *fit.PodInfo, node *corev1.Node) bool {
 	return conflict != nil && drain.IsNodeAgent(conflict.Holder)
 }
 
-// nextNodeLike returns a new node like the given one, with the room that its DaemonSets leave.
-func nextNodeLike(facts *diagnose.Facts, like *corev1.Node) *corev1.Node {
+// NextNodeLike returns a new node like the given one, with the room that its DaemonSets leave. It is shared, and must not be changed.
+func NextNodeLike(facts *diagnose.Facts, like *corev1.Node) *corev1.Node {
 	type key struct{ like *corev1.Node }
 	facts.Has(state.Pods)
-	return diagnose.Memo(facts, key{like}, func() *corev1.Node { return WithoutDaemonSets(facts, FreshNode(like), like.Name) })
+	return diagnose.Memo(facts.OfCluster(), key{like}, func() *corev1.Node { return WithoutDaemonSets(facts, FreshNode(like), like.Name) })
 }
 
 // NextNodesLike returns the next node of a group with these members, in each of their zones.
@@ -113,7 +113,7 @@ func NextNodesLike(facts *diagnose.Facts, members []*corev1.Node) (models []*cor
 	modelled := map[string]bool{}
 	for _, member := range members {
 		if zone := state.ZoneOf(member); !modelled[zone] {
-			modelled[zone], models = true, append(models, nextNodeLike(facts, member))
+			modelled[zone], models = true, append(models, NextNodeLike(facts, member))
 		}
 	}
 	return models

@@ -99,7 +99,7 @@ func noRoom(facts *diagnose.Facts, u *Unschedulable, nodes fit.FilterResults) di
 	room.Fragmented = totalFree >= room.Needed && room.Available > 0
 
 	which, free := "the emptiest node", "Add a node, or free "+units.Amount(room.Resource, room.ShortBy)+" on the closest."
-	onNewNode := Allocatable(nextNodeLike(facts, facts.Cluster.Nodes.Named(emptiest)), room.Resource)
+	onNewNode := Allocatable(NextNodeLike(facts, facts.Cluster.Nodes.Named(emptiest)), room.Resource)
 	switch {
 	case u.Pod.Owner.Kind == state.DaemonSets.Name:
 		// Its nodes may each be short of something else, and the fix is the same.

@@ -42,7 +42,7 @@ const permanentObstacles = fit.Selector | fit.Taint | fit.VolumeZone | fit.NoVol
 // SuitableNodes returns the nodes of which one more, running only its DaemonSets, would take the pod.
 func (u *Unschedulable) SuitableNodes() fit.FilterResults {
 	return u.Nodes.Without(permanentObstacles).InGroups(byFreshNode, func(node *corev1.Node) bool {
-		return u.Info.Obstacles(nextNodeLike(u.facts, node)) == 0 && !AgentHoldsPort(u.Info, node)
+		return u.Info.Obstacles(NextNodeLike(u.facts, node)) == 0 && !AgentHoldsPort(u.Info, node)
 	})
 }
 

@@ -79,6 +79,19 @@ func (c *Cache[K, V]) Latest(ctx context.Context, key K) (V, error) {
 	return c.wait(ctx, e)
 }
 
+// Fresh returns, in no order, the values for which Get would neither wait nor start a load.
+func (c *Cache[K, V]) Fresh() (values []V) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	now := c.config.Now()
+	for _, e := range c.entries {
+		if now.Before(e.expiresAt) && (e.loading != nil || now.Before(e.reloadAt)) {
+			values = append(values, e.value)
+		}
+	}
+	return values
+}
+
 // RefreshIf starts a load ahead of time, if none is under way and condition accepts the cached value.
 // That value is served until the load succeeds. condition must not call the cache.
 func (c *Cache[K, V]) RefreshIf(ctx context.Context, key K, condition func(V) bool) {

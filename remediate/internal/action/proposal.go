@@ -62,7 +62,7 @@ const MaxExpectedPods = 20
 
 // GapsOf returns what look could not see.
 func GapsOf(facts *diagnose.Facts, look func(*diagnose.Facts)) []diagnose.Gap {
-	return facts.WhatIf(func(*diagnose.Facts) {}, look)
+	return facts.WhatIfOnSameCluster(func(*diagnose.Facts) {}, look)
 }
 
 // OthersComeFirst is the reason to withhold the named action from a team whose pods are not first in the queue.

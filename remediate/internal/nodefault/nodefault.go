@@ -179,7 +179,7 @@ func (f *Fault) whyUncertain(facts *diagnose.Facts, stuck []*state.Pod) text.Tex
 		}
 	case noSlot:
 		var withoutEvents bool
-		facts.WhatIf((*diagnose.Facts).IgnoreEvents, func(facts *diagnose.Facts) { withoutEvents = symptomOfPod(facts, stuck[0]) == f.symptom })
+		facts.WhatIfOnSameCluster((*diagnose.Facts).IgnoreEvents, func(facts *diagnose.Facts) { withoutEvents = symptomOfPod(facts, stuck[0]) == f.symptom })
 		if !withoutEvents {
 			return "the node's limit is known only from events, which anyone can write"
 		}
