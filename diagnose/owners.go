@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -60,12 +61,19 @@ func (f *Facts) PodsOf(workloads []state.Ref) []*state.Pod {
 	for _, workload := range workloads {
 		namespaces.Insert(workload.Namespace)
 	}
+	isWanted := func(pod *state.Pod) bool { return wanted.Has(f.WorkloadOf(pod)) }
 	var pods []*state.Pod
 	for namespace := range namespaces {
-		for _, pod := range f.PodsIn(namespace) {
-			if wanted.Has(f.WorkloadOf(pod)) || pod.Transfer != nil && wanted.Has(f.onBehalfOf(pod.Ref())) {
-				pods = append(pods, pod)
+		for _, group := range f.Census().GroupsIn(namespace) {
+			// Where their owner is held, replicas have the same workload.
+			if f.Cluster.Workload(group.Owner) == nil || isWanted(group.Pods[0]) {
+				pods = append(pods, slices.DeleteFunc(slices.Clone(group.Pods), func(pod *state.Pod) bool { return !isWanted(pod) })...)
 			}
+		}
+	}
+	for _, pod := range f.TransferPods() {
+		if namespaces.Has(pod.Namespace) && !isWanted(pod) && wanted.Has(f.onBehalfOf(pod.Ref())) {
+			pods = append(pods, pod)
 		}
 	}
 	return pods

@@ -44,9 +44,12 @@ var azureNode = fit.Trait{Name: "azure", Has: func(node *corev1.Node) bool { ret
 
 // Matches reports whether the cluster is on Azure. It checks the errors too, since the nodes may not have been saved.
 func Matches(u *scheduling.Unschedulable, failures []autoscaler.Failure) bool {
-	return len(u.Nodes.Having(azureNode)) > 0 || slices.ContainsFunc(failures, func(failure autoscaler.Failure) bool {
-		return message.FromAzure(failure.Group) || message.FromAzure(failure.Evidence.String())
-	})
+	var said []string
+	for _, failure := range failures {
+		said = append(said, failure.Group, failure.Evidence.String())
+	}
+	// Replicas get the same message.
+	return len(u.Nodes.Having(azureNode)) > 0 || slices.ContainsFunc(diagnose.Distinct(said), message.FromAzure)
 }
 
 // QuotaDetails are the details of cloud-quota on Azure. What the error leaves out is nil.

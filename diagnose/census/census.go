@@ -79,11 +79,16 @@ func (p *Pods) Groups() []Replicas {
 	return p.groups
 }
 
+// GroupsIn is Groups for one namespace.
+func (p *Pods) GroupsIn(namespace string) []Replicas {
+	p.Groups()
+	return p.groupsIn[namespace]
+}
+
 // In returns a namespace's pods, in no order.
 func (p *Pods) In(namespace string) []*state.Pod {
 	return p.inNamespace.Get(namespace, func(string) (pods []*state.Pod) {
-		p.Groups()
-		for _, group := range p.groupsIn[namespace] {
+		for _, group := range p.GroupsIn(namespace) {
 			pods = append(pods, group.Pods...)
 		}
 		return pods

@@ -87,10 +87,10 @@ func (s scheduler) hasPlaced(facts *diagnose.Facts) bool {
 	type key struct{}
 	return diagnose.Memo(facts, key{}, func() map[string]bool {
 		names, seen := map[string]bool{}, map[podspec.Constraints]bool{}
-		for _, pod := range facts.Cluster.Pods {
-			if pod.Node != "" && !seen[pod.Constraints] {
-				spec, _ := pod.Constraints.Unpack()
-				names[spec.SchedulerName], seen[pod.Constraints] = true, true
+		for _, group := range facts.Census().Groups() {
+			if !seen[group.Constraints] && slices.ContainsFunc(group.Pods, func(pod *state.Pod) bool { return pod.Node != "" }) {
+				spec, _ := group.Constraints.Unpack()
+				names[spec.SchedulerName], seen[group.Constraints] = true, true
 			}
 		}
 		return names

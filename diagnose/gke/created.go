@@ -11,6 +11,7 @@ import (
 	cloud "github.com/unstick-bot/unstick/cloud/state"
 	"github.com/unstick-bot/unstick/diagnose"
 	"github.com/unstick-bot/unstick/diagnose/fit"
+	"github.com/unstick-bot/unstick/diagnose/scheduling"
 	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
@@ -170,9 +171,11 @@ func (c poolCreation) inZones(cluster *cloud.GKECluster, priority custom.Compute
 		zones = cluster.Zones
 	}
 	var nodes nodeList
+	// Most machines do not suit the pod, so one copy is tried in every zone.
+	trial := scheduling.CopyNode(model, scheduling.NewNodeName)
 	for _, zone := range slices.Sorted(slices.Values(zones)) {
-		if node := inZone(model, zone); info.Obstacles(node) == 0 {
-			nodes = append(nodes, Node{Zone: zone, Shape: shape, Node: node})
+		if setZone(trial, zone); info.Obstacles(trial) == 0 {
+			nodes = append(nodes, Node{Zone: zone, Shape: shape, Node: inZone(model, zone)})
 		}
 	}
 	return nodes

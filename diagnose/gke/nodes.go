@@ -166,13 +166,17 @@ func poolZoneOf(node *corev1.Node) poolZone {
 
 func inZone(model *corev1.Node, zone string) *corev1.Node {
 	node := scheduling.CopyNode(model, scheduling.NewNodeName)
+	setZone(node, zone)
+	return node
+}
+
+func setZone(node *corev1.Node, zone string) {
 	for _, key := range []string{corev1.LabelTopologyZone, corev1.LabelFailureDomainBetaZone, "topology.gke.io/zone"} {
 		node.Labels[key] = zone
 	}
 	for _, key := range []string{corev1.LabelTopologyRegion, corev1.LabelFailureDomainBetaRegion} {
 		node.Labels[key] = cloud.GCERegionOf(zone)
 	}
-	return node
 }
 
 // plannedNode gives a machine the labels, taints and allocatable resources that GKE would.
