@@ -29,27 +29,7 @@ func Memo[K comparable, V any](facts *Facts, key K, find func() V) V {
 // Lookup returns the table's records whose property has the wanted value, by namespace and name.
 // The first call with a key indexes the table. The rules of Memo apply, and the property must depend on the cluster alone.
 func Lookup[K, P comparable, R any](facts *Facts, key K, table state.Table[R], property func(R) P, wanted P) []R {
-	index := Memo(facts.OfCluster(), key, func() *tableIndex[P, R] {
-		index := &tableIndex[P, R]{names: map[P][]state.Key{}}
-		for name, record := range table {
-			value := property(record)
-			index.names[value] = append(index.names[value], name)
-		}
-		return index
-	})
-	return index.sorted.Get(wanted, func(P) []R {
-		group := state.Table[R]{}
-		for _, name := range index.names[wanted] {
-			group[name] = table[name]
-		}
-		return group.Sorted()
-	})
-}
-
-// tableIndex groups a table by one property. A group is sorted when it is first asked for.
-type tableIndex[P comparable, R any] struct {
-	names  map[P][]state.Key
-	sorted lazy.Map[P, []R]
+	return Memo(facts.OfCluster(), key, func() *lazy.Index[P, R] { return lazy.NewIndex(table, property) }).Get(wanted)
 }
 
 // InNamespace returns one namespace's objects from the table of a kind, by name. The rules of Memo apply.

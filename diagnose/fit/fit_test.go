@@ -242,3 +242,13 @@ func TestAPodPlacedInAForkTakesRoomNowhereElse(t *testing.T) {
 		t.Errorf("free pod slots in the model, the fork and another fork (-want +got):\n%s", diff)
 	}
 }
+
+func TestATwinAsksItsCallersTraitsAgain(t *testing.T) {
+	model := modelOf(t, node("a", "", "True"))
+	having := func(m *fit.Model, has bool) int {
+		return demandOf(t, m, "").Filter().Having(fit.Trait{Name: "by events", Has: func(*corev1.Node) bool { return has }}).Size()
+	}
+	if before, twin, after := having(model, true), having(model.Twin(), false), having(model, false); before != 1 || twin != 0 || after != 1 {
+		t.Errorf("got %d nodes, %d in the twin and %d afterwards; want 1, 0 and 1", before, twin, after)
+	}
+}

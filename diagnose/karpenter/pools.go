@@ -76,27 +76,15 @@ func settingsOf(facts *diagnose.Facts) nodepool.Settings {
 
 // addSizingInputs adds what the size arithmetic needs.
 func addSizingInputs(facts *diagnose.Facts, pool *nodepool.Pool) {
-	pool.Daemons, pool.Discovered = settingsOf(facts).Daemons, discoveredMemory(facts, pool)
+	pool.Daemons = settingsOf(facts).Daemons
+	type key struct{ kind, name string }
+	class := pool.Spec.Template.Spec.NodeClassRef
+	pool.Discovered = diagnose.Memo(facts.OfCluster(), key{class.Kind, class.Name}, func() map[string]int64 {
+		return pool.DiscoverMemory(facts.Cluster, scheduling.MachineTypeOf)
+	})
 	if !pool.AutoMode() {
 		pool.VMOverhead = ptr.Deref(settingsOf(facts).VMOverhead, nodepool.DefaultVMOverhead)
 	}
-}
-
-// discoveredMemory gives the least memory that nodes of each type report, among those of the pool's NodeClass. The result is shared.
-func discoveredMemory(facts *diagnose.Facts, pool *nodepool.Pool) map[string]int64 {
-	class := pool.Spec.Template.Spec.NodeClassRef
-	type key struct{ kind, name string }
-	return diagnose.Memo(facts.OfCluster(), key{class.Kind, class.Name}, func() map[string]int64 {
-		least := map[string]int64{}
-		for _, node := range facts.Cluster.Nodes {
-			owner := facts.Cluster.NodePools.Named(node.Labels[nodepool.PoolLabel])
-			name, memory := scheduling.MachineTypeOf(node), node.Status.Capacity.Memory().Value()
-			if owner != nil && owner.Spec.Template.Spec.NodeClassRef == class && memory > 0 {
-				least[name] = min(memory, cmp.Or(least[name], memory))
-			}
-		}
-		return least
-	})
 }
 
 // needsOf adds the zones of the pod's volumes to what it asks for itself.

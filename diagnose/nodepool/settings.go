@@ -56,6 +56,19 @@ func ReadSettings(cluster *state.Cluster, pods *census.Pods) Settings {
 	return settings
 }
 
+// DiscoverMemory gives the least memory that the nodes of each type report, among those of the pool's NodeClass.
+func (p *Pool) DiscoverMemory(cluster *state.Cluster, typeOf func(*corev1.Node) string) map[string]int64 {
+	least := map[string]int64{}
+	for _, node := range cluster.Nodes {
+		owner := cluster.NodePools.Named(node.Labels[PoolLabel])
+		name, memory := typeOf(node), node.Status.Capacity.Memory().Value()
+		if owner != nil && owner.Spec.Template.Spec.NodeClassRef == p.Spec.Template.Spec.NodeClassRef && memory > 0 {
+			least[name] = min(memory, cmp.Or(least[name], memory))
+		}
+	}
+	return least
+}
+
 func newerPod(known, next *state.Pod) *state.Pod {
 	if known == nil || cmp.Or(next.Created.Compare(known.Created), cmp.Compare(next.Name, known.Name)) > 0 {
 		return next

@@ -75,8 +75,13 @@ func stillHolds(facts *diagnose.Facts, workload *state.Workload, refusal *state.
 
 func podsOwnedBy(facts *diagnose.Facts, workload *state.Workload) []*state.Pod {
 	facts.Has(state.Pods)
-	type key struct{}
-	return diagnose.Lookup(facts, key{}, facts.Cluster.Pods, func(pod *state.Pod) state.Ref { return pod.Owner }, workload.Ref)
+	var pods []*state.Pod
+	for _, group := range facts.Census().GroupsIn(workload.Namespace) {
+		if group.Owner == workload.Ref {
+			pods = append(pods, group.Pods...)
+		}
+	}
+	return pods
 }
 
 func (a *attempt) quoteRefusal() text.Text {

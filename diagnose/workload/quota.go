@@ -185,7 +185,7 @@ func injectedUnstated(pod *corev1.Pod, hard corev1.ResourceList, refusal message
 
 // countLags reports whether the pods exist and the controller has yet to count them, so that the quota's use includes them.
 func countLags(facts *diagnose.Facts, a *attempt) bool {
-	live := slices.DeleteFunc(slices.Clone(podsOwnedBy(facts, a.Workload)), (*state.Pod).Finished)
+	live := slices.DeleteFunc(podsOwnedBy(facts, a.Workload), (*state.Pod).Finished)
 	return len(live) >= int(a.Desired)
 }
 
