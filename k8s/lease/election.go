@@ -2,6 +2,7 @@ package lease
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
+	"k8s.io/klog/v2"
 	"k8s.io/utils/ptr"
 )
 
@@ -70,6 +72,7 @@ func (e *election) tryToHold(ctx context.Context) bool {
 		return e.hold(ctx, nil)
 	}
 	if err != nil {
+		logFailure(ctx, "cannot read the Lease", err)
 		return false
 	}
 	if e.seen == nil || !equality.Semantic.DeepEqual(e.seen.Spec, stored.Spec) {
@@ -106,6 +109,7 @@ func (e *election) hold(ctx context.Context, stored *coordinationv1.Lease) bool 
 		lease, err = e.leases.Update(ctx, lease, metav1.UpdateOptions{})
 	}
 	if err != nil {
+		logFailure(ctx, "cannot take or renew the Lease", err)
 		return false
 	}
 	e.seen = lease
@@ -122,7 +126,7 @@ func (e *election) hold(ctx context.Context, stored *coordinationv1.Lease) bool 
 func (e *election) resign(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), renewDeadline)
 	defer cancel()
-	_ = retry.RetryOnConflict(retry.DefaultRetry, func() error {
+	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
 		lease, err := e.leases.Get(ctx, leaseName, metav1.GetOptions{})
 		if err != nil {
 			return err
@@ -134,6 +138,16 @@ func (e *election) resign(ctx context.Context) {
 		_, err = e.leases.Update(ctx, lease, metav1.UpdateOptions{})
 		return err
 	})
+	if err != nil {
+		logFailure(ctx, "cannot give up the Lease", err)
+	}
+}
+
+// logFailure gives the only sign of why no replica leads. Losing a race to another replica is no failure, and neither is stopping.
+func logFailure(ctx context.Context, message string, err error) {
+	if !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) && !errors.Is(ctx.Err(), context.Canceled) {
+		klog.FromContext(ctx).Error(err, message)
+	}
 }
 
 func (e *election) remaining() time.Duration {

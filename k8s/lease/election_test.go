@@ -2,6 +2,7 @@ package lease
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"github.com/go-logr/logr/funcr"
 	"k8s.io/client-go/tools/leaderelection"
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
 )
@@ -62,6 +64,24 @@ func TestTheLeaseIsKeptUntilTheWorkHasReturned(t *testing.T) {
 			t.Error(err)
 		}
 	})
+}
+
+func TestAReplicaLogsWhyItCannotLead(t *testing.T) {
+	var cutOff atomic.Bool
+	var logged strings.Builder
+	ctx := logr.NewContext(t.Context(), funcr.New(func(_, line string) { logged.WriteString(line) }, funcr.Options{}))
+	e := &election{leases: connection{storedLease: &storedLease{}, cutOff: &cutOff}, identity: "first", now: time.Now}
+	if !e.tryToHold(ctx) || e.hold(ctx, nil) || logged.Len() > 0 {
+		t.Fatalf("want a win and then a lost race, both unlogged; got %q", &logged)
+	}
+	cutOff.Store(true)
+	e.tryToHold(ctx)
+	e.resign(ctx)
+	for _, want := range []string{"cannot take or renew", "cannot read", "cannot give up", errCutOff.Error()} {
+		if !strings.Contains(logged.String(), want) {
+			t.Errorf("the log lacks %q: %s", want, &logged)
+		}
+	}
 }
 
 // Earlier releases elect with client-go, and an upgrade or a rollback runs one of them beside this one.

@@ -90,7 +90,7 @@ func (l *Lease) setClock(ctx context.Context) {
 	_ = l.clock.correct(ctx, l.serverTime) // On failure the clock keeps its last correction.
 }
 
-// Check reports a missing namespace or permission, which the election would retry silently for ever.
+// Check reports a missing namespace or permission, which the election would retry for ever.
 func Check(ctx context.Context, client *k8s.Client, namespace string) error {
 	return check(ctx, client.Conn(), namespace)
 }
