@@ -1,12 +1,17 @@
 package saved
 
-// A goroutine for each item would cost a third as much as the item. The two numbers also bound what a pipeline holds.
-const batchSize, maxBatches = 32, 3
+const (
+	// A goroutine for each item would cost a third as much as the item.
+	batchSize = 32
+	// These bound what a pipeline holds. A ConfigMap or a Secret can be a hundred times the size of a pod.
+	batchBytes, maxBatches = 256 << 10, 3
+)
 
 // pipeline prepares the items of a file on several cores, and finishes them in their order on the caller's goroutine.
 type pipeline struct {
-	next    []prepare
-	started []chan []finish
+	next      []prepare
+	nextBytes int
+	started   []chan []finish
 }
 
 type (
@@ -15,9 +20,10 @@ type (
 	finish  func() error
 )
 
-// add returns the error of this item or of an earlier one.
-func (p *pipeline) add(item prepare) error {
-	if p.next = append(p.next, item); len(p.next) < batchSize {
+// add takes an item of that many bytes. It returns the error of this item or of an earlier one.
+func (p *pipeline) add(size int, item prepare) error {
+	p.next, p.nextBytes = append(p.next, item), p.nextBytes+size
+	if len(p.next) < batchSize && p.nextBytes < batchBytes {
 		return nil
 	}
 	p.start()
@@ -31,7 +37,7 @@ func (p *pipeline) flush() error {
 
 func (p *pipeline) start() {
 	batch, done := p.next, make(chan []finish, 1)
-	p.next, p.started = nil, append(p.started, done)
+	p.next, p.nextBytes, p.started = nil, 0, append(p.started, done)
 	go func() {
 		prepared := make([]finish, len(batch))
 		for i, item := range batch {

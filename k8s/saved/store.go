@@ -105,7 +105,7 @@ func (s *store) add(meta metav1.TypeMeta, raw jsontext.Value, from *part) error 
 	}
 	raw = raw.Clone()
 	for _, kind := range kinds {
-		err := s.decoding.add(func() finish {
+		err := s.decoding.add(len(raw), func() finish {
 			object, err := decode(kind, meta, raw)
 			return func() error {
 				if err != nil {

@@ -119,7 +119,7 @@ func (s *yamlSplitter) nextKey(line []byte) error {
 func (s *yamlSplitter) endItem() error {
 	text := slices.Clone(s.item)
 	s.item = s.item[:0]
-	return s.converting.add(func() finish {
+	return s.converting.add(len(text), func() finish {
 		item, standsAlone := convertItem(text)
 		return func() error {
 			if s.entangled = s.entangled || !standsAlone; s.entangled {
