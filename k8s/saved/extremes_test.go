@@ -1,6 +1,7 @@
 package saved
 
 import (
+	"context"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -84,7 +85,7 @@ func TestWhatTheAPIServerAcceptsLoadsTheSameEveryWay(t *testing.T) {
 		"YAML": viaKubectl("yaml"),
 		"a snapshot": func(t *testing.T) *Input {
 			dir := filepath.Join(t.TempDir(), "snapshot")
-			_, err := Write(dir, time.Now(), state.Kinds, func(kind *state.Kind, each func(state.Object) error) error {
+			_, err := Write(t.Context(), dir, time.Now(), state.Kinds, func(_ context.Context, kind *state.Kind, each func(state.Object) error) error {
 				return client.List(t.Context(), kind, each)
 			})
 			must(t, err)

@@ -3,6 +3,7 @@ package saved
 import (
 	"bufio"
 	"cmp"
+	"context"
 
 	// Kubernetes types rely on this package's meaning of omitempty: an empty label selector is not an absent one.
 	"encoding/json"
@@ -28,8 +29,8 @@ const (
 )
 
 // Lister calls each for every object of the kind. The text of its error is kept as the reason why the kind is unreadable.
-// It is called for several kinds at once.
-type Lister func(kind *state.Kind, each func(state.Object) error) error
+// It is called for several kinds at once, and its context ends when the snapshot has failed.
+type Lister func(ctx context.Context, kind *state.Kind, each func(state.Object) error) error
 
 // Summary says what a snapshot holds.
 type Summary struct {
@@ -45,7 +46,7 @@ type Unread struct {
 }
 
 // Write saves a scrubbed snapshot of the kinds in dir, which must be new or empty. If it fails, it removes what it wrote.
-func Write(dir string, takenAt time.Time, kinds []*state.Kind, list Lister) (Summary, error) {
+func Write(ctx context.Context, dir string, takenAt time.Time, kinds []*state.Kind, list Lister) (Summary, error) {
 	created, err := prepareFolder(dir)
 	if err != nil {
 		return Summary{}, oneLine(err)
@@ -56,7 +57,7 @@ func Write(dir string, takenAt time.Time, kinds []*state.Kind, list Lister) (Sum
 		Failed:   map[string]string{},
 	}}
 	w.manifest.SetGroupVersionKind(manifestType)
-	if err := w.writeAll(kinds); err != nil {
+	if err := w.writeAll(ctx, kinds); err != nil {
 		// The manifest goes last, so that whatever remains is known to be unfinished.
 		for _, path := range slices.Backward(w.files) {
 			_ = os.Remove(path)
@@ -95,17 +96,17 @@ type writer struct {
 	mutex sync.Mutex
 }
 
-func (w *writer) writeAll(kinds []*state.Kind) error {
+func (w *writer) writeAll(ctx context.Context, kinds []*state.Kind) error {
 	// If the process is killed, this unfinished manifest makes Load refuse the folder.
 	if err := w.writeManifest(manifestFile); err != nil {
 		return err
 	}
 	names, listed := partNames(), make([]listing, len(kinds))
-	var writing errgroup.Group
+	writing, ctx := errgroup.WithContext(ctx)
 	writing.SetLimit(kindsAtOnce)
 	for i, kind := range kinds {
 		writing.Go(func() (err error) {
-			listed[i], err = w.writeKind(kind, names[kind])
+			listed[i], err = w.writeKind(ctx, kind, names[kind])
 			return err
 		})
 	}
@@ -137,13 +138,13 @@ type listing struct {
 	err     error
 }
 
-func (w *writer) writeKind(kind *state.Kind, name string) (listed listing, err error) {
+func (w *writer) writeKind(ctx context.Context, kind *state.Kind, name string) (listed listing, err error) {
 	err = w.writeFile(name+".json", func(out *bufio.Writer) error {
 		list, err := startList(out, kind, part{name, w.manifest.Metadata.TakenAt})
 		if err != nil {
 			return err
 		}
-		listed.err = w.list(kind, func(object state.Object) error { return list.add(kind.Scrub(object)) })
+		listed.err = w.list(ctx, kind, func(object state.Object) error { return list.add(kind.Scrub(object)) })
 		listed.objects = list.objects
 		return list.end()
 	})

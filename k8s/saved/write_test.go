@@ -2,6 +2,7 @@ package saved
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -30,7 +32,7 @@ func sampleLister(t *testing.T, failing *state.Kind) Lister {
 	t.Helper()
 	var sample struct{ Items []json.RawMessage }
 	must(t, yaml.Unmarshal(readFile(t, "testdata/cluster.yaml"), &sample))
-	return func(kind *state.Kind, each func(state.Object) error) error {
+	return func(_ context.Context, kind *state.Kind, each func(state.Object) error) error {
 		for _, item := range sample.Items {
 			var meta metav1.TypeMeta
 			must(t, json.Unmarshal(item, &meta))
@@ -53,7 +55,7 @@ func sampleLister(t *testing.T, failing *state.Kind) Lister {
 func writeSample(t *testing.T, failing *state.Kind) (string, Summary) {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "snapshot")
-	summary, err := Write(dir, takenAt, state.Kinds, sampleLister(t, failing))
+	summary, err := Write(t.Context(), dir, takenAt, state.Kinds, sampleLister(t, failing))
 	must(t, err)
 	return dir, summary
 }
@@ -61,7 +63,7 @@ func writeSample(t *testing.T, failing *state.Kind) (string, Summary) {
 func TestASnapshotLoadsAsTheLiveCluster(t *testing.T) {
 	want := &state.Cluster{}
 	for _, kind := range state.Kinds {
-		must(t, sampleLister(t, nil)(kind, func(object state.Object) error {
+		must(t, sampleLister(t, nil)(t.Context(), kind, func(object state.Object) error {
 			kind.Put(want, object)
 			return nil
 		}))
@@ -114,7 +116,7 @@ func TestAKindThatFailsHalfWayIsUnreadableWithItsReason(t *testing.T) {
 
 func TestFailingToReadPodsLeavesNothing(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "snapshot")
-	_, err := Write(dir, takenAt, state.Kinds, sampleLister(t, state.Pods))
+	_, err := Write(t.Context(), dir, takenAt, state.Kinds, sampleLister(t, state.Pods))
 	if !errors.Is(err, errForbidden) {
 		t.Errorf("got %v, want the lister's error", err)
 	}
@@ -123,9 +125,28 @@ func TestFailingToReadPodsLeavesNothing(t *testing.T) {
 	}
 }
 
+func TestFailingToReadPodsWaitsForNoOtherKind(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, err := Write(t.Context(), t.TempDir(), takenAt, state.Kinds, func(ctx context.Context, kind *state.Kind, _ func(state.Object) error) error {
+			if kind == state.Pods {
+				return errForbidden
+			}
+			select {
+			case <-ctx.Done():
+			case <-time.After(time.Minute):
+				t.Errorf("it waited for %s", kind.Resource)
+			}
+			return ctx.Err()
+		})
+		if !errors.Is(err, errForbidden) {
+			t.Errorf("got %v, want the error of the pods", err)
+		}
+	})
+}
+
 func TestASnapshotIsRefusedUntilItIsFinished(t *testing.T) {
 	dir := t.TempDir()
-	_, err := Write(dir, takenAt, state.Kinds, func(kind *state.Kind, _ func(state.Object) error) error {
+	_, err := Write(t.Context(), dir, takenAt, state.Kinds, func(_ context.Context, kind *state.Kind, _ func(state.Object) error) error {
 		if _, err := Load([]string{dir}, nil, nil); err == nil {
 			t.Errorf("loaded while %s were being written", kind.Resource)
 		}
@@ -139,7 +160,7 @@ func TestASnapshotIsRefusedUntilItIsFinished(t *testing.T) {
 
 func TestAFolderInUseIsLeftAlone(t *testing.T) {
 	dir := folderOf(t, map[string]string{"pods.json": "mine"})
-	_, err := Write(dir, takenAt, state.Kinds, sampleLister(t, nil))
+	_, err := Write(t.Context(), dir, takenAt, state.Kinds, sampleLister(t, nil))
 	wantError(t, err, "not empty")
 	if got := string(readFile(t, filepath.Join(dir, "pods.json"))); got != "mine" {
 		t.Errorf("the file now holds %q", got)

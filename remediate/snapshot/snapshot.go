@@ -11,15 +11,12 @@ import (
 	"github.com/unstick-bot/unstick/diagnose/rules"
 	"github.com/unstick-bot/unstick/gather"
 	"github.com/unstick-bot/unstick/k8s/saved"
-	"github.com/unstick-bot/unstick/k8s/state"
 	"github.com/unstick-bot/unstick/remediate"
 )
 
 // Save saves what gather.LoadFiles reads: every kind from the cluster, and from the cloud what a diagnosis and headroom ask of it.
 func Save(ctx context.Context, cluster *remediate.Cluster, policy *remediate.Policy, dir string) (saved.Summary, error) {
-	summary, err := saved.Write(dir, cluster.Live.Now(), rules.Detectors.Reads(), func(kind *state.Kind, each func(state.Object) error) error {
-		return cluster.Kube.List(ctx, kind, each)
-	})
+	summary, err := saved.Write(ctx, dir, cluster.Live.Now(), rules.Detectors.Reads(), cluster.Kube.List)
 	if err != nil {
 		return summary, err
 	}
