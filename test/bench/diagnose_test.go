@@ -45,61 +45,64 @@ func fillLab(t *testing.T) *filledLab {
 type peer struct {
 	name      string
 	arguments []string
-}
-
-var (
-	k8sgpt     = peer{"k8sgpt", []string{"analyze", "--filter", "Pod,PersistentVolumeClaim,Node"}}
-	whyPending = peer{"kubectl-why-pending", []string{"-A"}}
-)
-
-// compare runs the peer if it is on PATH. Unstick is to be that many times faster in a quarter of the memory, unless that is 0.
-func (l *filledLab) compare(t *testing.T, results *table, what string, ours cost, p peer, faster float64) (theirs cost) {
-	path, err := exec.LookPath(p.name)
-	if err != nil {
-		results.note(what, "%.2f s, %.0f MiB; %s is not on PATH", ours.wall, ours.memory, p.name)
-		return cost{}
-	}
-	theirs = runOften(t, l.env, append([]string{path}, p.arguments...)...)
-	if faster == 0 {
-		results.note(what+", "+p.name, "%.2f s, %.0f MiB", theirs.wall, theirs.memory)
-		return theirs
-	}
-	ratio := theirs.wall / ours.wall
-	results.judge(what+", time", times(faster)+" faster than "+p.name, ratio >= faster, "%.2f s against %.2f s: %s", ours.wall, theirs.wall, times(ratio))
-	results.judgeMemory(what+", memory", p.name, ours.memory, theirs.memory)
-	return theirs
+	// faster is how many times faster than it Unstick is to be, and smaller how many times smaller. 0 sets no target.
+	faster, smaller float64
 }
 
 func (l *filledLab) measureDiagnose(t *testing.T, results *table) {
-	healthy := diagnoseOften(t, l.env, 0)
-	l.compare(t, results, "lab: diagnose, healthy", healthy, k8sgpt, 5)
-	l.compare(t, results, "lab: diagnose, healthy", healthy, whyPending, 0)
+	k8sgpt := peer{name: "k8sgpt", arguments: []string{"analyze"}, faster: 20, smaller: 15}
+	whyPending := peer{name: "kubectl-why-pending", arguments: []string{"-A"}, faster: 5}
+	spent := alternate(t, diagnosing(l.env, 0), l.running(k8sgpt), l.running(whyPending))
+	k8sgpt.judge(results, "lab: diagnose, healthy", spent[0], spent[1])
+	whyPending.judge(results, "lab: diagnose, healthy", spent[0], spent[2])
 
 	l.addStuck(t)
-	stuck := diagnoseOften(t, l.env, l.cluster.shapes)
-	fetch, megabytes := l.fetchPods(t)
-	for _, theirs := range []cost{
-		l.compare(t, results, "lab: diagnose, stuck", stuck, whyPending, 25),
-		l.compare(t, results, "lab: diagnose, stuck", stuck, k8sgpt, 0),
-	} {
-		if theirs.wall > 0 && !bytes.Contains(theirs.output, []byte(l.cluster.stuck[0].name)) {
-			t.Errorf("a peer did not report the stuck pods:\n%.2000s", theirs.output)
-		}
+	whyPending.faster, whyPending.smaller = 25, 4
+	spent = alternate(t, diagnosing(l.env, l.cluster.shapes), l.fetchPods, l.running(whyPending))
+	ours, fetch, theirs := spent[0], spent[1], spent[2]
+	if theirs.wall > 0 && !bytes.Contains(theirs.output, []byte(l.cluster.stuck[0].name)) {
+		t.Errorf("%s did not report the stuck pods:\n%.2000s", whyPending.name, theirs.output)
 	}
-	results.judge("lab: diagnose, needing every bound pod", "2x fetching them", stuck.wall <= 2*fetch,
-		"%.2f s against %.2f s for %d MB: %s", stuck.wall, fetch, megabytes, times(stuck.wall/fetch))
+	whyPending.judge(results, "lab: diagnose, stuck", ours, theirs)
+	const target = 1.2
+	results.judge("lab: diagnose, needing every bound pod", times(target)+" fetching them", ours.wall <= target*fetch.wall,
+		"%.2f s against %.2f s for %.0f MiB: %s", ours.wall, fetch.wall, fetch.memory, times(ours.wall/fetch.wall))
 }
 
-// fetchPods times one request for every pod, as protobuf from the API server's cache, with nothing decoded.
-func (l *filledLab) fetchPods(t *testing.T) (seconds float64, megabytes int64) {
-	var samples []float64
-	for range 5 {
-		began := time.Now()
-		request := l.Client.CoreV1().RESTClient().Get().Resource("pods").Param("resourceVersion", "0").SetHeader("Accept", runtime.ContentTypeProtobuf)
-		body := must(request.Stream(t.Context()))(t)
-		megabytes = must(io.Copy(io.Discard, body))(t) / 1e6
-		_ = body.Close()
-		samples = append(samples, time.Since(began).Seconds())
+// running costs nothing where the peer is not on PATH.
+func (l *filledLab) running(p peer) trial {
+	return func(t *testing.T) cost {
+		path, err := exec.LookPath(p.name)
+		if err != nil {
+			return cost{}
+		}
+		return runOnce(t, l.env, append([]string{path}, p.arguments...)...)
 	}
-	return median(samples), megabytes
+}
+
+func (p peer) judge(results *table, what string, ours, theirs cost) {
+	if theirs.wall == 0 {
+		results.note(what, "%.2f s, %.0f MiB; %s is not on PATH", ours.wall, ours.memory, p.name)
+		return
+	}
+	ratio := theirs.wall / ours.wall
+	results.judge(what+", time", times(p.faster)+" faster than "+p.name, ratio >= p.faster,
+		"%.3f s against %.2f s: %s", ours.wall, theirs.wall, times(ratio))
+	if p.smaller == 0 {
+		results.note(what+", memory", "%.0f MiB against %.0f MiB for %s", ours.memory, theirs.memory, p.name)
+		return
+	}
+	ratio = theirs.memory / ours.memory
+	results.judge(what+", memory", times(p.smaller)+" smaller than "+p.name, ratio >= p.smaller,
+		"%.0f MiB against %.0f MiB: %s", ours.memory, theirs.memory, times(ratio))
+}
+
+// fetchPods asks once for every pod, as protobuf from the API server's cache, and decodes nothing. Its memory is the reply's size.
+func (l *filledLab) fetchPods(t *testing.T) cost {
+	began := time.Now()
+	request := l.Client.CoreV1().RESTClient().Get().Resource("pods").Param("resourceVersion", "0").SetHeader("Accept", runtime.ContentTypeProtobuf)
+	body := must(request.Stream(t.Context()))(t)
+	defer body.Close()
+	size := must(io.Copy(io.Discard, body))(t)
+	return cost{wall: time.Since(began).Seconds(), memory: float64(size) / mebibyte}
 }

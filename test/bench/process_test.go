@@ -69,18 +69,40 @@ func runOnce(t *testing.T, env []string, arguments ...string) cost {
 	return cost{wall: wall, cpu: user + system, memory: kibibytes / 1024, output: output}
 }
 
-// runOften gives the medians of up to 21 runs, and starts none after the first 25 seconds.
-// It takes that many since about one large list in three is much slower than the others.
+// trial does a piece of work once.
+type trial func(*testing.T) cost
+
+// alternate runs the trials in turn, so that whatever else the machine does slows them alike, and gives the medians of each.
+// Each runs 21 times, or until it has taken 25 seconds, since about one large list in three is much slower than the others.
+func alternate(t *testing.T, trials ...trial) []cost {
+	t.Helper()
+	type samples struct {
+		walls, cpus, memories []float64
+		total                 float64
+		output                []byte
+	}
+	taken := make([]samples, len(trials))
+	for range 21 {
+		for i, run := range trials {
+			if s := &taken[i]; s.total < 25 {
+				spent := run(t)
+				s.walls, s.cpus, s.memories = append(s.walls, spent.wall), append(s.cpus, spent.cpu), append(s.memories, spent.memory)
+				s.total, s.output = s.total+spent.wall, spent.output
+			}
+		}
+	}
+	var medians []cost
+	for _, s := range taken {
+		t.Logf("%.3f s, %.2f s of CPU, %.0f MiB", s.walls, s.cpus, s.memories)
+		medians = append(medians, cost{wall: median(s.walls), cpu: median(s.cpus), memory: median(s.memories), output: s.output})
+	}
+	return medians
+}
+
+// runOften times a command that is compared with no other.
 func runOften(t *testing.T, env []string, arguments ...string) cost {
 	t.Helper()
-	var last cost
-	var walls, cpus, memories []float64
-	for began := time.Now(); len(walls) < 21 && time.Since(began) < 25*time.Second; {
-		last = runOnce(t, env, arguments...)
-		walls, cpus, memories = append(walls, last.wall), append(cpus, last.cpu), append(memories, last.memory)
-	}
-	t.Logf("%s: %.2f s, %.2f s of CPU, %.0f MiB", filepath.Base(arguments[0]), walls, cpus, memories)
-	return cost{wall: median(walls), cpu: median(cpus), memory: median(memories), output: last.output}
+	return alternate(t, func(t *testing.T) cost { return runOnce(t, env, arguments...) })[0]
 }
 
 func median[T cmp.Ordered](samples []T) T { return percentile(samples, 50) }
@@ -90,15 +112,21 @@ func percentile[T cmp.Ordered](samples []T, rank int) T {
 	return slices.Sorted(slices.Values(samples))[(len(samples)*rank+99)/100-1]
 }
 
-// diagnoseOften times "unstick diagnose", and checks the number of findings.
+// diagnosing runs "unstick diagnose", and checks the number of findings.
+func diagnosing(env []string, findings int, arguments ...string) trial {
+	return func(t *testing.T) cost {
+		spent := runOnce(t, env, append([]string{*unstickPath, "diagnose", "-o", "json"}, arguments...)...)
+		var report struct{ Findings []struct{ Summary string } }
+		if err := json.Unmarshal(spent.output, &report); err != nil || len(report.Findings) != findings {
+			t.Fatalf("got %d findings, want %d (%v):\n%.2000s", len(report.Findings), findings, err, spent.output)
+		}
+		return spent
+	}
+}
+
 func diagnoseOften(t *testing.T, env []string, findings int, arguments ...string) cost {
 	t.Helper()
-	spent := runOften(t, env, append([]string{*unstickPath, "diagnose", "-o", "json"}, arguments...)...)
-	var report struct{ Findings []struct{ Summary string } }
-	if err := json.Unmarshal(spent.output, &report); err != nil || len(report.Findings) != findings {
-		t.Fatalf("got %d findings, want %d (%v):\n%.2000s", len(report.Findings), findings, err, spent.output)
-	}
-	return spent
+	return alternate(t, diagnosing(env, findings, arguments...))[0]
 }
 
 // daemon is a program that keeps running while it is measured.
