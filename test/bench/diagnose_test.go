@@ -29,16 +29,16 @@ func fillLab(t *testing.T) *filledLab {
 	l.env = environment(t, l.Kubeconfig)
 	l.Fill(t, l.cluster.healthyObjects())
 	var once sync.Once
-	l.addStuck = func(t *testing.T) {
-		once.Do(func() {
-			l.Fill(t, l.cluster.stuckObjects())
-			l.WaitFor(t, "the scheduler to refuse each stuck pod too", func() bool {
-				refusals := metav1.ListOptions{FieldSelector: "reason=FailedScheduling,reportingComponent=" + corev1.DefaultSchedulerName}
-				return len(must(l.Client.CoreV1().Events("").List(t.Context(), refusals))(t).Items) >= l.cluster.stuckPods
-			})
-		})
-	}
+	l.addStuck = func(t *testing.T) { once.Do(func() { l.fillStuck(t) }) }
 	return l
+}
+
+func (l *filledLab) fillStuck(t *testing.T) {
+	l.Fill(t, l.cluster.stuckObjects())
+	l.WaitFor(t, "the scheduler to refuse each stuck pod too", func() bool {
+		refusals := metav1.ListOptions{FieldSelector: "reason=FailedScheduling,reportingComponent=" + corev1.DefaultSchedulerName}
+		return len(must(l.Client.CoreV1().Events("").List(t.Context(), refusals))(t).Items) >= l.cluster.stuckPods
+	})
 }
 
 // peer is another program that does the same work.

@@ -13,7 +13,7 @@ func TestTargets(t *testing.T) {
 	if *unstickPath == "" {
 		t.Fatal("name the program with -unstick, as make bench does")
 	}
-	all := []string{"diagnose", "check", "drain", "watch", "bot", "click", "fixes", "cloud", "shapes", "scale", "files", "start", "features", "pulls", "fleet", "receivers"}
+	all := []string{"diagnose", "check", "drain", "watch", "bot", "click", "fixes", "scoped", "cloud", "shapes", "scale", "files", "start", "features", "pulls", "fleet", "receivers"}
 	wanted := strings.Fields(*sections)
 	for _, name := range wanted {
 		if !slices.Contains(all, name) {
@@ -43,6 +43,7 @@ func TestTargets(t *testing.T) {
 		})
 	}
 	run(t, "start", measureStart)
+	run(t, "scoped", measureScoped)
 	run(t, "cloud", measureCloud)
 	run(t, "shapes", measureShapes)
 	run(t, "scale", measureScale)
