@@ -16,7 +16,7 @@ type Events []*state.Event
 
 // EventsOf returns the events about an object, newest first, without those of an earlier object of the same name.
 func (f *Facts) EventsOf(object state.Ref, uid types.UID) Events {
-	f.Has(state.Events)
+	f.HasIn(object.Namespace, state.Events)
 	var found Events
 	for _, event := range f.UnsortedEvents(object) {
 		if uid == "" || event.ObjectUID == "" || event.ObjectUID == uid {

@@ -61,7 +61,7 @@ func (f *Facts) Has(kinds ...*state.Kind) bool {
 			continue
 		case state.Unreadable:
 			f.AddKindGap(kind, coverage.Reason)
-		case state.Unread, state.SuspectsOnly:
+		case state.Unread, state.SuspectsOnly, state.InScope:
 			f.AddNeed(NeedKind{kind})
 			f.AddKindGap(kind, "they were not read")
 		}
@@ -73,6 +73,16 @@ func (f *Facts) Has(kinds ...*state.Kind) bool {
 // HasAll reports whether every object of the kind was read, so that one that is not among the facts does not exist.
 func (f *Facts) HasAll(kind *state.Kind) bool {
 	return f.Has(kind) && f.Cluster.Coverage(kind).Completeness == state.Complete
+}
+
+// HasIn is Has for a rule that looks only at one namespace, its objects and the nodes of its pods. It may spare a read of the rest.
+func (f *Facts) HasIn(namespace string, kind *state.Kind) bool {
+	return namespace == f.Scope.Namespace && f.Cluster.Coverage(kind).Completeness == state.InScope || f.Has(kind)
+}
+
+// HasAllIn is HasAll for such a rule.
+func (f *Facts) HasAllIn(namespace string, kind *state.Kind) bool {
+	return f.HasIn(namespace, kind) && f.Cluster.Coverage(kind).Completeness >= state.InScope
 }
 
 // ExistenceHint is what statuses and events suggest about an object that is not among the facts.

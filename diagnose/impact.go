@@ -69,7 +69,7 @@ func (f *Facts) impactOf(finding *Finding) Impact {
 func (f *Facts) countPodsOf(owner state.Ref) *state.Workload {
 	type key struct{ namespace string }
 	counted := Memo(f, key{owner.Namespace}, func() map[state.Ref]*state.Workload {
-		complete := f.Cluster.Coverage(state.Pods).Completeness == state.Complete
+		complete := f.Cluster.Coverage(state.Pods).Completeness >= state.InScope
 		counts := map[state.Ref]*state.Workload{}
 		for _, pod := range f.PodsIn(owner.Namespace) {
 			if pod.Owner == (state.Ref{}) || pod.Terminating || pod.Finished() {

@@ -36,40 +36,60 @@ const maxFetches = 16
 // Run calls evaluate on the facts, fetches what it turned out to need, and calls it again until it needs nothing new.
 // Only the last call's result counts.
 func (g Gatherer) Run(ctx context.Context, scope diagnose.Scope, evaluate func(*diagnose.Facts)) error {
-	detectors := g.Detectors
-	if detectors == nil {
-		detectors = rules.Detectors
+	if g.Detectors == nil {
+		g.Detectors = rules.Detectors
 	}
-	cluster, err := g.Source.start(ctx, scope, diagnose.Distinct(append(detectors.Prefetch(), g.Prefetch...)))
+	prefetch := diagnose.Distinct(append(g.Detectors.Prefetch(), g.Prefetch...))
+	if part := g.Source.part; part != nil && isWithinNamespace(scope) {
+		cluster, err := part.start(ctx, scope, prefetch)
+		if err != nil {
+			return err
+		}
+		if cluster != nil && g.rounds(ctx, scope, cluster, part.read, evaluate, leavesNamespace) {
+			return ctx.Err()
+		}
+	}
+	cluster, err := g.Source.start(ctx, scope, prefetch)
 	if err != nil {
 		return err
 	}
+	g.rounds(ctx, scope, cluster, g.Source.read, evaluate, func(*diagnose.Facts) bool { return false })
+	return ctx.Err()
+}
+
+// rounds evaluates and fetches in turn. It reports false if it stopped because giveUp said so.
+func (g Gatherer) rounds(
+	ctx context.Context, scope diagnose.Scope, cluster *state.Cluster, read reader, evaluate func(*diagnose.Facts), giveUp func(*diagnose.Facts) bool,
+) bool {
 	known := g.Cloud.known()
 	for round := 1; ; round++ {
 		facts := &diagnose.Facts{
-			Detectors: detectors, ClusterName: g.ClusterName, KubeContext: g.KubeContext,
+			Detectors: g.Detectors, ClusterName: g.ClusterName, KubeContext: g.KubeContext,
 			Now: g.Now(), Scope: scope, Cluster: cluster, Cloud: known,
 		}
 		if g.Heartbeats != nil {
 			facts.Heartbeats = g.Heartbeats()
 		}
 		evaluate(facts)
-		if len(facts.Needs()) == 0 || round == maxRounds {
-			return ctx.Err()
+		if giveUp(facts) {
+			return false
 		}
-		g.fetch(ctx, facts)
+		if len(facts.Needs()) == 0 || round == maxRounds {
+			return true
+		}
+		g.fetch(ctx, facts, read)
 		known = facts.Cloud
 	}
 }
 
 // fetch gets all that the facts need side by side, and then adds it to them.
-func (g Gatherer) fetch(ctx context.Context, facts *diagnose.Facts) {
+func (g Gatherer) fetch(ctx context.Context, facts *diagnose.Facts, read reader) {
 	var fetching errgroup.Group
 	fetching.SetLimit(maxFetches)
 	additions := make([]func(), len(facts.Needs()))
 	for i, need := range facts.Needs() {
 		fetching.Go(func() error {
-			additions[i] = g.fetchOne(ctx, facts, need)
+			additions[i] = g.fetchOne(ctx, facts, need, read)
 			return nil
 		})
 	}
@@ -79,11 +99,11 @@ func (g Gatherer) fetch(ctx context.Context, facts *diagnose.Facts) {
 	}
 }
 
-func (g Gatherer) fetchOne(ctx context.Context, facts *diagnose.Facts, need diagnose.Need) (add func()) {
+func (g Gatherer) fetchOne(ctx context.Context, facts *diagnose.Facts, need diagnose.Need, read reader) (add func()) {
 	switch need := need.(type) {
 	case diagnose.NeedKind:
-		read := g.Source.read(ctx, need.Kind, facts.Scope)
-		return func() { adopt(facts.Cluster, need.Kind, read) }
+		objects := read(ctx, need.Kind, facts.Scope)
+		return func() { adopt(facts.Cluster, need.Kind, objects) }
 	case diagnose.NeedAnswer:
 		answer := g.Cloud.answer(ctx, need.Question)
 		return func() { facts.Cloud = facts.Cloud.With(answer) }

@@ -20,8 +20,9 @@ func (g Gatherer) Headroom(ctx context.Context) (report headroom.Report, err err
 
 // nodes reads what says how the cluster adds nodes, and leaves the rest until it is asked for.
 func (s server) nodes(ctx context.Context, scope diagnose.Scope, _ []*state.Kind) (*state.Cluster, error) {
-	cluster := &state.Cluster{}
-	s.readAll(ctx, scope, []*state.Kind{state.Nodes, state.NodePools, state.AutoscalerStatus})(cluster)
+	reads := batch{}
+	reads.start(ctx, s.read, scope, state.Nodes, state.NodePools, state.AutoscalerStatus)
+	cluster := reads.addTo(&state.Cluster{})
 	if coverage := cluster.Coverage(state.Nodes); coverage.Completeness == state.Unreadable {
 		return nil, errors.New("cannot read nodes: " + coverage.Reason)
 	}

@@ -81,7 +81,13 @@ func (s source) open(ctx context.Context, options metav1.ListOptions) (page, err
 func (c *Client) fill(
 	ctx context.Context, kind *state.Kind, namespace string, freshness Freshness,
 ) (filled *state.Cluster, version string, err error) {
-	options := metav1.ListOptions{FieldSelector: kind.FieldSelector, ResourceVersion: string(freshness)}
+	return c.fillWhere(ctx, kind, namespace, "", freshness)
+}
+
+func (c *Client) fillWhere(
+	ctx context.Context, kind *state.Kind, namespace, labelSelector string, freshness Freshness,
+) (filled *state.Cluster, version string, err error) {
+	options := metav1.ListOptions{FieldSelector: kind.FieldSelector, LabelSelector: labelSelector, ResourceVersion: string(freshness)}
 	cluster := c.emptyFor(kind)
 	version, err = c.listTo(ctx, storingIn(kind, cluster), namespace, options)
 	if apiserver.IsExpired(err) {

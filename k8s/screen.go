@@ -3,15 +3,12 @@ package k8s
 import (
 	"context"
 	"maps"
-	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/metadata"
 
 	"github.com/unstick-bot/unstick/k8s/internal/apiserver"
@@ -22,8 +19,11 @@ const (
 	notStarted = "status.phase!=Running,status.phase!=Succeeded"
 	succeeded  = "status.phase=Succeeded"
 	running    = "status.phase=Running"
-	// Past this many names, one list of the running pods costs less than a request for each.
-	maxNamesFetched = 24
+	// Past this many pods, one list of their whole phase costs less than a request for each, which makes the server search them all.
+	maxSearches = 24
+	// The server's cache finds a node's pods by an index. Such a request costs as much as this many pods of a list.
+	podsPerLookup = 20
+	lookupsAtOnce = 64
 )
 
 // Freshness is the resource version that a read asks for.
@@ -42,23 +42,23 @@ func (c *Client) NotStarted(ctx context.Context, namespace string, freshness Fre
 }
 
 // AddTroubled adds the running pods that may be stuck, the pods that are being deleted, and those of the given name if there is one.
-// It costs a small part of reading every pod.
-func (c *Client) AddTroubled(ctx context.Context, cluster *state.Cluster, namespace, name string, freshness Freshness) error {
+// It costs a small part of reading every pod. It returns the nodes of the cluster's pods, and of the running pods that it left out.
+func (c *Client) AddTroubled(
+	ctx context.Context, cluster *state.Cluster, namespace, name string, freshness Freshness,
+) (nodes sets.Set[string], err error) {
 	var ofSucceeded []string
 	var screening sync.WaitGroup
-	screening.Go(func() {
-		names, screened := c.deletedSucceededPods(ctx, namespace, freshness)
-		ofSucceeded = selectorsFor(succeeded, names, screened)
-	})
-	names, screened := c.troubledRunningPods(ctx, namespace, freshness)
+	screening.Go(func() { ofSucceeded = c.deletedSucceededPods(ctx, namespace, freshness) })
+	ofRunning, nodes := c.troubledRunningPods(ctx, namespace, freshness)
 	screening.Wait()
-	selectors := append(selectorsFor(running, names, screened), ofSucceeded...)
+	selectors := append(ofRunning, ofSucceeded...)
 	if name != "" {
 		selectors = append(selectors, named(name))
 	}
 
 	fetched := make([]*state.Cluster, len(selectors))
 	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(lookupsAtOnce)
 	for i, selector := range selectors {
 		group.Go(func() (err error) {
 			fetched[i], err = c.podsWhere(ctx, namespace, selector, freshness)
@@ -66,46 +66,42 @@ func (c *Client) AddTroubled(ctx context.Context, cluster *state.Cluster, namesp
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return err
+		return nil, err
 	}
 	for _, more := range fetched {
 		maps.Copy(cluster.Pods, more.Pods)
 	}
 	cluster.SetCoverage(state.Pods, state.Coverage{Completeness: state.SuspectsOnly})
-	return nil
+	for _, pod := range cluster.Pods {
+		nodes.Insert(pod.Node)
+	}
+	return nodes.Delete(""), nil
 }
 
-// selectorsFor selects the pods that a screening of one phase has named, or else the whole phase.
-func selectorsFor(phase string, names []string, screened bool) (selectors []string) {
-	if !screened || len(names) > maxNamesFetched {
-		return []string{phase}
-	}
-	for _, name := range names {
-		selectors = append(selectors, named(name))
-	}
-	return selectors
-}
-
-// deletedSucceededPods reads metadata, since the row of a finished pod does not show that it is being deleted.
+// deletedSucceededPods returns field selectors for those pods, or else for the whole phase.
+// It reads metadata, since the row of a finished pod does not show that it is being deleted.
 // A pod that a finalizer holds is in this phase once its containers have stopped.
-func (c *Client) deletedSucceededPods(ctx context.Context, namespace string, freshness Freshness) (names []string, screened bool) {
+func (c *Client) deletedSucceededPods(ctx context.Context, namespace string, freshness Freshness) (selectors []string) {
 	client, err := metadata.NewForConfigAndClient(c.conn.Config, c.conn.HTTP)
 	if err != nil {
-		return nil, false
+		return []string{succeeded}
 	}
 	ctx, cancel := context.WithTimeout(ctx, apiserver.RequestTimeout)
 	defer cancel()
 	list, err := client.Resource(state.Pods.WithResource(state.Pods.Resource)).Namespace(namespace).
 		List(ctx, metav1.ListOptions{FieldSelector: succeeded, ResourceVersion: string(freshness)})
 	if err != nil {
-		return nil, false
+		return []string{succeeded}
 	}
 	for i := range list.Items {
 		if pod := &list.Items[i]; pod.DeletionTimestamp != nil {
-			names = append(names, pod.Name)
+			selectors = append(selectors, named(pod.Name))
 		}
 	}
-	return names, true
+	if len(selectors) > maxSearches {
+		return []string{succeeded}
+	}
+	return selectors
 }
 
 func (c *Client) podsWhere(ctx context.Context, namespace, fieldSelector string, freshness Freshness) (*state.Cluster, error) {
@@ -117,74 +113,23 @@ func (c *Client) podsWhere(ctx context.Context, namespace, fieldSelector string,
 
 func named(name string) string { return fields.OneTermEqualSelector("metadata.name", name).String() }
 
-// podTable is the table that kubectl get prints. Without objects it has no namespaces, and is small.
-type podTable struct {
-	Kind    string `json:"kind"`
-	Columns []struct {
-		Name string `json:"name"`
-	} `json:"columnDefinitions"`
-	Rows []struct {
-		Cells []string `json:"cells"`
-	} `json:"rows"`
-}
-
-// troubledRunningPods names the running pods whose rows show that they may be stuck.
-// If the server gives no table that it understands, it reports false, and the caller's plain list shows any real error.
-func (c *Client) troubledRunningPods(ctx context.Context, namespace string, freshness Freshness) (names []string, screened bool) {
-	client, err := c.conn.BuiltIn(state.Pods.GroupVersion)
-	if err != nil {
-		return nil, false
-	}
-	ctx, cancel := context.WithTimeout(ctx, apiserver.RequestTimeout)
-	defer cancel()
-	body, err := client.Get().NamespaceIfScoped(namespace, namespace != "").Resource(state.Pods.Resource).
-		Param("fieldSelector", running).Param("includeObject", "None").Param("resourceVersion", string(freshness)).
-		SetHeader("Accept", "application/json;as=Table;v=v1;g=meta.k8s.io").Stream(ctx)
-	if err != nil {
-		return nil, false
-	}
-	defer body.Close()
-	var table podTable
-	if err := json.UnmarshalRead(body, &table); err != nil || table.Kind != "Table" {
-		return nil, false
-	}
-	var headings []string
-	for _, column := range table.Columns {
-		headings = append(headings, column.Name)
-	}
-	if !strings.HasPrefix(strings.Join(headings, " "), "Name Ready Status Restarts") {
-		return nil, false
-	}
-
-	troubled, gates := map[string]bool{}, slices.Index(headings, "Readiness Gates")
-	for _, row := range table.Rows {
-		if len(row.Cells) != len(headings) {
-			return nil, false
+// troubledRunningPods returns field selectors for the running pods whose rows show that they may be stuck, and every row's node.
+// If the server gives no table that it understands, it selects them all, and that plain list shows any real error.
+func (c *Client) troubledRunningPods(ctx context.Context, namespace string, freshness Freshness) ([]string, sets.Set[string]) {
+	rows, troubled, nodes := 0, sets.New[string](), sets.New[string]()
+	err := c.runningPodRows(ctx, namespace, freshness, func(row podRow) {
+		rows++
+		nodes.Insert(row.node)
+		if row.mayBeStuck() {
+			troubled.Insert(named(row.name) + "," + fields.OneTermEqualSelector("spec.nodeName", row.node).String())
 		}
-		if signsInRow(row.Cells).MayBeStuck() || gates >= 0 && fallsShort(row.Cells[gates]) {
-			troubled[row.Cells[0]] = true
-		}
+	})
+	limit := maxSearches
+	if freshness == Recent {
+		limit = max(limit, rows/podsPerLookup)
 	}
-	return slices.Collect(maps.Keys(troubled)), true
-}
-
-// signsInRow reads a row such as "web-0", "1/2", "Running", "5 (2m ago)". It judges nothing.
-// A row adds up the pod's containers, so it errs towards trouble.
-func signsInRow(cells []string) state.Signs {
-	status := cells[2]
-	count, age, _ := strings.Cut(cells[3], " ")
-	restarts, err := strconv.ParseInt(count, 10, 32)
-	if err != nil {
-		restarts = 1
+	if err != nil || len(troubled) > limit {
+		return []string{running}, nodes
 	}
-	return state.Signs{
-		Terminating: status == "Terminating", Ready: status == "Running" && !fallsShort(cells[1]),
-		Restarts: int32(restarts), ShortRun: !strings.ContainsAny(age, "hdy"),
-	}
-}
-
-// fallsShort reports whether a cell is a count such as "1/2".
-func fallsShort(cell string) bool {
-	have, want, isCount := strings.Cut(cell, "/")
-	return isCount && have != want
+	return troubled.UnsortedList(), nodes
 }

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
@@ -61,8 +62,18 @@ func storingIn(kind *state.Kind, cluster *state.Cluster) receiver {
 		kind.Put(cluster, object)
 		return nil
 	})
-	if kind == state.Pods {
+	switch kind {
+	case state.Pods:
 		to.protobuf = (&state.PodLoader{Into: cluster}).Put
+	case state.ReplicaSets:
+		var revisions revisionDecoder
+		to.protobuf = func(encoded []byte) error {
+			set, err := revisions.decode(encoded)
+			if err != nil {
+				return err
+			}
+			return to.object(set)
+		}
 	}
 	return to
 }
@@ -96,11 +107,7 @@ func (c *Client) cheapestSource(kind *state.Kind, namespace string) (source, err
 	}
 
 	if kind.Custom {
-		client, err := dynamic.NewForConfigAndClient(c.conn.Config, c.conn.HTTP)
-		if err != nil {
-			return source{}, err
-		}
-		return customSource(client, kind, namespace), nil
+		return c.customSource(kind, namespace)
 	}
 
 	client, err := c.conn.BuiltIn(kind.GroupVersion)
@@ -131,18 +138,43 @@ func (c *Client) cheapestSource(kind *state.Kind, namespace string) (source, err
 }
 
 // customSource reads the newest version of the kind that the cluster serves. If it serves none, the list is empty.
-func customSource(client dynamic.Interface, kind *state.Kind, namespace string) source {
+// A Recent list gives no resource version to watch from.
+func (c *Client) customSource(kind *state.Kind, namespace string) (source, error) {
+	client, err := dynamic.NewForConfigAndClient(c.conn.Config, c.conn.HTTP)
+	if err != nil {
+		return source{}, err
+	}
 	current, older := kind.WithResource(kind.Resource), kind.WithResource(kind.Resource)
 	older.Version = kind.OlderVersion
-	list := func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		list, err := client.Resource(current).Namespace(namespace).List(ctx, options)
+	open := func(ctx context.Context, version schema.GroupVersionResource, options metav1.ListOptions) (io.ReadCloser, error) {
+		client, err := c.conn.Custom(version.GroupVersion(), scheme.Codecs.WithoutConversion())
+		if err != nil {
+			return nil, err
+		}
+		return stream(ctx, client.Get().NamespaceIfScoped(namespace, namespace != "").Resource(kind.Resource).
+			SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion))
+	}
+	list := func(ctx context.Context, options metav1.ListOptions) (page, error) {
+		// The server's cache has no pages.
+		paged := options.ResourceVersion != string(Recent)
+		if paged {
+			options.Limit = bufferedPageSize
+		}
+		body, err := open(ctx, current, options)
 		if IsNotFound(err) && older.Version != "" {
-			list, err = client.Resource(older).Namespace(namespace).List(ctx, options)
+			body, err = open(ctx, older, options)
 		}
 		if IsNotFound(err) {
-			return &unstructured.UnstructuredList{}, nil
+			return pageOf(&unstructured.UnstructuredList{})
 		}
-		return list, err
+		if err != nil {
+			return page{}, err
+		}
+		context.AfterFunc(ctx, func() { _ = body.Close() })
+		if paged {
+			return jsonPage(body, kind)
+		}
+		return page{passTo: func(to receiver) error { return passJSON(body, kind, to) }}, nil
 	}
 	start := func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 		watcher, err := client.Resource(current).Namespace(namespace).Watch(ctx, options)
@@ -151,7 +183,7 @@ func customSource(client dynamic.Interface, kind *state.Kind, namespace string) 
 		}
 		return watcher, err
 	}
-	return source{bufferedList(list), start}
+	return source{list, start}, nil
 }
 
 // stream asks again if the connection drops before the reply begins. client-go does that only for a reply that it reads whole.

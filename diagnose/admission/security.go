@@ -104,7 +104,7 @@ func (v verdict) violationsAt(level api.Level, template *corev1.PodTemplateSpec)
 
 // enforcedIn returns the standard on the namespace's labels. Without them, the cluster's default applies.
 func enforcedIn(facts *diagnose.Facts, name string) (standard api.LevelVersion, labelled bool) {
-	facts.Has(state.Namespaces)
+	facts.HasIn(name, state.Namespaces)
 	namespace := facts.Cluster.Namespaces.Named(name)
 	if namespace == nil || namespace.Labels[api.EnforceLevelLabel] == "" {
 		return standard, false

@@ -83,7 +83,7 @@ func (h hook) coversNamespace(facts *diagnose.Facts, name string) bool {
 	if name == "" || selectsAll(h.NamespaceSelector) {
 		return true
 	}
-	facts.Has(state.Namespaces)
+	facts.HasIn(name, state.Namespaces)
 	namespace := facts.Cluster.Namespaces.Named(name)
 	return namespace != nil && selects(h.NamespaceSelector, labelsOf(namespace))
 }

@@ -38,7 +38,9 @@ func (Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 				return
 			}
 		}
-		facts.Has(state.PVCs, state.Services, state.Ingresses)
+		facts.HasIn(facts.Scope.Namespace, state.PVCs)
+		facts.HasIn(facts.Scope.Namespace, state.Services)
+		facts.HasIn(facts.Scope.Namespace, state.Ingresses)
 		objects := slices.Clone(deletedContent(facts))
 		// Someone who may read only their own namespace gets no gap for the rest of the cluster.
 		if target := facts.Scope.Target; facts.Scope.Namespace == "" || target.Is(state.PVs) || target.Is(state.Nodes) {

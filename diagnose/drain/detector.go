@@ -79,7 +79,7 @@ func (d Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 // SeesNodes asks for the nodes. Someone who looks at one namespace may have no right to them, and gets no gap for that.
 func SeesNodes(facts *diagnose.Facts) bool {
 	if facts.Scope.Namespace != "" {
-		return facts.HasIfReadable(state.Nodes)
+		return facts.Cluster.Coverage(state.Nodes).Completeness != state.Unreadable && facts.HasIn(facts.Scope.Namespace, state.Nodes)
 	}
 	return facts.Has(state.Nodes)
 }

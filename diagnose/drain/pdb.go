@@ -28,7 +28,7 @@ func sortByName(pods []*state.Pod) []*state.Pod {
 
 // BudgetsIn returns a namespace's PodDisruptionBudgets, by name. The result is shared, and must not be changed.
 func BudgetsIn(facts *diagnose.Facts, namespace string) []*eviction.Budget {
-	if !facts.Has(state.PDBs) {
+	if !facts.HasIn(namespace, state.PDBs) {
 		return nil
 	}
 	type key string

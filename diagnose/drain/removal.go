@@ -122,6 +122,10 @@ func activeDrains(facts *diagnose.Facts) []*nodeDrain {
 			marked = append(marked, r)
 		}
 	}
+	// For one namespace, every NodeClaim is worth reading only if something there could hold a drain.
+	if narrow := facts.Cluster.Coverage(state.Nodes).Completeness == state.InScope; onKarpenter && narrow {
+		onKarpenter = len(facts.TerminatingPods()) > 0 || anyBudgetMayRefuse(facts)
+	}
 	if onKarpenter {
 		marked = append(marked, driftedNodes(facts)...)
 	}
@@ -171,10 +175,11 @@ func driftedNodes(facts *diagnose.Facts) []*nodeDrain {
 // mayBeBlocked is a cheap first check, so that a node that is only cordoned does not cause every pod to be listed.
 func (r *nodeDrain) mayBeBlocked(facts *diagnose.Facts) bool {
 	onNode := func(pod *state.Pod) bool { return pod.Node == r.node.Name }
-	if r.stage == evicting || slices.ContainsFunc(facts.TerminatingPods(), onNode) {
-		return true
-	}
-	if !facts.Has(state.PDBs) {
+	return r.stage == evicting || slices.ContainsFunc(facts.TerminatingPods(), onNode) || anyBudgetMayRefuse(facts)
+}
+
+func anyBudgetMayRefuse(facts *diagnose.Facts) bool {
+	if !facts.HasIn(facts.Scope.Namespace, state.PDBs) {
 		return false
 	}
 	type key struct{}

@@ -91,7 +91,8 @@ func ingressIsPending(ingress *networkingv1.Ingress) bool {
 // Detect yields the Services first, since an Ingress may wait for that of its controller.
 func (Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 	return func(yield func(diagnose.Symptom) bool) {
-		facts.Has(state.Services, state.Ingresses)
+		facts.HasIn(facts.Scope.Namespace, state.Services)
+		facts.HasIn(facts.Scope.Namespace, state.Ingresses)
 		var symptoms []diagnose.Symptom
 		add := func(kind *state.Kind, object metav1.Object) {
 			if ref := kind.RefTo(object); facts.Scope.Covers(ref.Namespace) {
@@ -130,7 +131,7 @@ func (Detector) Status(facts *diagnose.Facts, object state.Ref, _ *diagnose.Bloc
 		}
 	case !object.Is(state.Ingresses):
 		return diagnose.Status{}
-	case !facts.Has(state.Ingresses) && ingress == nil:
+	case !facts.HasIn(object.Namespace, state.Ingresses) && ingress == nil:
 		return diagnose.Status{Health: diagnose.HealthUnknown}
 	case ingress == nil || ingress.DeletionTimestamp != nil:
 		return diagnose.Status{Health: diagnose.Gone, Summary: "is being deleted"}

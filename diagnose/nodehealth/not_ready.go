@@ -128,7 +128,7 @@ func nodeNamedLike(facts *diagnose.Facts, name string) string {
 
 // PodOnLostNode finds pods that were given a node which is not there to start them.
 func PodOnLostNode(facts *diagnose.Facts, pod *state.Pod) []diagnose.Finding {
-	if !facts.Has(state.Nodes) {
+	if !facts.HasIn(pod.Namespace, state.Nodes) {
 		return nil
 	}
 	node := facts.Cluster.Nodes.Named(pod.Node)

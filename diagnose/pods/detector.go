@@ -41,7 +41,7 @@ func (d Detector) Causes() []diagnose.CauseInfo { return d.RuleCauses }
 func (Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 	return func(yield func(diagnose.Symptom) bool) {
 		if facts.Cluster.Coverage(state.Pods).Completeness != state.SuspectsOnly {
-			facts.Has(state.Pods)
+			facts.HasIn(facts.Scope.Namespace, state.Pods)
 		}
 		for _, pod := range facts.Suspects() {
 			if facts.Scope.Covers(pod.Namespace) && !facts.IsTemporary(pod.Ref()) && !yield(symptomOf(facts, pod)) {

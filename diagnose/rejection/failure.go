@@ -84,7 +84,7 @@ func failuresOf(facts *diagnose.Facts, ref state.Ref) (failures []failure) {
 	if controller == nil || !ref.Is(state.StatefulSets) && !ref.Is(state.DaemonSets) || controller.Ready >= controller.Desired {
 		return failures
 	}
-	facts.Has(state.Events)
+	facts.HasIn(ref.Namespace, state.Events)
 	stillThere := slices.Clone(failures)
 	for _, reported := range reportedFailures(facts)[state.Key{Namespace: ref.Namespace, Name: ref.Name}] {
 		if !slices.ContainsFunc(stillThere, func(known failure) bool { return known.pod == reported.pod && known.uid == reported.uid }) {

@@ -75,7 +75,7 @@ func isGrowing(claim *corev1.PersistentVolumeClaim) bool {
 // Detect yields the PVCs that are to grow.
 func (Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 	return func(yield func(diagnose.Symptom) bool) {
-		facts.Has(state.PVCs)
+		facts.HasIn(facts.Scope.Namespace, state.PVCs)
 		for _, claim := range facts.Cluster.PVCs.Where(isGrowing) {
 			if ref := state.PVCs.RefTo(claim); facts.Scope.Covers(ref.Namespace) && !yield(diagnose.Symptom{Object: ref, Workload: ref}) {
 				return

@@ -106,7 +106,7 @@ func wasRolledBack(facts *diagnose.Facts, set *state.Workload) bool {
 
 // lastFailureOf goes by the events of pods that have gone. A forged one can only keep a rollback from being offered.
 func lastFailureOf(facts *diagnose.Facts, set *state.Workload) *state.Event {
-	facts.Has(state.Events)
+	facts.HasIn(set.Namespace, state.Events)
 	type key struct{}
 	return diagnose.Memo(facts.Actual(), key{}, func() map[state.Ref]*state.Event {
 		latest := map[state.Ref]*state.Event{}

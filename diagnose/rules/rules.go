@@ -64,6 +64,12 @@ var rollouts = rollout.Detector{Dependences: map[diagnose.Cause]rollout.Dependen
 	rejection.KubeletRejected:        rollout.OnAnything,
 }}
 
+// IsLocal reports whether the cause's rules ask for all that they read beyond the pod's namespace and node.
+// One namespace's diagnosis that finds only such causes is spared the rest of the cluster.
+func IsLocal(cause diagnose.Cause) bool {
+	return slices.Contains([]diagnose.Cause{startup.ImagePull, startup.CrashLoop, startup.ConfigMissing, readiness.NotReady}, cause)
+}
+
 func detectors() diagnose.Detectors {
 	// A transfer is one reason why a PVC is unbound, and has temporary PVCs of its own.
 	pvcs := &volume.Detector{}

@@ -65,7 +65,7 @@ func (Detector) Causes() []diagnose.CauseInfo {
 // Detect yields the Services that miss their workload, and one that a person asks about.
 func (d Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 	return func(yield func(diagnose.Symptom) bool) {
-		facts.Has(state.Services)
+		facts.HasIn(facts.Scope.Namespace, state.Services)
 		inScope := func(service *corev1.Service) bool {
 			return facts.Scope.Covers(service.Namespace) && selectsPods(service)
 		}
@@ -125,7 +125,7 @@ func (Detector) Status(facts *diagnose.Facts, object state.Ref, _ *diagnose.Bloc
 	if !object.Is(state.Services) {
 		return diagnose.Status{}
 	}
-	readable, service := facts.Has(state.Services), facts.Cluster.Services.Get(object.Namespace, object.Name)
+	readable, service := facts.HasIn(object.Namespace, state.Services), facts.Cluster.Services.Get(object.Namespace, object.Name)
 	switch {
 	case service == nil && !readable:
 		return diagnose.Status{Health: diagnose.HealthUnknown}

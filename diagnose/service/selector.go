@@ -106,7 +106,7 @@ func selectorPatch(facts *diagnose.Facts, service *corev1.Service, selector map[
 // canInspectPods reports whether to look at pods that no known workload owns. Fetching them all is worth it only for a person who asks.
 func canInspectPods(facts *diagnose.Facts, service state.Ref) bool {
 	if facts.Scope.Target == service {
-		return facts.Has(state.Pods)
+		return facts.HasIn(service.Namespace, state.Pods)
 	}
 	return facts.Cluster.Coverage(state.Pods).Completeness >= state.Partial
 }

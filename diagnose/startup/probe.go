@@ -26,7 +26,7 @@ func (c *Container) failedProbe(facts *diagnose.Facts, ended *corev1.ContainerSt
 			reported = &probes[i]
 		}
 	}
-	if reported != nil || facts.HasAll(state.Events) && len(facts.UnsortedEvents(c.Pod.Ref())) > 0 {
+	if reported != nil || facts.HasAllIn(c.Pod.Namespace, state.Events) && len(facts.UnsortedEvents(c.Pod.Ref())) > 0 {
 		return reported
 	}
 	for i, probe := range probes {

@@ -32,7 +32,7 @@ func (*Detector) Causes() []diagnose.CauseInfo { return causes }
 // Detect yields the unbound PVCs that no stuck pod mounts. The others are explained through their pods.
 func (*Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 	return func(yield func(diagnose.Symptom) bool) {
-		facts.Has(state.PVCs)
+		facts.HasIn(facts.Scope.Namespace, state.PVCs)
 		unbound := func(claim *corev1.PersistentVolumeClaim) bool {
 			return claim.Status.Phase != corev1.ClaimBound && claim.DeletionTimestamp == nil && facts.Scope.Covers(claim.Namespace)
 		}
@@ -89,7 +89,7 @@ func (*Detector) Status(facts *diagnose.Facts, object state.Ref, _ *diagnose.Blo
 	if !object.Is(state.PVCs) {
 		return diagnose.Status{}
 	}
-	readable, claim := facts.Has(state.PVCs), facts.Cluster.PVCs.Get(object.Namespace, object.Name)
+	readable, claim := facts.HasIn(object.Namespace, state.PVCs), facts.Cluster.PVCs.Get(object.Namespace, object.Name)
 	switch {
 	case claim == nil && !readable:
 		return diagnose.Status{Health: diagnose.HealthUnknown}

@@ -40,7 +40,7 @@ func (OperatorDetector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom]
 			return facts.Scope.Covers(quota.Namespace) && hasNoRoomForObjects(quota)
 		}
 		if len(facts.Cluster.ResourceQuotas.Where(isFull)) > 0 {
-			facts.Has(state.Events)
+			facts.HasIn(facts.Scope.Namespace, state.Events)
 		}
 		// A panic here says nothing about the objects of other detectors.
 		var objects []state.Ref

@@ -160,12 +160,14 @@ type Completeness int
 const (
 	// Unread means that nobody has asked for the kind yet.
 	Unread Completeness = iota
-	// SuspectsOnly means that the pods that may be stuck were read, and the others can be asked for.
+	// SuspectsOnly means that the pods that may be stuck, or the EndpointSlices of webhooks, were read. The others can be asked for.
 	SuspectsOnly
 	// Unreadable means that the kind could not be read, or that what is held is out of date.
 	Unreadable
 	// Partial means that some objects were saved or readable. An absent one may still exist.
 	Partial
+	// InScope means that only one namespace's part was read, with the nodes of its pods, and the rest can be asked for.
+	InScope
 	// Complete means that an absent object does not exist.
 	Complete
 )

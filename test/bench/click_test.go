@@ -33,8 +33,10 @@ func (l *filledLab) measureClicks(t *testing.T, results *table) {
 		fixes[i].card = b.card(t, "with "+fix.label)
 	}
 	b.settle(t)
-	fetch, _ := l.fetchPods(t)
-	fetches := []float64{fetch}
+	var fetches []float64
+	for range 5 {
+		fetches = append(fetches, l.fetchPods(t).wall)
+	}
 
 	judge := func(what string, fixes []labelFix) {
 		var clicks []float64

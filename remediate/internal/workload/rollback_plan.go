@@ -89,7 +89,7 @@ func footprintOfTemplate(template *corev1.PodTemplateSpec) *state.Footprint {
 
 // podsOf goes through a namespace's pods once, since one release may break hundreds of its Deployments.
 func (r *rollback) podsOf(set *state.Workload) []*state.Pod {
-	r.facts.Has(state.Pods)
+	r.facts.HasIn(r.namespace, state.Pods)
 	type key string
 	return slices.Clone(diagnose.Memo(r.facts, key(r.namespace), func() map[state.Ref][]*state.Pod {
 		byOwner := map[state.Ref][]*state.Pod{}
@@ -109,7 +109,7 @@ func (r *rollback) serving() int { return len(r.servingPods(r.Previous)) + r.ser
 
 // servingUnseen is the previous ReplicaSet's own count of ready pods, where saved files hold none of them.
 func (r *rollback) servingUnseen() int {
-	if len(r.podsOf(r.Previous)) > 0 || r.facts.HasAll(state.Pods) {
+	if len(r.podsOf(r.Previous)) > 0 || r.facts.HasAllIn(r.namespace, state.Pods) {
 		return 0
 	}
 	return int(r.Previous.Ready)
