@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/metadata"
 
 	"github.com/unstick-bot/unstick/k8s/internal/apiserver"
+	"github.com/unstick-bot/unstick/k8s/internal/decode"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
@@ -117,11 +118,11 @@ func named(name string) string { return fields.OneTermEqualSelector("metadata.na
 // If the server gives no table that it understands, it selects them all, and that plain list shows any real error.
 func (c *Client) troubledRunningPods(ctx context.Context, namespace string, freshness Freshness) ([]string, sets.Set[string]) {
 	rows, troubled, nodes := 0, sets.New[string](), sets.New[string]()
-	err := c.runningPodRows(ctx, namespace, freshness, func(row podRow) {
+	err := c.runningPodRows(ctx, namespace, freshness, func(row decode.PodRow) {
 		rows++
-		nodes.Insert(row.node)
-		if row.mayBeStuck() {
-			troubled.Insert(named(row.name) + "," + fields.OneTermEqualSelector("spec.nodeName", row.node).String())
+		nodes.Insert(row.Node)
+		if row.MayBeStuck() {
+			troubled.Insert(named(row.Name) + "," + fields.OneTermEqualSelector("spec.nodeName", row.Node).String())
 		}
 	})
 	limit := maxSearches
@@ -132,4 +133,22 @@ func (c *Client) troubledRunningPods(ctx context.Context, namespace string, fres
 		return []string{running}, nodes
 	}
 	return troubled.UnsortedList(), nodes
+}
+
+// runningPodRows passes on each row as it arrives. Without its objects, a table is a small part of a list.
+func (c *Client) runningPodRows(ctx context.Context, namespace string, freshness Freshness, each func(decode.PodRow)) error {
+	client, err := c.conn.BuiltIn(state.Pods.GroupVersion)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, apiserver.RequestTimeout)
+	defer cancel()
+	body, err := client.Get().NamespaceIfScoped(namespace, namespace != "").Resource(state.Pods.Resource).
+		Param("fieldSelector", running).Param("includeObject", "None").Param("resourceVersion", string(freshness)).
+		SetHeader("Accept", "application/json;as=Table;v=v1;g=meta.k8s.io").Stream(ctx)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	return decode.PodRows(body, each)
 }

@@ -21,6 +21,7 @@ import (
 	"k8s.io/client-go/util/retry"
 
 	"github.com/unstick-bot/unstick/k8s/internal/apiserver"
+	"github.com/unstick-bot/unstick/k8s/internal/decode"
 	"github.com/unstick-bot/unstick/k8s/internal/scheme"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
@@ -66,9 +67,9 @@ func storingIn(kind *state.Kind, cluster *state.Cluster) receiver {
 	case state.Pods:
 		to.protobuf = (&state.PodLoader{Into: cluster}).Put
 	case state.ReplicaSets:
-		var revisions revisionDecoder
+		var revisions decode.ReplicaSets
 		to.protobuf = func(encoded []byte) error {
-			set, err := revisions.decode(encoded)
+			set, err := revisions.Next(encoded)
 			if err != nil {
 				return err
 			}
@@ -174,7 +175,7 @@ func (c *Client) customSource(kind *state.Kind, namespace string) (source, error
 		if paged {
 			return jsonPage(body, kind)
 		}
-		return page{passTo: func(to receiver) error { return passJSON(body, kind, to) }}, nil
+		return page{passTo: func(to receiver) error { return decode.Items(body, kind, to.object) }}, nil
 	}
 	start := func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 		watcher, err := client.Resource(current).Namespace(namespace).Watch(ctx, options)
@@ -184,6 +185,16 @@ func (c *Client) customSource(kind *state.Kind, namespace string) (source, error
 		return watcher, err
 	}
 	return source{list, start}, nil
+}
+
+// jsonPage holds the page's text, since the server sends the items before it says where they end.
+func jsonPage(body io.Reader, kind *state.Kind) (page, error) {
+	text, err := io.ReadAll(body)
+	if err != nil {
+		return page{}, truncated(err)
+	}
+	position, err := decode.ListMeta(text)
+	return page{position, func(to receiver) error { return decode.Items(bytes.NewReader(text), kind, to.object) }}, err
 }
 
 // stream asks again if the connection drops before the reply begins. client-go does that only for a reply that it reads whole.
@@ -222,7 +233,7 @@ func decodePage(body *bufio.Reader, kind *state.Kind) (page, error) {
 	}
 	decoded, err := runtime.Decode(scheme.Codecs.UniversalDeserializer(), text)
 	if err != nil {
-		return page{}, errNotAList
+		return page{}, decode.ErrNotAList
 	}
 	return pageOf(decoded)
 }

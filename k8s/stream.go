@@ -4,13 +4,13 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 
 	"google.golang.org/protobuf/encoding/protowire"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/unstick-bot/unstick/k8s/internal/decode"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
@@ -77,28 +77,26 @@ func (f *fieldReader) next() (number protowire.Number, length int64, err error) 
 	f.offset += int64(protowire.SizeVarint(tag) + protowire.SizeVarint(size))
 	number, form := protowire.DecodeTag(tag)
 	if form != protowire.BytesType || int64(size) < 0 {
-		return 0, 0, errNotAList
+		return 0, 0, decode.ErrNotAList
 	}
 	return number, int64(size), nil
 }
 
-func (f *fieldReader) expect(wanted protowire.Number, decode func([]byte) error) error {
+func (f *fieldReader) expect(wanted protowire.Number, unmarshal func([]byte) error) error {
 	number, length, err := f.next()
 	if err != nil {
 		return err
 	}
 	if number != wanted {
-		return errNotAList
+		return decode.ErrNotAList
 	}
 	f.content.Reset()
 	if _, err := io.CopyN(&f.content, f.source, length); err != nil {
 		return truncated(err)
 	}
 	f.offset += length
-	return decode(f.content.Bytes())
+	return unmarshal(f.content.Bytes())
 }
-
-var errNotAList = errors.New("the server's reply is not a list; check any proxy in front of the cluster")
 
 func truncated(err error) error {
 	return fmt.Errorf("the server's list broke off (%w); try again", err)

@@ -1,4 +1,4 @@
-package k8s
+package decode
 
 import (
 	"bytes"
@@ -10,9 +10,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// revisionDecoder decodes a list of ReplicaSets, which are most of what a healthy cluster's diagnosis reads.
+// ReplicaSets decodes a list of ReplicaSets, which are most of what a healthy cluster's diagnosis reads.
 // A Deployment's revisions follow each other, and where only their images differ, their pod spec is decoded once.
-type revisionDecoder struct {
+type ReplicaSets struct {
 	spec corev1.PodSpec
 	// last and next are pod specs as protobuf, without their images.
 	last, next []byte
@@ -24,8 +24,8 @@ const (
 	setTemplate, specContainer, image     = 3, 2, 2
 )
 
-// decode leaves out the managed fields. The result shares memory with earlier ones.
-func (d *revisionDecoder) decode(encoded []byte) (*appsv1.ReplicaSet, error) {
+// Next leaves out the managed fields. The result shares memory with earlier ones.
+func (d *ReplicaSets) Next(encoded []byte) (*appsv1.ReplicaSet, error) {
 	set := &appsv1.ReplicaSet{}
 	var err error
 	// except decodes all but one field of a message, and returns that field's content.
@@ -58,7 +58,7 @@ func (d *revisionDecoder) decode(encoded []byte) (*appsv1.ReplicaSet, error) {
 }
 
 // outline puts the pod spec in next, and returns the images that it leaves out.
-func (d *revisionDecoder) outline(spec []byte) (images []string) {
+func (d *ReplicaSets) outline(spec []byte) (images []string) {
 	d.last, d.next = d.next, d.last[:0]
 	for len(spec) > 0 {
 		before, container, after := cutField(spec, specContainer)

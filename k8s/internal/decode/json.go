@@ -1,7 +1,8 @@
-package k8s
+// Package decode reads the API server's largest replies with less work and memory than client-go would.
+package decode
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -24,7 +25,7 @@ func (each *elements) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	case err != nil || opening.Kind() == 'n':
 		return err
 	case opening.Kind() != '[':
-		return errNotAList
+		return ErrNotAList
 	}
 	for decoder.PeekKind() != ']' {
 		if err := (*each)(decoder); err != nil {
@@ -35,23 +36,22 @@ func (each *elements) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return err
 }
 
-// jsonPage holds the page's text, since the server sends the items before it says where they end.
-func jsonPage(body io.Reader, kind *state.Kind) (page, error) {
-	text, err := io.ReadAll(body)
-	if err != nil {
-		return page{}, truncated(err)
-	}
+// ErrNotAList is for a reply that is something else.
+var ErrNotAList = errors.New("the server's reply is not a list; check any proxy in front of the cluster")
+
+// ListMeta returns the metadata of a list in JSON, which the server may put after the items.
+func ListMeta(text []byte) (metav1.ListMeta, error) {
 	var list struct {
 		Metadata metav1.ListMeta `json:"metadata"`
 	}
 	if json.Unmarshal(text, &list, lenient) != nil {
-		return page{}, errNotAList
+		return list.Metadata, ErrNotAList
 	}
-	return page{list.Metadata, func(to receiver) error { return passJSON(bytes.NewReader(text), kind, to) }}, nil
+	return list.Metadata, nil
 }
 
-// passJSON decodes a list's items straight into the kind's own type, one at a time.
-func passJSON(body io.Reader, kind *state.Kind, to receiver) error {
+// Items decodes those of a list in JSON straight into the kind's own type, one at a time.
+func Items(body io.Reader, kind *state.Kind, each func(state.Object) error) error {
 	var list struct {
 		Kind  string   `json:"kind"`
 		Items elements `json:"items"`
@@ -62,7 +62,7 @@ func passJSON(body io.Reader, kind *state.Kind, to receiver) error {
 		if err := json.UnmarshalDecode(decoder, object); err != nil {
 			return err
 		}
-		refused = to.object(object)
+		refused = each(object)
 		return refused
 	}
 	switch err := json.UnmarshalRead(body, &list, lenient); {
@@ -71,7 +71,7 @@ func passJSON(body io.Reader, kind *state.Kind, to receiver) error {
 	case err != nil:
 		return fmt.Errorf("cannot decode the server's list: %w", err)
 	case !strings.HasSuffix(list.Kind, "List"):
-		return errNotAList
+		return ErrNotAList
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package k8s
+package decode
 
 import (
 	"reflect"
@@ -27,7 +27,7 @@ func TestRevisionsAreDecodedAsTheyWouldBeAlone(t *testing.T) {
 		func(spec *corev1.PodSpec) { spec.Volumes = append(spec.Volumes, corev1.Volume{Name: "next"}) },
 		func(spec *corev1.PodSpec) { spec.Containers = nil },
 	}
-	var decoder revisionDecoder
+	var decoder ReplicaSets
 	var want, got []*appsv1.ReplicaSet
 	for i := range 10 * len(changes) {
 		changes[i%len(changes)](&set.Spec.Template.Spec)
@@ -36,13 +36,13 @@ func TestRevisionsAreDecodedAsTheyWouldBeAlone(t *testing.T) {
 			t.Fatal(err)
 		}
 		alone := &appsv1.ReplicaSet{}
-		shared, err := decoder.decode(encoded)
+		shared, err := decoder.Next(encoded)
 		if err != nil || alone.Unmarshal(encoded) != nil {
 			t.Fatalf("revision %d: %v", i, err)
 		}
 		alone.ManagedFields = nil
 		want, got = append(want, alone), append(got, shared)
-		if _, err := new(revisionDecoder).decode(encoded[:len(encoded)-1]); err == nil {
+		if _, err := new(ReplicaSets).Next(encoded[:len(encoded)-1]); err == nil {
 			t.Errorf("revision %d was decoded though it was cut short", i)
 		}
 	}

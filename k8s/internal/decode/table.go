@@ -1,8 +1,8 @@
-package k8s
+package decode
 
 import (
-	"context"
 	"errors"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,15 +10,17 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/unstick-bot/unstick/k8s/internal/apiserver"
 	"github.com/unstick-bot/unstick/k8s/state"
 )
 
-// podRow is a row of the table that kubectl get prints, such as "web-0", "1/2", "Running", "5 (2m ago)". It has no namespace.
-type podRow struct{ name, ready, status, restarts, node, gates string }
+// PodRow is a row of the table that kubectl get prints, such as "web-0", "1/2", "Running", "5 (2m ago)". It has no namespace.
+type PodRow struct {
+	Name, Node                     string
+	ready, status, restarts, gates string
+}
 
-// mayBeStuck errs towards trouble, since a row adds up the pod's containers.
-func (r podRow) mayBeStuck() bool {
+// MayBeStuck errs towards trouble, since a row adds up the pod's containers.
+func (r PodRow) MayBeStuck() bool {
 	count, age, _ := strings.Cut(r.restarts, " ")
 	restarts, err := strconv.ParseInt(count, 10, 32)
 	if err != nil {
@@ -39,22 +41,8 @@ func fallsShort(cell string) bool {
 
 var errUnknownTable = errors.New("the server's reply is not a table of pods")
 
-// runningPodRows passes on each row as it arrives. Without its objects, a table is a small part of a list.
-func (c *Client) runningPodRows(ctx context.Context, namespace string, freshness Freshness, each func(podRow)) error {
-	client, err := c.conn.BuiltIn(state.Pods.GroupVersion)
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, apiserver.RequestTimeout)
-	defer cancel()
-	body, err := client.Get().NamespaceIfScoped(namespace, namespace != "").Resource(state.Pods.Resource).
-		Param("fieldSelector", running).Param("includeObject", "None").Param("resourceVersion", string(freshness)).
-		SetHeader("Accept", "application/json;as=Table;v=v1;g=meta.k8s.io").Stream(ctx)
-	if err != nil {
-		return err
-	}
-	defer body.Close()
-
+// PodRows passes on each row of a table as it arrives.
+func PodRows(body io.Reader, each func(PodRow)) error {
 	var table struct {
 		Kind    string   `json:"kind"`
 		Columns []column `json:"columnDefinitions"`
@@ -76,7 +64,7 @@ func (c *Client) runningPodRows(ctx context.Context, namespace string, freshness
 			return errUnknownTable
 		}
 		cells := row.Cells
-		each(podRow{cells[0], cells[1], cells[2], cells[3], strings.TrimPrefix(cells[node], "<none>"), cells[gates]})
+		each(PodRow{cells[0], strings.TrimPrefix(cells[node], "<none>"), cells[1], cells[2], cells[3], cells[gates]})
 		return nil
 	}
 	if err := json.UnmarshalRead(body, &table, lenient); err != nil || table.Kind != "Table" {
