@@ -7,10 +7,12 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -38,6 +40,25 @@ func (p *podBot) addSilentCluster() (requests *atomic.Int64) {
 	cluster := &remediate.Cluster{Kube: client, Live: gather.Gatherer{ClusterName: "silent", Now: p.clock, Source: gather.Live(client)}}
 	p.configure(func(o *Options) { o.Clusters = append(o.Clusters, cluster) })
 	return requests
+}
+
+func TestClustersAreFirstReadInTurnsAndSilentOnesGiveUpTheirs(t *testing.T) {
+	p := newPodBot(t)
+	for range firstReadsAtOnce {
+		p.addSilentCluster()
+	}
+	home := p.bot.clusters[0]
+	slices.Reverse(p.bot.clusters)
+	ctx, stop := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	began := time.Now()
+	running.Go(func() { p.bot.runCaches(ctx) })
+	defer running.Wait()
+	defer stop()
+	lab.WaitFor(t, "the cluster behind the silent ones to be read", func() bool { return !home.cache.SyncedAt().IsZero() })
+	if home.cache.SyncedAt().Before(began.Add(firstReadTurn)) {
+		t.Error("it was read while the others had every turn")
+	}
 }
 
 func TestASilentClusterHoldsUpOnlyItsOwnFixes(t *testing.T) {
