@@ -32,8 +32,7 @@ func (c *channel) planCard(incident *v1alpha1.Incident) *task {
 	delivery := c.source.Delivery(incident, c.channel)
 	next := c.cardTask(delivery)
 	if next != nil {
-		// Many clusters may be lost at once, and nothing is known to be stuck in them. Their cards must not hold up the other clusters'.
-		if incident.Spec.Cause != string(diagnose.ClusterUnreadable) {
+		if next.unreadable = incident.Spec.Cause == string(diagnose.ClusterUnreadable); !next.unreadable {
 			next.affected = incident.Spec.AffectedCount
 		}
 		next.do = func(ctx context.Context) error { return c.Notify(ctx, delivery) }
@@ -180,15 +179,20 @@ const (
 // fail together. Other routes keep their cards, and the route's other receivers are served as before.
 func (c *channel) foldBacklog() {
 	delete(c.tasks, backlogKey)
-	waiting := map[string][]string{}
+	type backlog struct {
+		route      string
+		unreadable bool
+	}
+	waiting := map[backlog][]string{}
 	for name, t := range c.tasks {
 		for _, route := range t.newCardFor {
-			waiting[route] = append(waiting[route], name)
+			b := backlog{route, t.unreadable}
+			waiting[b] = append(waiting[b], name)
 		}
 	}
-	for route, names := range waiting {
+	for b, names := range waiting {
 		if len(names) > max(minBacklog, c.stormLimit) {
-			c.add(&task{key: backlogKey, priority: priorityAwaited, do: func(ctx context.Context) error { return c.fold(ctx, route, names) }})
+			c.add(&task{key: backlogKey, priority: priorityAwaited, do: func(ctx context.Context) error { return c.fold(ctx, b.route, names) }})
 			return
 		}
 	}

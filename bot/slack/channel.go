@@ -66,6 +66,9 @@ type task struct {
 	priority priority
 	// affected counts what is stuck, and breaks a tie.
 	affected int
+	// unreadable marks the card of a cluster that cannot be read. Many may come at once, and must neither delay
+	// the cards of other clusters nor push those into a digest.
+	unreadable bool
 	// newCardFor names the routes of a card that a digest could stand in for.
 	newCardFor []string
 	// announces says which routes it notifies, and of which clusters.

@@ -163,13 +163,15 @@ func TestPostsArePacedAndDeadlinesGoFirst(t *testing.T) {
 	w.mustNotHaveBeenLimited()
 }
 
-func TestTheCardsOfLostClustersHoldUpNoOther(t *testing.T) {
-	w := newWorkspace(t)
-	w.open("lost", minBacklog-1, func(incident *v1alpha1.Incident) {
-		incident.Spec.Cause, incident.Spec.AffectedCount = string(diagnose.ClusterUnreadable), 1
-	})
-	w.open("stuck", 1, func(incident *v1alpha1.Incident) { incident.Spec.AffectedCount = 1 })
-	w.mustSay(w.mustHave(w.runFor(time.Minute), minBacklog)[0], "stuck-0")
+func TestTheCardsOfUnreadableClustersHoldUpNoOther(t *testing.T) {
+	for clusters, messages := range map[int]int{minBacklog: minBacklog + 1, 3 * minBacklog: 2} {
+		w := newWorkspace(t)
+		w.open("lost", clusters, func(incident *v1alpha1.Incident) {
+			incident.Spec.Cause, incident.Spec.AffectedCount = string(diagnose.ClusterUnreadable), 1
+		})
+		w.open("stuck", 1, func(incident *v1alpha1.Incident) { incident.Spec.AffectedCount = 1 })
+		w.mustSay(w.mustHave(w.runFor(time.Minute), messages)[0], "stuck-0")
+	}
 }
 
 func TestRetryAfterHoldsOnlyItsOwnChannel(t *testing.T) {
