@@ -52,6 +52,7 @@ func measureFleet(t *testing.T, results *table) {
 	standby := startDaemon(t, env, "", *unstickPath, "run")
 	f.churn(t)
 	f.checkIncidents(t)
+	opened := time.Now()
 	f.awaitQuietChannel(t)
 
 	const span = 30 * time.Second
@@ -71,6 +72,8 @@ func measureFleet(t *testing.T, results *table) {
 	again := time.Since(tookOver).Seconds()
 	results.judge(what+"takeover to all watched", "30 s", again <= 30, "%.1f s, and %.1f s of CPU", again, standby.cpuTime(t))
 
+	// Within a minute of a member's first problems, one more would make a storm there and get no card.
+	time.Sleep(time.Until(opened.Add(time.Minute - fleetGrace + 2*time.Second)))
 	began, cpuBefore := time.Now(), standby.cpuTime(t)
 	delays := f.timeCardsInTrouble(t)
 	busy = 100 * (standby.cpuTime(t) - cpuBefore) / time.Since(began).Seconds()
