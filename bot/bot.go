@@ -108,7 +108,7 @@ func New(options Options) (*Bot, error) {
 	}
 	b.runner = &runner.Runner{
 		Incidents: b.incidents, Ledger: b.ledger, Clusters: targets, Auto: b.auto, Holds: b.Pauser, Presenter: b.presenter,
-		Audit: auditLog, Log: b.Log, Now: b.Now,
+		ApproversUnknown: b.approversUnknown, Audit: auditLog, Log: b.Log, Now: b.Now,
 		Executor: &remediate.Executor{
 			Policy: b.Policy, Groups: b.Directory, Paused: storedPause.Read, Fence: b.Fence, Now: b.Now,
 		},

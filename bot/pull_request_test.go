@@ -372,8 +372,8 @@ func TestAnotherTeamSeesNothingOfAPullRequest(t *testing.T) {
 	onlyItsTeamSees("acme/deploy#1", g.host.URL)
 }
 
-func TestATeamsApproverAsksForAPullRequestOfAdviceInItsOwnNamespace(t *testing.T) {
-	g := newGitBot(t)
+// mistypeSelector leaves one problem: a Service in namespace shop that selects no pod.
+func (g *gitBot) mistypeSelector() {
 	const service = "apiVersion: v1\nkind: Service\nmetadata: {name: web, namespace: shop}\nspec:\n  selector: {app: wbe}\n  ports: [{port: 80}]\n"
 	g.repository.Commit(gitrepo.DefaultBranch, gitrepo.Files{"shop/web.yaml": service})
 	g.remove(state.Pods, "ml", "job")
@@ -386,8 +386,13 @@ func TestATeamsApproverAsksForAPullRequestOfAdviceInItsOwnNamespace(t *testing.T
 {apiVersion: v1, kind: Pod, metadata: {name: web-1, namespace: shop, labels: {app: web}, ` + old + `,
   ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: web, uid: web, controller: true}]},
   spec: {nodeName: big, containers: [{name: main}]}, status: {phase: Running, conditions: [{type: Ready, status: "True"}]}}`))
+	g.configure(func(o *Options) { o.Alerting.QuietCauses = watcher.QuietCauses{} })
+}
+
+func TestATeamsApproverAsksForAPullRequestOfAdviceInItsOwnNamespace(t *testing.T) {
+	g := newGitBot(t)
+	g.mistypeSelector()
 	g.configure(func(o *Options) {
-		o.Alerting.QuietCauses = watcher.QuietCauses{}
 		o.Routes = notify.Routes{
 			{Name: "shop", Match: notify.Match{Namespaces: []string{"shop"}}, Approvers: people.Approvers("U0SHOP")},
 			{Name: "default", Approvers: people.Approvers("U0OTHER")},

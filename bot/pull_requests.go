@@ -16,6 +16,6 @@ func (b *Bot) newPullRequests(auditLog *audit.Log) *pullrequests.Manager {
 	return &pullrequests.Manager{
 		Opener: b.PullRequests, Incidents: b.incidents, Ledger: b.ledger, Policy: b.Policy, Groups: b.Directory, Names: names,
 		Clusters: clusters, LatestReport: b.latestReport, Pause: b.Pauser.State, ReadPause: b.Pauser.Stored.Read, Fenced: b.Fenced,
-		Audit: auditLog, Log: b.Log, Now: b.Now, Asked: make(chan struct{}, 1),
+		ApproversUnknown: b.approversUnknown, Audit: auditLog, Log: b.Log, Now: b.Now, Asked: make(chan struct{}, 1),
 	}
 }

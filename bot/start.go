@@ -21,13 +21,21 @@ func (b *Bot) runCaches(ctx context.Context) {
 	for _, c := range b.clusters {
 		turns <- struct{}{}
 		running.Go(func() {
-			defer func() { <-turns }()
 			turn, cancel := context.WithTimeout(ctx, firstReadTurn)
 			defer cancel()
+			// The turn must end even if this goroutine hangs, as in a kubeconfig's exec plugin, which takes no context.
+			context.AfterFunc(turn, func() { <-turns })
 			// Until there is a connection to share, each kind's list would dial its own. The cache reports any failure.
 			_, _ = c.Kube.UID(turn)
 			running.Go(func() { c.cache.Run(ctx) })
 			_, _ = c.cache.Snapshot(turn)
 		})
 	}
+}
+
+// approversUnknown reports whether a cluster's teams go by the labels of namespaces that have yet to be read.
+// Until they are, a team's approver looks like anyone else.
+func (b *Bot) approversUnknown(name string) bool {
+	c, err := b.clusterNamed(name)
+	return err == nil && b.Policy.TeamApprovers != nil && b.Routes.GoByNamespaceLabels() && c.cache.SyncedAt().IsZero()
 }

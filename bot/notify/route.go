@@ -86,6 +86,11 @@ func (r Routes) Named(name string) *Route {
 // Has reports whether the configuration has a route of that name.
 func (r Routes) Has(name string) bool { return r.Named(name).Name == name }
 
+// GoByNamespaceLabels reports whether a namespace's route can depend on its labels.
+func (r Routes) GoByNamespaceLabels() bool {
+	return slices.ContainsFunc(r, func(route Route) bool { return len(route.NamespaceLabels) > 0 })
+}
+
 func (r Routes) first(wanted func(Route) bool) *Route {
 	if i := slices.IndexFunc(r, wanted); i >= 0 {
 		return &r[i]

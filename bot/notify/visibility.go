@@ -39,8 +39,7 @@ func (r Router) TeamApprovers(cluster, namespace string) []remediate.Approver {
 // ownerOf returns the route of a problem in the namespace, or nil if that cannot be told.
 // Without its labels, a team's namespace would look like one that is left to a later route.
 func (r Router) ownerOf(found location, cause diagnose.Cause) *Route {
-	byLabel := func(route Route) bool { return len(route.NamespaceLabels) > 0 }
-	if found.Namespace != "" && !found.cached && slices.ContainsFunc(r.Routes, byLabel) {
+	if found.Namespace != "" && !found.cached && r.Routes.GoByNamespaceLabels() {
 		return nil
 	}
 	return r.Routes.For(found.Place, cause)

@@ -35,6 +35,8 @@ type Manager struct {
 	Clusters map[string]*remediate.Cluster
 	// LatestReport returns a cluster's last diagnosis, or nil.
 	LatestReport func(cluster string) *remediate.Report
+	// ApproversUnknown reports whether it is too soon after the start to tell who may approve in a cluster.
+	ApproversUnknown func(cluster string) bool
 	// Pause returns the pause as it was last read, and ReadPause reads it live.
 	Pause     func() store.PauseState
 	ReadPause func(context.Context) (store.PauseState, error)

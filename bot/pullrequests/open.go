@@ -57,7 +57,7 @@ func (m *Manager) OpenRequested(ctx context.Context) {
 	all := m.Incidents.All()
 	for _, incident := range all {
 		request := incident.Status.PullRequest
-		if !request.Is(v1alpha1.PullRequestRequested) || isBackingOff(request, all, m.Now()) {
+		if !request.Is(v1alpha1.PullRequestRequested) || isBackingOff(request, all, m.Now()) || m.ApproversUnknown(incident.Spec.Cluster) {
 			continue
 		}
 		attempts.Go(func() error {

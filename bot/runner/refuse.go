@@ -91,6 +91,10 @@ const recheckApprovalsAfter = 20 * time.Second
 
 // dropLapsedApprovals clears approvals that have expired or whose plan is no longer on offer.
 func (r *Runner) dropLapsedApprovals(ctx context.Context, incident *v1alpha1.Incident, recheck func(time.Duration)) error {
+	if len(incident.Status.Approvals) > 0 && r.ApproversUnknown(incident.Spec.Cluster) {
+		recheck(time.Second)
+		return nil
+	}
 	for _, approval := range incident.Status.Approvals {
 		why, offer := "the plan has changed", incidents.OfferWithHash(incident, approval.PlanHash)
 		if offer != nil {

@@ -31,6 +31,8 @@ type Runner struct {
 	Audit     *audit.Log
 	Log       *zap.Logger
 	Now       func() time.Time
+	// ApproversUnknown reports whether it is too soon after the start to tell who may approve in a cluster.
+	ApproversUnknown func(cluster string) bool
 }
 
 // Cluster is where changes are made.

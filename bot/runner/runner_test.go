@@ -40,7 +40,7 @@ func newFixture(t *testing.T) *fixture {
 	cluster := &remediate.Cluster{Kube: client, Live: gather.Gatherer{ClusterName: "test", Now: clock, Source: gather.Live(client)}}
 	f.Runner = &Runner{
 		Executor: &remediate.Executor{Policy: policy, Now: clock}, Log: zap.NewNop(), Now: clock,
-		Clusters: map[string]Cluster{"test": {Cluster: cluster, Invalidate: func() {}}},
+		Clusters: map[string]Cluster{"test": {Cluster: cluster, Invalidate: func() {}}}, ApproversUnknown: func(string) bool { return false },
 	}
 	f.Incidents, err = incidents.NewStore(client, "unstick", policy, f.Log, clock)
 	f.must(err)
