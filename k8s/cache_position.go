@@ -141,7 +141,8 @@ func (c *Cache) podsIfCaughtUp(f *follower, now head) (pods *state.Cluster, deci
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if !f.sharesHistory(now, c.cluster.Pods) {
-		// A new list lets later calls use the watch again.
+		// The versions and counts of two histories may agree later by chance, so only a new list lets the watch prove anything again.
+		c.pods.moveTo(position{})
 		if time.Since(c.pods.listedAt) >= minRelistInterval {
 			c.pods.relist()
 		}
