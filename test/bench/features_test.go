@@ -3,9 +3,11 @@ package bench
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -110,12 +112,31 @@ func measureFeatures(t *testing.T, results *table) {
 		t.Run(fmt.Sprint(s.nodes, " nodes"), func(t *testing.T) {
 			c := newCluster(*seed, s)
 			i := openInterfaces(t, &costs, "", environment(t, startReplay(t, c.allObjects()).kubeconfig), offlineConfig(botNamespace))
+			i.record(t, "start of mcp", "headroom", func() cost { return i.live.start(t, i.env) })
+			i.record(t, "start of mcp on a snapshot", "headroom", func() cost { return i.saved.start(t, i.env, "--snapshot", i.snapshot) })
 			for _, q := range c.questions(t) {
 				i.ask(t, q)
 			}
 			incidents := mcp.CallToolParams{Name: "incidents"}
 			i.record(t, "incidents, mcp", fmt.Sprintf("%d incidents", c.shapes), func() cost { return i.live.call(t, incidents) })
 		})
+	}
+	costs.note(results, "50 | 500 nodes: ")
+}
+
+func measureHeadroom(t *testing.T, results *table) {
+	var costs pairs
+	for _, name := range slices.Sorted(maps.Keys(providers)) {
+		for _, s := range []size{smallSize, tenth} {
+			t.Run(fmt.Sprint(name, ",", s.nodes), func(t *testing.T) {
+				server, c, _ := newHosted(*seed, s, providers[name]).start(t)
+				openInterfaces(t, &costs, " on "+name, environment(t, server.kubeconfig), c).ask(t, question{
+					"headroom on " + name, []string{"headroom"}, "-f", mcp.CallToolParams{Name: "headroom"}, new("headroom"),
+					// That is the limit of the pool with the least room.
+					regexp.MustCompile(`\d+ of \d+ \w+`),
+				})
+			})
+		}
 	}
 	costs.note(results, "50 | 500 nodes: ")
 }
@@ -131,15 +152,15 @@ type interfaces struct {
 	asked int
 }
 
-// openInterfaces times what comes before a question. cluster begins the names of those rows.
-func openInterfaces(t *testing.T, costs *pairs, cluster string, env []string, c *config.Config) *interfaces {
+// openInterfaces times the snapshot, in a row whose name ends in where.
+func openInterfaces(t *testing.T, costs *pairs, where string, env []string, c *config.Config) *interfaces {
 	i := &interfaces{costs: costs, env: withConfig(t, env, c)}
-	i.record(t, cluster+"snapshot", "Saved ", func() cost {
+	i.record(t, "snapshot"+where, "Saved ", func() cost {
 		i.snapshot = filepath.Join(t.TempDir(), "snapshot")
 		return runOnce(t, i.env, *unstickPath, "snapshot", i.snapshot)
 	})
-	i.record(t, cluster+"start of mcp", "headroom", func() cost { return i.live.start(t, i.env) })
-	i.record(t, cluster+"start of mcp on a snapshot", "headroom", func() cost { return i.saved.start(t, i.env, "--snapshot", i.snapshot) })
+	i.live.start(t, i.env)
+	i.saved.start(t, i.env, "--snapshot", i.snapshot)
 	i.bot = startBot(t, env, c)
 	lab.WaitFor(t, "the first message", func() bool { return len(i.bot.slack.Calls("chat.postMessage")) > 0 })
 	i.bot.settle(t)

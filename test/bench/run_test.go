@@ -13,7 +13,7 @@ func TestTargets(t *testing.T) {
 	if *unstickPath == "" {
 		t.Fatal("name the program with -unstick, as make bench does")
 	}
-	all := []string{"diagnose", "check", "drain", "watch", "bot", "click", "fixes", "scoped", "cloud", "shapes", "scale", "files", "start", "features", "pulls", "fleet", "receivers"}
+	all := []string{"diagnose", "check", "drain", "watch", "bot", "click", "fixes", "scoped", "cloud", "shapes", "scale", "files", "start", "features", "headroom", "pulls", "fleet", "receivers"}
 	wanted := strings.Fields(*sections)
 	for _, name := range wanted {
 		if !slices.Contains(all, name) {
@@ -50,6 +50,7 @@ func TestTargets(t *testing.T) {
 	run(t, "fixes", measureFixes)
 	run(t, "files", measureFiles)
 	run(t, "features", measureFeatures)
+	run(t, "headroom", measureHeadroom)
 	run(t, "pulls", measurePullRequests)
 	run(t, "fleet", measureFleet)
 	run(t, "receivers", measureReceivers)
