@@ -26,6 +26,14 @@ func Supply(facts *diagnose.Facts, info *fit.PodInfo) (offer supply.Offer) {
 		return offer
 	}
 	pools, needs := nodePools(facts, &scheduling.PodClass{}), needsOf(facts, info)
+	// Each of hundreds of options is asked about the same pod in turn.
+	var asked, viewed *fit.PodInfo
+	view := func(info *fit.PodInfo) *fit.PodInfo {
+		if info != asked {
+			asked, viewed = info, withPoolZones(facts, info, pools)
+		}
+		return viewed
+	}
 	for rank, object := range pools {
 		pool := PoolWithClass(facts, object)
 		if pool.Match(needs).Count() > 0 {
@@ -43,8 +51,8 @@ func Supply(facts *diagnose.Facts, info *fit.PodInfo) (offer supply.Offer) {
 			offer.Options = append(offer.Options, supply.Option{
 				Group: t.Ref(), MachineType: launch.Type.Name, Rank: rank, Room: launch.Room(),
 				Models: sync.OnceValue(func() []*corev1.Node { return modelsOf(t.Pool, launch, info) }),
-				Limits: func() []supply.Limit { return t.limitsOf(facts, launch, headroom()) },
-				View:   func(info *fit.PodInfo) *fit.PodInfo { return withPoolZones(facts, info, pools) },
+				Limits: sync.OnceValue(func() []supply.Limit { return t.limitsOf(facts, launch, headroom()) }),
+				View:   view,
 			})
 		}
 	}
