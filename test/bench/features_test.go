@@ -51,10 +51,15 @@ func (c *cluster) questions(t *testing.T) []question {
 	}
 	for _, d := range drains {
 		nodes := c.nodesWith(d.label, d.value)
+		// /diagnose takes no selector, and not as many names as a large zone has.
+		var slash *string
+		if len(nodes) == 1 {
+			slash = new("drain " + nodes[0])
+		}
 		all = append(all, question{
 			"check drain, " + d.what, append([]string{"check", "drain"}, nodes...), "--snapshot",
 			mcp.CallToolParams{Name: "check", Arguments: map[string]map[string][]string{"drain": {"nodes": nodes}}},
-			new("drain " + strings.Join(nodes, " ")), regexp.MustCompile(`The drain of .*? pods? to evict, [^.]+\.`),
+			slash, regexp.MustCompile(`The drain of .*? pods? to evict, [^.]+\.`),
 		})
 	}
 	return all
