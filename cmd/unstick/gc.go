@@ -11,7 +11,7 @@ const (
 	defaultGCPercent = 40
 	// fleetGCPercent holds for a bot with several clusters, where each percent is megabytes and the clusters share their passes' budget.
 	fleetGCPercent = 25
-	// parsingGCPercent holds while files are read.
+	// parsingGCPercent holds while files are read, or a snapshot is taken.
 	// Little of what a parser allocates is kept, so the usual setting would collect hundreds of times.
 	parsingGCPercent = 200
 	// checkGCPercent holds for a check, whose simulation also keeps little of what it allocates.

@@ -20,6 +20,7 @@ func snapshotCommand(global *globalFlags) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			defer setGCPercent(parsingGCPercent)()
 			summary, err := snapshot.Save(command.Context(), cluster, &c.Policy, arguments[0])
 			if err != nil {
 				return err
