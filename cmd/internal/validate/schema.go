@@ -147,9 +147,11 @@ func (s *schema) mistakeIn(value any) string {
 	return ""
 }
 
+// quoted escapes what cannot be seen, such as the line break that ends a YAML block.
 func quoted(value any) string {
 	if text, isText := value.(string); isText {
-		return "'" + text + "'"
+		text = strconv.Quote(text)
+		return "'" + strings.NewReplacer(`\"`, `"`, `'`, `\'`).Replace(text[1:len(text)-1]) + "'"
 	}
 	return fmt.Sprint(value)
 }

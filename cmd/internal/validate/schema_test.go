@@ -47,6 +47,7 @@ func probes(s *jsonschema.Schema) []any {
 	values := []any{
 		nil, true, false, -1.0, 0.0, 1.5, 1023.0, 1024.0, 65535.0, 65536.0, "", "off", "Always", "30s", "Not a name", "sha256:" + strings.Repeat("0", 64),
 		strings.Repeat("a", 253), strings.Repeat("a", 254), []any{}, []any{1.0}, map[string]any{}, map[string]any{"other": 1.0},
+		"30s\n", `it's "a\b"`,
 	}
 	if s.Ref != nil {
 		return probes(s.Ref)
