@@ -47,7 +47,7 @@ func TestMain(m *testing.M) {
 
 var binary = sync.OnceValues(func() (string, error) {
 	path := filepath.Join(buildDir, "unstick")
-	if output, err := exec.Command("go", "build", "-ldflags=-w", "-o", path, "../../cmd/unstick").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-tags=grpcnotrace", "-ldflags=-w", "-o", path, "../../cmd/unstick").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, output)
 	}
 	return path, nil
