@@ -47,7 +47,7 @@ func measureReplay(t *testing.T, s size) (result scaled) {
 	b := startBot(t, env, offlineConfig(botNamespace))
 	lab.WaitFor(t, "the first message", func() bool { return len(b.slack.Calls("chat.postMessage")) > 0 })
 	b.settle(t)
-	result.pass = b.meanPass(t, server)
+	result.pass = b.meanPass(t, server, 6)
 
 	var churning sync.WaitGroup
 	churning.Go(func() {
@@ -69,15 +69,13 @@ func measureReplay(t *testing.T, s size) (result scaled) {
 	return result
 }
 
-const passSamples = 6
-
 // meanPass gives the bot's CPU time after one change. Some passes meet a garbage collection and some do not, so the mean is what counts.
-func (b slackBot) meanPass(t *testing.T, server *replay) (mean float64) {
-	passes := make([]float64, passSamples)
+func (b slackBot) meanPass(t *testing.T, server *replay, samples int) (mean float64) {
+	passes := make([]float64, samples)
 	for i := range passes {
 		time.Sleep(longestRest)
 		passes[i] = b.cpuTimeOf(t, func() { server.changes <- struct{}{} })
-		mean += passes[i] / passSamples
+		mean += passes[i] / float64(samples)
 	}
 	t.Logf("passes of %.3f s", passes)
 	return mean

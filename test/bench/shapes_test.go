@@ -26,26 +26,30 @@ func measureShapes(t *testing.T, results *table) {
 func measureShape(t *testing.T, results *table, what string, h *hosted) {
 	server, c, cloud := h.start(t)
 	env := environment(t, server.kubeconfig)
-	command := []string{*unstickPath, "diagnose", "-o", "json"}
+	const runs, passes = 5, 3
 	var report struct {
 		Findings []verdict
 		Gaps     []json.RawMessage
 	}
-	if err := json.Unmarshal(runOnce(t, withConfig(t, env, c), command...).output, &report); err != nil || len(report.Gaps) > 0 {
-		t.Fatalf("the diagnosis is incomplete (%v): %s", err, report.Gaps)
+	var walls, cpus, memories []float64
+	for range runs {
+		spent := runOnce(t, withConfig(t, env, c), *unstickPath, "diagnose", "-o", "json")
+		if err := json.Unmarshal(spent.output, &report); err != nil || len(report.Gaps) > 0 {
+			t.Fatalf("the diagnosis is incomplete (%v): %s", err, report.Gaps)
+		}
+		h.checkCauses(t, report.Findings)
+		walls, cpus, memories = append(walls, spent.wall), append(cpus, spent.cpu), append(memories, spent.memory)
 	}
-	h.checkCauses(t, report.Findings)
-	calls := cloud.calls()
-	spent := diagnoseOften(t, withConfig(t, env, c), len(report.Findings))
-	results.note(what+"diagnose", "%.2f s, %.2f s of CPU, %.0f MiB, %d cloud calls; %d pools", spent.wall, spent.cpu, spent.memory, calls, len(h.pools))
+	results.note(what+"diagnose", "%.2f s, %.2f s of CPU, %.0f MiB, %.3g cloud calls; %d pools",
+		median(walls), median(cpus), median(memories), float64(cloud.calls())/runs, len(h.pools))
 
 	b := startBot(t, env, c)
 	lab.WaitFor(t, "the first message", func() bool { return len(b.slack.Calls("chat.postMessage")) > 0 })
 	b.ask(t, 1, len(report.Findings))
 	b.settle(t)
 	calls, began := cloud.calls(), time.Now()
-	pass := b.meanPass(t, server)
-	results.note(what+"a full pass", "%.3f s of CPU; %d cloud calls in %d passes over %.0f s", pass, cloud.calls()-calls, passSamples, time.Since(began).Seconds())
+	pass := b.meanPass(t, server, passes)
+	results.note(what+"a full pass", "%.3f s of CPU; %d cloud calls in %d passes over %.0f s", pass, cloud.calls()-calls, passes, time.Since(began).Seconds())
 }
 
 // examine diagnoses the cluster in this process, checks the findings, and returns the facts with the cloud's answers.
