@@ -52,7 +52,7 @@ func unreadable(_ context.Context, kind *state.Kind, _ diagnose.Scope) *state.Cl
 // It reads them at once. Looking for suspects first would have the server go through them all three times.
 func (g Gatherer) WithEveryPod() Gatherer {
 	if g.Source.startWithPods != nil {
-		g.Source.start = g.Source.startWithPods
+		g.Source.start, g.Source.part = g.Source.startWithPods, nil
 	}
 	return g
 }

@@ -50,6 +50,47 @@ func TestEachScenarioGivesTheSameReportFromAPart(t *testing.T) {
 	}
 }
 
+// A proxy need not publish an address, so only the other namespace's Ingress shows that this one lacks something.
+func TestAFindingThatRestsOnAnotherNamespaceIsKept(t *testing.T) {
+	client, _ := serve(t, filepath.Join("testdata", "ingress-left-out.yaml"))
+	scope := diagnose.Scope{Namespace: "shop"}
+	whole := report(t, gather.Live(client), scope)
+	if !strings.Contains(whole, "storefront") {
+		t.Fatalf("the whole cluster shows nothing wrong with the Ingress:\n%s", whole)
+	}
+	if diff := cmp.Diff(whole, report(t, gather.Recent(client), scope)); diff != "" {
+		t.Errorf("-whole +part:\n%s", diff)
+	}
+}
+
+// Otherwise the comparisons here would be of the whole with itself.
+func TestAHealthyNamespaceIsDiagnosedFromItsPart(t *testing.T) {
+	client, _ := serve(t, filepath.Join("testdata", "ingress-left-out.yaml"))
+	var last state.Completeness
+	err := gather.Gatherer{Now: time.Now, Source: gather.Recent(client)}.Run(t.Context(), diagnose.Scope{Namespace: "edge"}, func(facts *diagnose.Facts) {
+		diagnose.Diagnose(facts)
+		last = facts.Cluster.Coverage(state.Ingresses).Completeness
+	})
+	if err != nil || last != state.InScope {
+		t.Errorf("got completeness %d and the error %v; want only the namespace's Ingresses", last, err)
+	}
+}
+
+func TestACheckIsNeverGivenAPart(t *testing.T) {
+	client, _ := serve(t, filepath.Join("testdata", "ingress-left-out.yaml"))
+	from := gather.Gatherer{Now: time.Now, Source: gather.Recent(client)}.WithEveryPod()
+	err := from.Run(t.Context(), diagnose.Scope{Namespace: "edge"}, func(facts *diagnose.Facts) {
+		for _, kind := range []*state.Kind{state.Pods, state.Nodes, state.Services} {
+			if facts.Cluster.Coverage(kind).Completeness != state.Complete {
+				t.Errorf("not all %s were read", kind.Resource)
+			}
+		}
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func report(t *testing.T, source gather.Source, scope diagnose.Scope) string {
 	from := gather.Gatherer{ClusterName: "test", Now: func() time.Time { return scenario.Noon }, Source: source}
 	found, err := remediate.Examine(t.Context(), from, scope, &remediate.Policy{})
