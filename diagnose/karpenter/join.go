@@ -70,8 +70,8 @@ func nodeNeverJoined(facts *diagnose.Facts, u *scheduling.Unschedulable, report 
 	abandoned := abandonedLaunch(facts, report)
 	abandonedIn := func(pool string) bool { return abandoned != nil && poolOfNomination(abandoned) == pool }
 	for _, claim := range report.claims {
-		poolName := PoolOfClaim(claim)
-		if HasNotJoined(claim) && (abandonedIn(poolName) || IsOverdue(facts, claim)) {
+		poolName := nodepool.OfClaim(claim)
+		if nodepool.HasNotJoined(claim) && (abandonedIn(poolName) || IsOverdue(facts, claim)) {
 			finding := NotJoined(facts, " for "+u.Workload.Text(), poolName, claim.CreationTimestamp.Time, claim)
 			if abandonedIn(poolName) {
 				finding.Evidence = []text.Text{text.Sprintf("NodeClaim %s before it was removed, and had not joined either.",
@@ -97,7 +97,7 @@ func nodeNeverJoined(facts *diagnose.Facts, u *scheduling.Unschedulable, report 
 }
 
 func poolOfNomination(nomination *state.Event) string {
-	return poolOfNodeClaim(message.NominatedClaim(nomination.Message))
+	return nodepool.OfClaimNamed(message.NominatedClaim(nomination.Message))
 }
 
 // abandonedLaunch returns the nomination for the last NodeClaim that was removed without its instance having joined, once that has
@@ -140,7 +140,7 @@ func noteEarlyTerminations(facts *diagnose.Facts, u *scheduling.Unschedulable, r
 	for _, nomination := range report.nominations {
 		name := message.NominatedClaim(nomination.Message)
 		refused := namesClaim(launchFailures(facts), name)
-		if poolOfNodeClaim(name) != finding.Subject.Name || nomination.Object != u.Pod.Ref() || refused {
+		if nodepool.OfClaimNamed(name) != finding.Subject.Name || nomination.Object != u.Pod.Ref() || refused {
 			continue
 		}
 		claims = append(claims, name)
@@ -217,7 +217,7 @@ func noteMissingDevice(facts *diagnose.Facts, u *scheduling.Unschedulable, repor
 					"and launches no other while it waits. %s", machine, device, text.Duration(facts.Age(node.CreationTimestamp.Time)), check)),
 				{
 					Text: text.Sprintf("If the type cannot offer it, exclude the type in NodePool %s, and then delete NodeClaim %s, which drains "+
-						"its node. See it first:", PoolOfClaim(claim), claim.Name),
+						"its node. See it first:", nodepool.OfClaim(claim), claim.Name),
 					Command: facts.KubectlOn("describe", state.NodeClaims.RefTo(claim)),
 				},
 			}

@@ -2,7 +2,6 @@ package karpenter
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -23,9 +22,6 @@ import (
 
 // launchAnswerTime is how long after a nomination EC2's refusal would have come.
 const launchAnswerTime = time.Minute
-
-// poolOfNodeClaim reads the pool from a NodeClaim's name, which is all that is left of a deleted one.
-func poolOfNodeClaim(name string) string { return name[:max(0, strings.LastIndex(name, "-"))] }
 
 // launchFailures returns EC2's refusals. Karpenter deletes a NodeClaim at once for lack of capacity, and keeps it for other errors.
 func launchFailures(facts *diagnose.Facts) diagnose.Events {
@@ -71,7 +67,7 @@ func launchFailed(facts *diagnose.Facts, u *scheduling.Unschedulable, report pod
 		nominated = append(nominated, message.NominatedClaim(event.Message))
 	}
 	trialOf := func(nodeClaim string) *poolTrial {
-		if i := slices.IndexFunc(trials, func(t *poolTrial) bool { return t.Name == poolOfNodeClaim(nodeClaim) }); i >= 0 {
+		if i := slices.IndexFunc(trials, func(t *poolTrial) bool { return t.Name == nodepool.OfClaimNamed(nodeClaim) }); i >= 0 {
 			return trials[i]
 		}
 		return nil
@@ -82,7 +78,7 @@ func launchFailed(facts *diagnose.Facts, u *scheduling.Unschedulable, report pod
 			return t == nil || t.stage != poolAtLimit
 		}
 		reportedToo := slices.ContainsFunc(unseen, func(refusal message.PoolRefusal) bool {
-			return refusal.Pool == poolOfNodeClaim(failure.Object.Name) && refusal.Fault == message.NoTypeFits
+			return refusal.Pool == nodepool.OfClaimNamed(failure.Object.Name) && refusal.Fault == message.NoTypeFits
 		})
 		recent := facts.Age(failure.Last) < autoscaler.LongestBackoff && u.Pod.Created.Sub(failure.Last) < aws.LaunchRound
 		shared := t != nil && t.mayShare(autoscaler.EC2Refusal(facts, failure.Message))
@@ -93,10 +89,10 @@ func launchFailed(facts *diagnose.Facts, u *scheduling.Unschedulable, report pod
 	}
 	newest := failures[0]
 	failures = failures.Where(func(failure *state.Event) bool {
-		return poolOfNodeClaim(failure.Object.Name) == poolOfNodeClaim(newest.Object.Name) && newest.Last.Sub(failure.Last) < aws.LaunchRound
+		return nodepool.OfClaimNamed(failure.Object.Name) == nodepool.OfClaimNamed(newest.Object.Name) && newest.Last.Sub(failure.Last) < aws.LaunchRound
 	})
 
-	launch := aws.RefusedLaunch{By: state.NodePools.Ref("", poolOfNodeClaim(newest.Object.Name)), Inspect: showLaunchErrors(facts)}
+	launch := aws.RefusedLaunch{By: state.NodePools.Ref("", nodepool.OfClaimNamed(newest.Object.Name)), Inspect: showLaunchErrors(facts)}
 	for _, failure := range failures {
 		launch.Errors = append(launch.Errors, diagnose.QuoteEvent(failure))
 	}

@@ -1,8 +1,6 @@
 package karpenter
 
 import (
-	"cmp"
-
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/unstick-bot/unstick/diagnose"
@@ -11,21 +9,11 @@ import (
 	"github.com/unstick-bot/unstick/k8s/state/custom"
 )
 
-// PoolOfClaim names the NodePool that made the NodeClaim.
-func PoolOfClaim(claim *custom.NodeClaim) string {
-	return cmp.Or(claim.Labels[nodepool.PoolLabel], poolOfNodeClaim(claim.Name))
-}
-
-// HasNotJoined reports whether the NodeClaim's instance runs and has no Node.
-func HasNotJoined(claim *custom.NodeClaim) bool {
-	return claim.DeletionTimestamp == nil && claim.Has("Launched") && !claim.Has("Registered")
-}
-
 // IsOverdue reports whether the NodeClaim has taken too long to join. That holds at once if the pool's earlier instances did not join.
 func IsOverdue(facts *diagnose.Facts, claim *custom.NodeClaim) bool {
 	if facts.Age(claim.CreationTimestamp.Time) >= aws.LaunchRound {
 		return true
 	}
-	pool := facts.Cluster.NodePools.Named(PoolOfClaim(claim))
+	pool := facts.Cluster.NodePools.Named(nodepool.OfClaim(claim))
 	return pool != nil && meta.IsStatusConditionFalse(pool.Status.Conditions, "NodeRegistrationHealthy")
 }

@@ -101,7 +101,7 @@ func (r *podReport) trackNomination(facts *diagnose.Facts, nomination *state.Eve
 	}
 	if age < renominateTime {
 		successors := facts.Cluster.NodeClaims.Where(func(next *custom.NodeClaim) bool {
-			later := poolOfNodeClaim(next.Name) == poolOfNodeClaim(name) && !next.CreationTimestamp.Time.Before(nomination.Last)
+			later := nodepool.OfClaimNamed(next.Name) == nodepool.OfClaimNamed(name) && !next.CreationTimestamp.Time.Before(nomination.Last)
 			return later && next.DeletionTimestamp == nil && !next.Has("Initialized") && podCapacity(next, pod) > 0
 		})
 		if len(successors) > 0 {
@@ -185,7 +185,7 @@ func startedNodeOf(facts *diagnose.Facts, nomination *state.Event) *corev1.Node 
 		return nil
 	}
 	// A pool counts its NodeClaims as nodes. If it counts no more than are up, the newest of those is the one.
-	pool := facts.Cluster.NodePools.Named(poolOfNodeClaim(name))
+	pool := facts.Cluster.NodePools.Named(nodepool.OfClaimNamed(name))
 	if pool == nil {
 		return nil
 	}

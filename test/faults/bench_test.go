@@ -39,7 +39,7 @@ func newBench(t *testing.T) *bench {
 	b := &bench{binary: *binaryFlag, lab: lab.StartWith(t, lab.Options{AuditPolicy: auditPolicy, Controllers: []string{"disruption"}})}
 	if b.binary == "" {
 		b.binary = filepath.Join(t.TempDir(), "unstick")
-		if output, err := exec.Command("go", "build", "-ldflags=-w", "-o", b.binary, "../../cmd/unstick").CombinedOutput(); err != nil {
+		if output, err := exec.Command("go", "build", "-tags=grpcnotrace", "-ldflags=-w", "-o", b.binary, "../../cmd/unstick").CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, output)
 		}
 	}

@@ -52,7 +52,7 @@ func idleWithoutResource(facts *diagnose.Facts, claim *custom.NodeClaim) []diagn
 	if device == "" || wanted {
 		return nil
 	}
-	pool := state.NodePools.Ref("", karpenter.PoolOfClaim(claim))
+	pool := state.NodePools.Ref("", nodepool.OfClaim(claim))
 	return []diagnose.Finding{{
 		Cause: nodehealth.NotJoining, Subject: pool, Key: "device", Details: nodehealth.NewDetails([]string{claim.Status.NodeName}, nil),
 		Summary: text.Sprintf("%s launched node %s %s ago, and it has never offered its %s.",
@@ -83,8 +83,9 @@ func (Detector) Detect(facts *diagnose.Facts) iter.Seq[diagnose.Symptom] {
 		if facts.Scope != (diagnose.Scope{}) || !mayRunKarpenter(facts) || !karpenter.SeesNodeClaims(facts) {
 			return
 		}
-		for _, claim := range facts.Cluster.NodeClaims.Where(func(claim *custom.NodeClaim) bool { return karpenter.HasNotJoined(claim) || lacksResource(claim) }) {
-			pool := state.NodePools.Ref("", karpenter.PoolOfClaim(claim))
+		unusable := func(claim *custom.NodeClaim) bool { return nodepool.HasNotJoined(claim) || lacksResource(claim) }
+		for _, claim := range facts.Cluster.NodeClaims.Where(unusable) {
+			pool := state.NodePools.Ref("", nodepool.OfClaim(claim))
 			symptom := diagnose.Symptom{Object: state.NodeClaims.RefTo(claim), Workload: pool, Since: claim.CreationTimestamp.Time, Fallback: true}
 			if !yield(symptom) {
 				return
@@ -99,13 +100,13 @@ func (Detector) Explain(facts *diagnose.Facts, object state.Ref) []diagnose.Find
 	if !object.Is(state.NodeClaims) || claim == nil {
 		return nil
 	}
-	if !karpenter.HasNotJoined(claim) {
+	if !nodepool.HasNotJoined(claim) {
 		return idleWithoutResource(facts, claim)
 	}
 	if facts.HasIfReadable(state.NodePools); !karpenter.IsOverdue(facts, claim) {
 		return nil
 	}
-	return []diagnose.Finding{karpenter.NotJoined(facts, "", karpenter.PoolOfClaim(claim), claim.CreationTimestamp.Time, claim)}
+	return []diagnose.Finding{karpenter.NotJoined(facts, "", nodepool.OfClaim(claim), claim.CreationTimestamp.Time, claim)}
 }
 
 // Status finds a NodePool healthy only once a new instance has joined, since Karpenter keeps replacing those that do not.
@@ -116,7 +117,7 @@ func (Detector) Status(facts *diagnose.Facts, object state.Ref, earlier *diagnos
 	if !facts.Has(state.NodeClaims) {
 		return diagnose.Status{Health: diagnose.HealthUnknown}
 	}
-	claims := facts.Cluster.NodeClaims.Where(func(claim *custom.NodeClaim) bool { return karpenter.PoolOfClaim(claim) == object.Name })
+	claims := facts.Cluster.NodeClaims.Where(func(claim *custom.NodeClaim) bool { return nodepool.OfClaim(claim) == object.Name })
 	joined := func(claim *custom.NodeClaim) bool {
 		return claim.Has("Registered") && !claim.CreationTimestamp.Time.Before(earlier.Since)
 	}
