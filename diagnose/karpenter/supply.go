@@ -26,14 +26,7 @@ func Supply(facts *diagnose.Facts, info *fit.PodInfo) (offer supply.Offer) {
 		return offer
 	}
 	pools, needs := nodePools(facts, &scheduling.PodClass{}), needsOf(facts, info)
-	// Each of hundreds of options is asked about the same pod in turn.
-	var asked, viewed *fit.PodInfo
-	view := func(info *fit.PodInfo) *fit.PodInfo {
-		if info != asked {
-			asked, viewed = info, withPoolZones(facts, info, pools)
-		}
-		return viewed
-	}
+	view := supply.SharedView(func(info *fit.PodInfo) *fit.PodInfo { return withPoolZones(facts, info, pools) })
 	for rank, object := range pools {
 		pool := PoolWithClass(facts, object)
 		if pool.Match(needs).Count() > 0 {

@@ -50,3 +50,14 @@ type Limit struct {
 
 // Known is for Models and Limits that cost nothing to work out.
 func Known[T any](items ...T) func() []T { return func() []T { return items } }
+
+// SharedView remembers a View's last answer, since each of hundreds of options is asked about the same pod in turn.
+func SharedView(view func(*fit.PodInfo) *fit.PodInfo) func(*fit.PodInfo) *fit.PodInfo {
+	var asked, viewed *fit.PodInfo
+	return func(info *fit.PodInfo) *fit.PodInfo {
+		if info != asked {
+			asked, viewed = info, view(info)
+		}
+		return viewed
+	}
+}
