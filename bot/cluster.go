@@ -20,7 +20,7 @@ type cluster struct {
 	*remediate.Cluster
 	cache      *k8s.Cache
 	cloudCache *gather.Cache
-	// cached reads from the two caches. The executor takes only pods from there, and only with proof that they are current.
+	// cached reads from the two caches. The executor takes objects from there only with proof that they are current.
 	cached   gather.Gatherer
 	watcher  *watcher.Watcher
 	capacity *capacity.Monitor

@@ -31,6 +31,7 @@ type Cache struct {
 	lastContact time.Time
 	// staleSince holds when each kind that has lost its watch was last known to be current.
 	staleSince map[*state.Kind]time.Time
+	checksums  map[*state.Kind]*checksum
 	pods       podWatch
 }
 
@@ -40,7 +41,7 @@ func (c *Client) NewCache() *Cache {
 	now := time.Now()
 	cache := &Cache{
 		client: c, changed: make(chan struct{}, 1), synced: make(chan struct{}),
-		lastContact: now, staleSince: map[*state.Kind]time.Time{state.Pods: now},
+		lastContact: now, staleSince: map[*state.Kind]time.Time{state.Pods: now}, checksums: map[*state.Kind]*checksum{},
 	}
 	c.cache.Store(cache)
 	return cache
@@ -163,12 +164,16 @@ func (c *Cache) listAndWatch(ctx context.Context, kind *state.Kind, tried func()
 	defer tried()
 	delay := apiserver.RelistBackoff()
 	for ctx.Err() == nil {
-		listed, version, err := c.client.fill(ctx, kind, "", Current)
+		var versions *checksum
+		listed, version, err := c.client.fillWith(ctx, kind, "", metav1.ListOptions{}, func(cluster *state.Cluster) receiver {
+			versions = newChecksum(kind)
+			return versions.adding(storingIn(kind, cluster))
+		})
 		// A list that failed leaves nothing current, whatever its error.
 		routine := false
 		if err == nil {
 			watching, endWatch := context.WithCancelCause(ctx)
-			c.adopt(kind, listed, version, func() { endWatch(errRelist) })
+			c.adopt(kind, listed, versions, version, func() { endWatch(errRelist) })
 			tried()
 			err = c.watchFrom(watching, kind, version)
 			endWatch(nil)
@@ -197,9 +202,10 @@ func (c *Cache) listAndWatch(ctx context.Context, kind *state.Kind, tried func()
 }
 
 // adopt replaces a kind with a new list of it. relist ends the watch that is about to start from there.
-func (c *Cache) adopt(kind *state.Kind, listed *state.Cluster, version string, relist func()) {
+func (c *Cache) adopt(kind *state.Kind, listed *state.Cluster, versions *checksum, version string, relist func()) {
 	c.change(func(cluster *state.Cluster) bool {
 		cluster.Adopt(kind, listed)
+		c.checksums[kind] = versions
 		delete(c.staleSince, kind)
 		if kind == state.Pods {
 			c.pods.relist, c.pods.listedAt = relist, time.Now()
@@ -228,14 +234,17 @@ func (c *Cache) apply(kind *state.Kind, event watch.EventType, object state.Obje
 			defer func() { c.pods.advance(positionAt(object.GetResourceVersion(), len(cluster.Pods))) }()
 		}
 		if event == watch.Deleted {
+			c.checksums[kind].remove(key)
 			return kind.Remove(cluster, key)
 		}
+		c.checksums[kind].put(versionOf(object))
 		if kind == state.SchedulerLease {
 			// It is renewed every two seconds, which must not set off a diagnosis each time.
 			before := cluster.SchedulerLease[key]
 			return kind.Put(cluster, object) && cluster.SchedulerLease[key] != before
 		}
-		return kind.Put(cluster, object)
+		// A new list would not have an object that is no longer kept.
+		return kind.Put(cluster, object) || kind.Remove(cluster, key)
 	})
 }
 

@@ -106,11 +106,11 @@ type head struct {
 
 // readHead lists one pod consistently, which costs a few milliseconds. It reports false if the reply does not count the others.
 func (c *Client) readHead(ctx context.Context) (now head, ok bool) {
-	listed, err := c.podMetadata(1).open(ctx, metav1.ListOptions{})
+	listed, err := c.metadataSource(state.Pods, 1).open(ctx, metav1.ListOptions{})
 	if err != nil {
 		return head{}, false
 	}
-	err = listed.passTo(protobufOnly(now.first.Unmarshal))
+	err = listed.passTo(protobufOnly(state.Pods, now.first.Unmarshal))
 	if err != nil || listed.RemainingItemCount == nil {
 		return head{}, false
 	}
@@ -151,7 +151,7 @@ func (c *Cache) podsIfCaughtUp(f *follower, now head) (pods *state.Cluster, deci
 	if c.pods.at.version < now.version { // guard: pod watch has caught up
 		return nil, false
 	}
-	return c.sharePods(), true
+	return c.cluster.Only(state.Pods), true
 }
 
 // sharesHistory reports whether nothing so far shows that the watch follows another history than the one that led to the head.

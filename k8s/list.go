@@ -87,13 +87,22 @@ func (c *Client) fill(
 func (c *Client) fillWhere(
 	ctx context.Context, kind *state.Kind, namespace, labelSelector string, freshness Freshness,
 ) (filled *state.Cluster, version string, err error) {
-	options := metav1.ListOptions{FieldSelector: kind.FieldSelector, LabelSelector: labelSelector, ResourceVersion: string(freshness)}
+	options := metav1.ListOptions{LabelSelector: labelSelector, ResourceVersion: string(freshness)}
+	store := func(cluster *state.Cluster) receiver { return storingIn(kind, cluster) }
+	return c.fillWith(ctx, kind, namespace, options, store)
+}
+
+// fillWith calls store anew each time that the list starts.
+func (c *Client) fillWith(
+	ctx context.Context, kind *state.Kind, namespace string, options metav1.ListOptions, store func(*state.Cluster) receiver,
+) (filled *state.Cluster, version string, err error) {
+	options.FieldSelector = kind.FieldSelector
 	cluster := c.emptyFor(kind)
-	version, err = c.listTo(ctx, storingIn(kind, cluster), namespace, options)
+	version, err = c.listTo(ctx, store(cluster), namespace, options)
 	if apiserver.IsExpired(err) {
 		// etcd was compacted between two pages, and is not again for minutes.
 		cluster = c.emptyFor(kind)
-		version, err = c.listTo(ctx, storingIn(kind, cluster), namespace, options)
+		version, err = c.listTo(ctx, store(cluster), namespace, options)
 	}
 	if err != nil {
 		cluster = &state.Cluster{}
@@ -120,14 +129,14 @@ func (c *Client) Read(ctx context.Context, kind *state.Kind, namespace string) *
 
 // ReadAsOf is Read for a caller that may not need the very latest.
 func (c *Client) ReadAsOf(ctx context.Context, kind *state.Kind, namespace string, freshness Freshness) *state.Cluster {
-	if kind == state.Pods {
-		if pods := c.CachedPods(ctx); pods != nil {
-			return pods
-		}
-	}
 	within := ""
 	if kind.Scope == state.OwnNamespace {
 		within = namespace
+	}
+	if within == "" {
+		if cached := c.cached(ctx, kind); cached != nil {
+			return cached
+		}
 	}
 	cluster, _, err := c.fill(ctx, kind, within, freshness)
 	if kind.Scope != state.AnyNamespace || namespace == "" || !apierrors.IsForbidden(err) {

@@ -98,10 +98,13 @@ type Cluster struct {
 
 // Successor returns an empty cluster for a new list of the kind.
 // It keeps c's record of each object that is still the same, so that the new list does not double the memory.
-func (c *Cluster) Successor(kind *Kind) *Cluster {
-	replaces := &Cluster{}
-	c.shareTable(kind, replaces)
-	return &Cluster{replaces: replaces}
+func (c *Cluster) Successor(kind *Kind) *Cluster { return &Cluster{replaces: c.Only(kind)} }
+
+// Only is Clone for one kind.
+func (c *Cluster) Only(kind *Kind) *Cluster {
+	only := &Cluster{coverage: map[*Kind]Coverage{kind: c.Coverage(kind)}}
+	c.shareTable(kind, only)
+	return only
 }
 
 // Key names an object within its kind. Namespace is empty for cluster-wide kinds.

@@ -84,7 +84,7 @@ var (
 
 // Put is Pods.Put for an encoded pod. It does not keep the bytes.
 func (l *PodLoader) Put(encoded []byte) error {
-	if held := l.Into.replaces.SamePod(encoded); held != nil {
+	if held := l.Into.unchanged(encoded); held != nil {
 		store(l.Into, podsOf, Key{held.Namespace, held.Name}, held)
 		return nil
 	}
@@ -114,25 +114,25 @@ func (l *PodLoader) Put(encoded []byte) error {
 	return nil
 }
 
-// SamePod returns the record of an encoded pod, or of its metadata alone, if the UID and resource version are the same. c may be nil.
-func (c *Cluster) SamePod(encoded []byte) *Pod {
+// unchanged returns the pod's record from the previous list, if its UID and resource version are the same.
+func (c *Cluster) unchanged(encoded []byte) *Pod {
 	const metadata, name, namespace, uid, version = 1, 1, 3, 5, 6
-	if c == nil {
+	if c.replaces == nil {
 		return nil
 	}
-	meta := fieldOf(encoded, metadata)
-	held := c.Pods.Get(string(fieldOf(meta, namespace)), string(fieldOf(meta, name)))
+	meta := FieldOf(encoded, metadata)
+	held := c.replaces.Pods.Get(string(FieldOf(meta, namespace)), string(FieldOf(meta, name)))
 	if held == nil || held.Version == 0 {
 		return nil
 	}
-	if held.Version != versionOf(string(fieldOf(meta, version))) || string(held.UID) != string(fieldOf(meta, uid)) {
+	if held.Version != versionOf(string(FieldOf(meta, version))) || string(held.UID) != string(FieldOf(meta, uid)) {
 		return nil
 	}
 	return held
 }
 
-// fieldOf returns the content of a message's field, or nil.
-func fieldOf(message []byte, wanted protowire.Number) []byte {
+// FieldOf returns the content of a protobuf message's field, or nil.
+func FieldOf(message []byte, wanted protowire.Number) []byte {
 	for len(message) > 0 {
 		number, _, length := protowire.ConsumeField(message)
 		if length < 0 {

@@ -37,6 +37,6 @@ func toleratesDisruption(toleration corev1.Toleration) bool {
 // isProtection reports whether one entry of a pod's annotations, in protobuf, is read by ProtectionOf.
 func isProtection(entry []byte) bool {
 	const key = 1
-	name := fieldOf(entry, key)
+	name := FieldOf(entry, key)
 	return string(name) == wellknown.DoNotDisruptAnnotation || string(name) == wellknown.SafeToEvictAnnotation
 }

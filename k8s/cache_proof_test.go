@@ -194,6 +194,20 @@ func TestAListOfVersionsProvesThePodsOnlyIfAllAreTheSame(t *testing.T) {
 	}
 }
 
+func TestAListOfVersionsProvesWhatTheWatchHasBrought(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		listed := []metav1.PartialObjectMetadata{metadataOf("b", "uid-b", "12"), metadataOf("c", "uid-c", "11")}
+		server := &podServer{metadata: &metav1.PartialObjectMetadataList{Items: listed}}
+		client := server.start(t)
+		server.send(watch.Added, "c", "11")
+		server.send(watch.Modified, "b", "12")
+		server.send(watch.Deleted, "a", "13")
+		if proved := client.CachedPods(t.Context()); proved == nil || proved.Pods.Named("b").Version != 12 || proved.Pods.Named("a") != nil {
+			t.Errorf("got %+v, want the pods as the watch left them", proved)
+		}
+	})
+}
+
 func TestAWatchThatWasCutProvesThePodsAgainAfterANewList(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		server := &podServer{head: headAt("10", 2, "uid-a")}

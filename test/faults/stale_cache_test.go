@@ -33,7 +33,7 @@ import (
 	"github.com/unstick-bot/unstick/test/people"
 )
 
-// staleRig is an executor with a cache, behind a proxy that can keep the watch of pods from it.
+// staleRig is an executor with a cache, behind a proxy that can keep the watches of pods and nodes from it.
 // The pod "job" needs a label on the only node, and most of its CPU. So would "rival", but no scheduler places that.
 type staleRig struct {
 	t        *testing.T
@@ -43,13 +43,14 @@ type staleRig struct {
 	request  remediate.Request
 
 	signedIn http.RoundTripper
-	podWatch stall
+	watches  stall
 	cutWatch atomic.Pointer[context.CancelFunc]
 	// While onlyTheWatch is set, no list of every pod is answered.
 	onlyTheWatch atomic.Bool
 	// afterHead runs once the server has given its current version.
-	afterHead             atomic.Pointer[func()]
-	writes, wholePodLists atomic.Int64
+	afterHead atomic.Pointer[func()]
+	// wholeLists counts those of pods and of namespaces, which stand for every other kind.
+	writes, wholeLists atomic.Int64
 }
 
 const staleNamespace = "default"
@@ -90,7 +91,7 @@ func newStaleRig(t *testing.T, l *lab.Lab) *staleRig {
 	r.request.Consent.Approvals = []v1alpha1.Approval{
 		{User: people.Slack(onCall.ID), PlanHash: r.request.Offer.Plan.Hash(), At: metav1.NewTime(anHourOn())},
 	}
-	r.wholePodLists.Store(0)
+	r.wholeLists.Store(0)
 	return r
 }
 
@@ -119,25 +120,29 @@ func (r *staleRig) connect() *k8s.Client {
 }
 
 func (r *staleRig) RoundTrip(request *http.Request) (*http.Response, error) {
-	switch query := request.URL.Query(); {
+	query, resource := request.URL.Query(), strings.TrimPrefix(request.URL.Path, "/api/v1/")
+	switch {
 	case request.Method != http.MethodGet:
 		r.writes.Add(1)
-	case request.URL.Path != "/api/v1/pods":
-	case query.Has("watch"):
+	case query.Has("watch") && (resource == "pods" || resource == "nodes"):
 		ctx, cut := context.WithCancel(request.Context())
 		response, err := r.signedIn.RoundTrip(request.WithContext(ctx))
-		if r.cutWatch.Store(&cut); err == nil {
-			response.Body = r.podWatch.of(ctx, response.Body)
+		if resource == "pods" {
+			r.cutWatch.Store(&cut)
+		}
+		if err == nil {
+			response.Body = r.watches.of(ctx, response.Body)
 		}
 		return response, err
+	case query.Has("watch"), query.Has("fieldSelector") && resource == "namespaces", resource != "pods" && resource != "namespaces":
 	case query.Get("limit") == "1":
 		if then := r.afterHead.Swap(nil); then != nil {
 			defer (*then)()
 		}
-	case r.onlyTheWatch.Load():
+	case r.onlyTheWatch.Load() && resource == "pods":
 		<-request.Context().Done()
 	case !strings.Contains(request.Header.Get("Accept"), "as=PartialObjectMetadataList"):
-		r.wholePodLists.Add(1)
+		r.wholeLists.Add(1)
 	}
 	return r.signedIn.RoundTrip(request)
 }
@@ -201,30 +206,34 @@ func (r *staleRig) advance(receipt *v1alpha1.Receipt) v1alpha1.Outcome {
 
 // watchTroubles each keep the cache from seeing what happens next.
 var watchTroubles = map[string]func(*staleRig){
-	"stalled": func(r *staleRig) { r.podWatch.begin() },
+	"stalled": func(r *staleRig) { r.watches.begin() },
 	"stalled on a busy cluster": func(r *staleRig) {
-		r.podWatch.begin()
+		r.watches.begin()
 		r.keepBusy()
 	},
 	"cut, and resumed on a server that lags": func(r *staleRig) {
-		r.podWatch.begin()
+		r.watches.begin()
 		(*r.cutWatch.Load())()
 	},
 	// With no list to fall back on, the answer must come from the watch once it has caught up.
 	"delayed until the check has begun": func(r *staleRig) {
-		r.afterHead.Store(new(r.podWatch.begin()))
+		r.afterHead.Store(new(r.watches.begin()))
 		r.onlyTheWatch.Store(true)
 		r.keepBusy()
 	},
 }
 
-func TestAStaleCacheOfPodsCausesNoWriteAndNoFalseFixed(t *testing.T) {
+func TestAStaleCacheCausesNoWriteAndNoFalseFixed(t *testing.T) {
 	l := lab.Start(t)
 	for trouble, begin := range watchTroubles {
 		for name, change := range map[string]func(*staleRig){
 			"a new pod fills the node":   func(r *staleRig) { l.Apply(r.t, stalePod("new", "6", "nodeName: only")) },
 			"a pod is bound to the node": func(r *staleRig) { r.bind("rival") },
-			"the stuck pod is deleted":   func(r *staleRig) { r.remove("job") },
+			"the node loses CPUs": func(r *staleRig) {
+				_, err := l.Client.CoreV1().Nodes().PatchStatus(r.t.Context(), "only", []byte(`{"status": {"allocatable": {"cpu": "2"}}}`))
+				r.must(err)
+			},
+			"the stuck pod is deleted": func(r *staleRig) { r.remove("job") },
 		} {
 			t.Run(trouble+": "+name, func(t *testing.T) {
 				r := newStaleRig(t, l)
@@ -271,8 +280,8 @@ func TestAFixIsCheckedAndVerifiedWithoutListingEveryPod(t *testing.T) {
 			receipt, err := r.start()
 			r.must(err)
 			lab.WaitFor(t, "the pod to be placed", func() bool { return r.cached("job").Node != "" })
-			if outcome := r.advance(receipt); outcome != v1alpha1.Fixed || r.writes.Load() != 1 || r.wholePodLists.Load() > 0 {
-				t.Errorf("the outcome is %s, after %d writes and %d lists of whole pods", outcome, r.writes.Load(), r.wholePodLists.Load())
+			if outcome := r.advance(receipt); outcome != v1alpha1.Fixed || r.writes.Load() != 1 || r.wholeLists.Load() > 0 {
+				t.Errorf("the outcome is %s, after %d writes and %d lists of whole objects", outcome, r.writes.Load(), r.wholeLists.Load())
 			}
 		})
 	}
