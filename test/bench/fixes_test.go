@@ -42,14 +42,18 @@ func measureFixes(t *testing.T, results *table) {
 		must(b.slack.Click(onCall, card, "approve"))(t)
 	}
 	lab.WaitFor(t, "each check to pass", func() bool {
-		return strings.Count(string(must(os.ReadFile(b.LogPath()))(t)), "The change would have been to") >= fixes
+		log := string(must(os.ReadFile(b.LogPath()))(t))
+		if strings.Contains(log, `"kind":"Refusal"`) {
+			t.Fatal("a fix was refused")
+		}
+		return strings.Count(log, `"kind":"DryRun"`) >= fixes
 	})
 	peak := b.peakMemory(t)
 	results.judge("replay: 5,000 nodes, bot, peak with four fixes checked", "under 400 MiB", peak < 400,
 		"%.0f MiB, in %.1f s; %.0f MiB before", peak, time.Since(began).Seconds(), before)
 }
 
-// costliestChecks is a replay on which each check has to list every pod whole, and all of them do so at once.
+// costliestChecks is a replay on which each check has to list every kind whole, and all of them list the pods at once.
 type costliestChecks struct {
 	*replay
 	checking atomic.Bool
@@ -59,10 +63,11 @@ type costliestChecks struct {
 
 func (c *costliestChecks) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	switch query := request.URL.Query(); {
-	case !c.checking.Load() || request.URL.Path != routeOf(state.Pods) || query.Has("watch") || query.Has("continue"):
+	case !c.checking.Load() || c.byPath[request.URL.Path] == nil || query.Has("watch") || query.Has("continue"):
 	case strings.Contains(request.Header.Get("Accept"), "as=PartialObjectMetadataList"):
 		w.WriteHeader(http.StatusNotAcceptable)
 		return
+	case request.URL.Path != routeOf(state.Pods):
 	case c.lists.Add(1) == runner.WorkersPerCluster:
 		close(c.together)
 	default:
