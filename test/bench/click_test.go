@@ -29,7 +29,7 @@ func (l *filledLab) measureClicks(t *testing.T, results *table) {
 	b := startBot(t, l.env, c)
 	b.settle(t)
 	var fetches []float64
-	for range 5 {
+	for range 11 {
 		fetches = append(fetches, l.fetchPods(t).wall)
 	}
 
