@@ -39,7 +39,7 @@ func TestEachKindOfFault(t *testing.T) {
 	add(grantBucket, editOtherField, before, theWrite, fixPhase)
 	add(addReplica, lostReply, after, theWrite, undoPhase)
 	add(deletePod, stalledWatch, after, approvalShown, fixPhase)
-	add(labelNode, unseenPod, after, approvalShown, fixPhase)
+	add(labelNode, unseenPod, before, approvalShown, fixPhase)
 	// How long a failover takes is only reported here, since a loaded machine may stall for any time.
 	t.Log(summarise(newBench(t).playAll(t, scripts, len(scripts))))
 }

@@ -71,7 +71,9 @@ func everyFault() (faults []fault) {
 	add([]*kind{apiRestart}, after, undoPhase, theWrite)
 	add([]*kind{brokenWatches, expiredWatches}, after, fixPhase, cardPost, approvalShown, theWrite)
 	add([]*kind{stalledWatch}, after, fixPhase, approvalShown, intentStored, theWrite)
-	add([]*kind{unseenPod}, after, fixPhase, approvalStored, approvalShown)
+	// The check can begin as soon as the Incident has the approval, and no check sees a pod that comes after it.
+	add([]*kind{unseenPod}, after, fixPhase, approvalStored)
+	add([]*kind{unseenPod}, before, fixPhase, approvalShown)
 	add([]*kind{droppedSocket, redelivery}, after, fixPhase, approvalShown, theWrite)
 	add([]*kind{redelivery}, after, undoPhase, theWrite)
 	add([]*kind{slackLimited, slackFailing}, before, fixPhase, cardPost, threadPost, cardEdit)
