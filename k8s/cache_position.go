@@ -122,9 +122,8 @@ var errRelist = errors.New("the watch of pods cannot be shown to follow the serv
 
 // podsOnceCaughtUp returns the pods once their watch has reached the server's head, or nil if that would prove nothing.
 // A watch brings changes in order, so one that has reached a version has brought all those before it.
-func (c *Cache) podsOnceCaughtUp(ctx context.Context, f *follower) *state.Cluster {
-	now, ok := c.client.readHead(ctx)
-	for ok {
+func (c *Cache) podsOnceCaughtUp(ctx context.Context, f *follower, now head) *state.Cluster {
+	for {
 		if pods, decided := c.podsIfCaughtUp(f, now); decided {
 			return pods
 		}
@@ -134,7 +133,6 @@ func (c *Cache) podsOnceCaughtUp(ctx context.Context, f *follower) *state.Cluste
 			return nil
 		}
 	}
-	return nil
 }
 
 func (c *Cache) podsIfCaughtUp(f *follower, now head) (pods *state.Cluster, decided bool) {

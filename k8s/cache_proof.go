@@ -37,12 +37,17 @@ func (c *Client) CachedPods(ctx context.Context) *state.Cluster {
 		return nil
 	}
 	defer cache.unfollow(follower)
+	// The head start counts from the answer, which can take longer than that while the server lists the other kinds.
+	now, ok := c.readHead(ctx)
+	if !ok {
+		return cache.unchanged(ctx, state.Pods)
+	}
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	byWatch := make(chan *state.Cluster, 1)
 	go func() {
-		pods := cache.podsOnceCaughtUp(ctx, follower)
+		pods := cache.podsOnceCaughtUp(ctx, follower, now)
 		if byWatch <- pods; pods != nil {
 			cancel()
 		}

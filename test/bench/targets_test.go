@@ -44,10 +44,6 @@ func (r *table) judge(what, target string, met bool, format string, values ...an
 	r.rows = append(r.rows, row{what, target, fmt.Sprintf(format, values...), verdict})
 }
 
-func (r *table) judgeMemory(what, peer string, ours, theirs float64) {
-	r.judge(what, "25% of "+peer, ours <= theirs/4, "%.0f MiB against %.0f MiB: %.0f%%", ours, theirs, 100*ours/theirs)
-}
-
 func times(ratio float64) string { return fmt.Sprintf("%.3gx", ratio) }
 
 // note adds a figure that has none, or whose peer is absent.

@@ -126,6 +126,7 @@ func (r *staleRig) RoundTrip(request *http.Request) (*http.Response, error) {
 		r.writes.Add(1)
 	case query.Has("watch") && (resource == "pods" || resource == "nodes"):
 		ctx, cut := context.WithCancel(request.Context())
+		r.t.Cleanup(cut)
 		response, err := r.signedIn.RoundTrip(request.WithContext(ctx))
 		if resource == "pods" {
 			r.cutWatch.Store(&cut)
