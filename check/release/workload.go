@@ -177,9 +177,9 @@ func (w *Workload) compare(facts *diagnose.Facts) Revision {
 	switch {
 	case live == nil:
 		return MaybeChanged
-	case own.Packed != live.Packed, live.Digests != "" && own.Digests != live.Digests:
+	case own.Packed != live.Packed, !live.Digests.Empty() && own.Digests != live.Digests:
 		return Changed
-	case live.Digests == "":
+	case live.Digests.Empty():
 		return MaybeChanged
 	}
 	return Unchanged

@@ -79,7 +79,7 @@ func changesSince(facts *diagnose.Facts, workload *state.Workload, pod *state.Po
 	if set := facts.Cluster.Workload(pod.Owner); set != nil && set != workload {
 		return changesBetween(pod.Namespace, set.Settings, workload.Settings)
 	}
-	if revision := facts.Cluster.ControllerRevisions.Get(pod.Namespace, revisionOf(pod)); revision != nil && revision.Settings != "" {
+	if revision := facts.Cluster.ControllerRevisions.Get(pod.Namespace, revisionOf(pod)); revision != nil && !revision.Settings.Empty() {
 		return changesBetween(pod.Namespace, revision.Settings, workload.Settings)
 	}
 	// Admission adds to a pod, so what only the pod has is no change.

@@ -119,7 +119,7 @@ func (p *Progress) countReady(workload *state.Workload, newReady int32) {
 }
 
 func (p *Progress) compare(from, to podspec.Settings) {
-	if p.compared = from != "" && to != ""; p.compared {
+	if p.compared = !from.Empty() && !to.Empty(); p.compared {
 		p.Changes = changesBetween(p.Workload.Namespace, from, to)
 	}
 }

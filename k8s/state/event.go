@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/unstick-bot/unstick/k8s/state/intern"
 	"github.com/unstick-bot/unstick/k8s/state/scrub"
 )
 
@@ -55,6 +56,7 @@ func compactEvent(_ *Cluster, event *corev1.Event) (*Event, bool) {
 		First:     cmp.Or(event.FirstTimestamp.Time, event.EventTime.Time, event.CreationTimestamp.Time),
 		Last:      LastSeen(event),
 	}
+	intern.Strings(&record.Object.Kind, &record.Object.Namespace, &record.Reason, &record.Message, &record.Source, &record.Host)
 	return record, true
 }
 

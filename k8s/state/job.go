@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/unstick-bot/unstick/k8s/state/intern"
 	"github.com/unstick-bot/unstick/k8s/state/scrub"
 )
 
@@ -42,7 +43,7 @@ func jobRunOf(job *batchv1.Job) *JobRun {
 		run.Containers = append(run.Containers, job.Spec.Template.Spec.Containers[i].Name)
 	}
 	if owner := ownerOf(job); owner.Kind == "CronJob" {
-		run.Template = new(scrub.PodTemplate(&job.Spec.Template))
+		run.Template = intern.Template(scrub.PodTemplate(&job.Spec.Template))
 	}
 	return run
 }
@@ -55,7 +56,9 @@ type CronJob struct {
 }
 
 func compactCronJob(_ *Cluster, cronJob *batchv1.CronJob) (*CronJob, bool) {
-	return &CronJob{scrub.CronJob(cronJob), ParseSchedule(cronJob.Spec.Schedule, ptr.Deref(cronJob.Spec.TimeZone, ""))}, true
+	scrubbed := intern.Object(scrub.CronJob(cronJob))
+	scrubbed.Spec.JobTemplate.Spec.Template = *intern.Template(scrubbed.Spec.JobTemplate.Spec.Template)
+	return &CronJob{scrubbed, ParseSchedule(cronJob.Spec.Schedule, ptr.Deref(cronJob.Spec.TimeZone, ""))}, true
 }
 
 // ParseSchedule reads a schedule with the CronJob controller's own parser. It returns nil for one that the controller cannot use.

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/unstick-bot/unstick/k8s/state/bound"
+	"github.com/unstick-bot/unstick/k8s/state/intern"
 	"github.com/unstick-bot/unstick/k8s/state/scrub"
 )
 
@@ -134,7 +135,7 @@ type pointerTo[T any] interface {
 
 // plain defines a kind whose record is the scrubbed object itself, and adds it to Kinds.
 func plain[T any, O pointerTo[T]](api API, table func(*Cluster) *Table[O], scrub func(O) O) *Kind {
-	return compacted(api, table, scrub, func(_ *Cluster, object O) (O, bool) { return scrub(object), true })
+	return compacted(api, table, scrub, func(_ *Cluster, object O) (O, bool) { return intern.Object(scrub(object)), true })
 }
 
 // compacted defines a kind with a record type of its own, and adds it to Kinds. compact must read only what scrub keeps.
@@ -150,7 +151,7 @@ func compacted[T any, O pointerTo[T], R any](
 			if !keep {
 				return false
 			}
-			store(c, table, KeyOf(object), record)
+			store(c, table, Key{intern.String(object.GetNamespace()), object.GetName()}, record)
 			return true
 		},
 		has: func(c *Cluster, key Key) bool {

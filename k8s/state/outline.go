@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/unstick-bot/unstick/k8s/state/intern"
 	"github.com/unstick-bot/unstick/k8s/state/scrub"
 )
 
@@ -38,7 +39,7 @@ type ContainerPort struct {
 
 // OutlineOf returns the outline of the pods that a template makes.
 func OutlineOf(template *corev1.PodTemplateSpec) *PodOutline {
-	outline := &PodOutline{Labels: scrub.Labels(template.Labels)}
+	outline := &PodOutline{Labels: intern.Labels(scrub.Labels(template.Labels))}
 	if whole := template.Spec.Resources; whole != nil {
 		outline.RequestsCPU, outline.RequestsMemory = asksFor(whole, corev1.ResourceCPU), asksFor(whole, corev1.ResourceMemory)
 	}

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/component-helpers/storage/ephemeral"
 
+	"github.com/unstick-bot/unstick/k8s/state/intern"
 	"github.com/unstick-bot/unstick/k8s/state/podspec"
 	"github.com/unstick-bot/unstick/k8s/state/scrub"
 )
@@ -84,7 +85,7 @@ func compactPod(c *Cluster, pod *corev1.Pod) (*Pod, bool) {
 		Version:     versionOf(pod.ResourceVersion),
 		Node:        c.nodeNames.share([]byte(pod.Spec.NodeName)),
 		Created:     pod.CreationTimestamp.Time,
-		Phase:       pod.Status.Phase,
+		Phase:       intern.String(pod.Status.Phase),
 		Ready:       PodCondition(pod, corev1.PodReady).Status == corev1.ConditionTrue,
 		Terminating: pod.DeletionTimestamp != nil,
 		Transfer:    transferRunOf(pod),
@@ -99,7 +100,7 @@ func compactPod(c *Cluster, pod *corev1.Pod) (*Pod, bool) {
 }
 
 func (c *Cluster) keep(pod *corev1.Pod) *corev1.Pod {
-	scrubbed := scrub.Pod(pod)
+	scrubbed := intern.Object(scrub.Pod(pod))
 	if c.lastKept != nil {
 		shareWithReplica(scrubbed, c.lastKept)
 	}

@@ -7,6 +7,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/unstick-bot/unstick/k8s/state/intern"
 )
 
 // shareIfEqual replaces a value with an equal one that is already in memory, so that the first can be freed.
@@ -61,6 +63,8 @@ func (known *footprints) share(next *Footprint) *Footprint {
 	if *known == nil || len(*known) >= maxInterned {
 		*known = footprints{}
 	}
+	next.Labels, next.Requests, next.Constraints = intern.Labels(next.Labels), intern.Amounts(next.Requests), intern.String(next.Constraints)
+	intern.Strings(&next.Namespace, &next.Owner.Namespace, &next.Owner.Kind)
 	(*known)[next.Owner] = next
 	return next
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
+	"github.com/unstick-bot/unstick/k8s/state/intern"
 	"github.com/unstick-bot/unstick/k8s/state/podspec"
 	"github.com/unstick-bot/unstick/k8s/state/scrub"
 	"github.com/unstick-bot/unstick/k8s/state/wellknown"
@@ -18,10 +19,9 @@ import (
 // Workload is the record of a Deployment, ReplicaSet, StatefulSet, DaemonSet or Job.
 type Workload struct {
 	Ref
-	UID         types.UID
-	Owner       Ref
-	Created     time.Time
-	Terminating bool
+	UID     types.UID
+	Owner   Ref
+	Created time.Time
 	// Labels is kept only where there is no Owner, or it is a CronJob. The ReplicaSets and Jobs that controllers make are too many.
 	Labels map[string]string
 	// Ignore is the value of wellknown.IgnoreAnnotation.
@@ -29,7 +29,8 @@ type Workload struct {
 	// Desired, Existing and Ready count pods.
 	Desired, Existing, Ready int32
 	// Updated counts the pods of the current revision. A ReplicaSet and a Job have only one.
-	Updated int32
+	Updated     int32
+	Terminating bool
 	// Unobserved is set until the controller has seen the latest spec. The counts are then those of an earlier one.
 	Unobserved bool
 	// Paused and PastDeadline are set for a Deployment that is paused, or reports ProgressDeadlineExceeded.
@@ -116,6 +117,7 @@ func (c *Cluster) Workload(ref Ref) *Workload {
 func (w Workload) complete(kind string, meta *metav1.ObjectMeta, template *corev1.PodTemplateSpec) (*Workload, bool) {
 	w.Ref = Ref{Kind: kind, Namespace: meta.Namespace, Name: meta.Name}
 	w.UID, w.Owner, w.Created = meta.UID, ownerOf(meta), meta.CreationTimestamp.Time
+	intern.Strings(&w.Namespace, &w.Owner.Namespace, &w.Owner.Kind, &w.Owner.Name)
 	w.Terminating, w.Deletion = meta.DeletionTimestamp != nil, DeletionOf(meta)
 	if w.Rollout == nil {
 		w.Updated = w.Existing
@@ -128,11 +130,11 @@ func (w Workload) complete(kind string, meta *metav1.ObjectMeta, template *corev
 	}
 	w.Ignore = scrub.Text(meta.Annotations[wellknown.IgnoreAnnotation])
 	if w.Owner == (Ref{}) || w.Owner.Kind == "CronJob" {
-		w.Labels = scrub.Labels(meta.Labels)
+		w.Labels = intern.Labels(scrub.Labels(meta.Labels))
 	}
 	w.VMOverhead = vmOverheadOf(&template.Spec)
 	if w.LacksPods() || kind == "DaemonSet" {
-		w.Template = new(scrub.PodTemplate(template))
+		w.Template = intern.Template(scrub.PodTemplate(template))
 	}
 	return &w, true
 }

@@ -14,7 +14,7 @@ func (s Settings) Differing(other Settings) (names []Name) {
 		return byName
 	}
 	own, theirs := values(s), values(other)
-	for _, setting := range (s + other).List() {
+	for _, setting := range append(s.List(), other.List()...) {
 		if name := (Name{setting.Container, setting.Field}); own[name] != theirs[name] {
 			names, own[name] = append(names, name), theirs[name]
 		}

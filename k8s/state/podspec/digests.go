@@ -19,14 +19,14 @@ var digestSeed = maphash.MakeSeed()
 const OtherField = "other settings"
 
 func (p *packer) addDigest(container, field string, value marshaller) {
-	p.add(container, field, strconv.FormatUint(maphash.Bytes(digestSeed, marshal(value)), 36))
+	p.addOwn(container, field, strconv.FormatUint(maphash.Bytes(digestSeed, marshal(value)), 36))
 }
 
 // digestsOf covers every field of the template that Settings do not state in full, apart from the numbers and plain paths of probes.
 func digestsOf(template *corev1.PodTemplateSpec) Settings {
 	// The API server fills in this field, and scrubbing drops it.
 	if template.Spec.DNSPolicy == "" {
-		return ""
+		return Settings{}
 	}
 	var p packer
 	rest := template.Spec
@@ -39,7 +39,7 @@ func digestsOf(template *corev1.PodTemplateSpec) Settings {
 	rest.Volumes, rest.Affinity, rest.Tolerations, rest.NodeSelector, rest.ReadinessGates = nil, nil, nil, nil, nil
 	rest.NodeName, rest.ServiceAccountName, rest.DeprecatedServiceAccount = "", "", ""
 	p.addDigest("", OtherField, &rest)
-	return Settings(p.packed)
+	return p.settings()
 }
 
 // addDigests returns the containers with only their names.

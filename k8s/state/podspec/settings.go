@@ -10,13 +10,22 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/unstick-bot/unstick/k8s/state/intern"
 	"github.com/unstick-bot/unstick/k8s/state/scrub"
 	"github.com/unstick-bot/unstick/k8s/state/wellknown"
 )
 
 // Settings holds the values of a pod template that tell two revisions apart. It has no command and no environment value.
-// It is packed into one string, since a cluster keeps ten old ReplicaSets for each Deployment.
-type Settings string
+// It is packed into strings, since a cluster keeps ten old ReplicaSets for each Deployment.
+type Settings struct {
+	// Common is what revisions tend to share. It names every setting, and leaves a value empty where Own has it.
+	Common string
+	// Own holds the images or digests, in order.
+	Own string
+}
+
+// Empty reports whether there are no settings.
+func (s Settings) Empty() bool { return s == Settings{} }
 
 // Setting is one value of a pod template, such as the "image" or the "memory limit" of a container.
 type Setting struct {
@@ -37,8 +46,12 @@ const fieldSeparator, settingSeparator = "\x1f", "\x1e"
 // List unpacks the settings, in the template's order.
 func (s Settings) List() []Setting {
 	var settings []Setting
-	for packed := range strings.SplitSeq(string(s), settingSeparator) {
+	own := s.Own
+	for packed := range strings.SplitSeq(s.Common, settingSeparator) {
 		if parts := strings.Split(packed, fieldSeparator); len(parts) == 3 {
+			if parts[2] == "" {
+				parts[2], own, _ = strings.Cut(own, settingSeparator)
+			}
 			settings = append(settings, Setting{parts[0], parts[1], parts[2]})
 		}
 	}
@@ -55,20 +68,35 @@ func (s Settings) Value(field string) string {
 	return ""
 }
 
-type packer struct{ packed []byte }
+type packer struct{ common, own []byte }
+
+func (p *packer) settings() Settings { return Settings{intern.String(string(p.common)), string(p.own)} }
 
 func (p *packer) add(container, field, value string) {
-	if value == "" {
+	if value != "" {
+		p.write(container, field, value)
+	}
+}
+
+// addOwn is add for a value that few others have. One that holds a separator would shift those after it.
+func (p *packer) addOwn(container, field, value string) {
+	if value == "" || strings.ContainsAny(value, fieldSeparator+settingSeparator) {
+		p.add(container, field, value)
 		return
 	}
+	p.write(container, field, "")
+	p.own = append(append(p.own, value...), settingSeparator...)
+}
+
+func (p *packer) write(container, field, value string) {
 	for _, part := range [...]string{container, fieldSeparator, field, fieldSeparator, value, settingSeparator} {
-		p.packed = append(p.packed, part...)
+		p.common = append(p.common, part...)
 	}
 }
 
 // SettingsOf gives the same for a template and for its scrubbed copy.
 func SettingsOf(template *corev1.PodTemplateSpec) Settings {
-	p, spec := packer{make([]byte, 0, 512)}, &template.Spec
+	p, spec := packer{common: make([]byte, 0, 512)}, &template.Spec
 	for _, containers := range [][]corev1.Container{spec.Containers, spec.InitContainers} {
 		for i := range containers {
 			p.addContainer(&containers[i])
@@ -87,11 +115,11 @@ func SettingsOf(template *corev1.PodTemplateSpec) Settings {
 	p.add("", "service account", spec.ServiceAccountName)
 	p.add("", "ConfigMaps and Secrets", strings.Join(configNames(spec), ","))
 	p.add("", RestartedField, scrub.Text(template.Annotations[wellknown.RestartedAnnotation]))
-	return Settings(p.packed)
+	return p.settings()
 }
 
 func (p *packer) addContainer(container *corev1.Container) {
-	p.add(container.Name, ImageField, container.Image)
+	p.addOwn(container.Name, ImageField, container.Image)
 	p.addResources(container.Name, " request", container.Resources.Requests)
 	p.addResources(container.Name, " limit", container.Resources.Limits)
 	var ports []string

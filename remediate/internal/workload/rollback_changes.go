@@ -16,7 +16,7 @@ import (
 
 // isFullyCompared reports whether every difference between the revisions can be told. A snapshot has left some out.
 func (r *rollback) isFullyCompared() bool {
-	return r.Current.Packed.Digests != "" && r.Previous.Packed.Digests != ""
+	return !r.Current.Packed.Digests.Empty() && !r.Previous.Packed.Digests.Empty()
 }
 
 // hiddenChanges names the first few parts of the template that differ and whose values are not shown, such as "variable MODE of web".
