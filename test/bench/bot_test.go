@@ -132,7 +132,9 @@ func (l *filledLab) churn(t *testing.T) (stop func(), changes *atomic.Int64) {
 		pace.AllowN(time.Now(), changesPerSecond)
 		for i := 0; pace.Wait(ctx) == nil; i++ {
 			status := []corev1.ConditionStatus{corev1.ConditionFalse, corev1.ConditionTrue}[i/len(daemons)%2]
-			patch := fmt.Appendf(nil, `{"status": {"conditions": [{"type": "Ready", "status": %q}]}}`, status)
+			// With its old transition time, the pod would have been unready for an hour, and so be stuck.
+			patch := fmt.Appendf(nil, `{"status": {"conditions": [{"type": "Ready", "status": %q, "lastTransitionTime": %q}]}}`,
+				status, time.Now().UTC().Format(time.RFC3339))
 			running.Go(func() {
 				if _, err := pods.Patch(ctx, daemons[i%len(daemons)].Name, types.StrategicMergePatchType, patch, metav1.PatchOptions{}, "status"); err == nil {
 					changes.Add(1)
