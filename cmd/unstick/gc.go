@@ -9,8 +9,6 @@ const (
 	// defaultGCPercent lets the heap grow by less than Go's default of 100 before a collection.
 	// Most of it is the copy of a cluster, which lasts.
 	defaultGCPercent = 40
-	// fleetGCPercent holds for a bot with several clusters, where each percent is megabytes and the clusters share their passes' budget.
-	fleetGCPercent = 25
 	// parsingGCPercent holds while files are read, or a snapshot is taken.
 	// Little of what a parser allocates is kept, so the usual setting would collect hundreds of times.
 	parsingGCPercent = 200

@@ -27,9 +27,6 @@ func runCommand(global *globalFlags) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(c.Clusters) > 1 {
-				defer setGCPercent(fleetGCPercent)()
-			}
 			log := jsonLogger()
 			klog.SetLogger(zapr.NewLogger(log.WithOptions(zap.IncreaseLevel(zap.WarnLevel))))
 			if err := app.Run(command.Context(), c, global.Selection, log); command.Context().Err() == nil {
