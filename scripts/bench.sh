@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: [SEED=1] scripts/bench.sh [diagnose] [check] [watch] [bot] [cloud] [scale] [files] [start]
+# Usage: [SEED=1] scripts/bench.sh [SECTION...]
 # Measures the sections that docs/contributing/benchmarks.md describes, or all of them, and ends with a table.
 set -euo pipefail
 cd "$(dirname "$0")/../test/bench"
