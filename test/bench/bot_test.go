@@ -151,8 +151,9 @@ func (l *filledLab) churn(t *testing.T) (stop func(), changes *atomic.Int64) {
 func latecomer(i int) string { return fmt.Sprintf("late-%02d", i) }
 
 // timeCards makes pods that each want a compute class of their own, more slowly than Slack takes posts.
+// With the pods of measureClicks, they would pass one namespace's limit of open incidents.
 func (l *filledLab) timeCards(t *testing.T, b slackBot) (seconds []float64) {
-	pods := l.Client.CoreV1().Pods(metav1.NamespaceDefault)
+	pods := l.Client.CoreV1().Pods(botNamespace)
 	for i := range cardSamples {
 		must(pods.Create(t.Context(), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: latecomer(i)}, Spec: corev1.PodSpec{
 			Containers:   []corev1.Container{container("main", "late", "10m", 8080)},
